@@ -1,0 +1,1 @@
+"""The games. Pure: no files, clock, network, cells or sentences."""

@@ -1,0 +1,1 @@
+"""The Bolt Action league: rules B1 to B20."""

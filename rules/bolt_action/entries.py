@@ -1,0 +1,86 @@
+"""What the players and the GM write down. A blank cell is None."""
+
+from enum import Enum
+from typing import NamedTuple
+
+PAIRING, ORDER, SCENARIO, RESULT = "pairing", "order", "scenario", "result"
+BYE = 0
+
+
+class Stance(Enum):
+    ATTACK = "Attack"
+    DEFEND = "Defend"
+
+
+class Fortification(Enum):
+    ANTI_TANK = "Anti-tank obstacles"
+    ANTI_INFANTRY = "Anti-infantry obstacles"
+    MINEFIELD = "Minefield"
+    BARBED_WIRE = "Barbed wire"
+    TRENCH = "Trench"
+
+
+class Outcome(Enum):
+    VICTORY = "Victory"
+    DEFEAT = "Defeat"
+    DRAW = "Draw"
+    WITHDREW = "Withdrew"
+    FORFEIT = "Forfeit"
+    UNPLAYED = "Unplayed"
+
+
+class Award(Enum):
+    VICTORY_POINTS = "Victory points"
+    REPLACEMENT_POINTS = "Replacement points"
+
+
+class Roll(Enum):
+    SCENARIO = "Scenario"
+
+
+class Entrant(NamedTuple):
+    name: str
+    side: str | None = None
+    replacement_points: int | None = None
+    first_round: int | None = None
+    last_round: int | None = None
+
+
+class Pairing(NamedTuple):
+    opponent: int
+
+
+class Order(NamedTuple):
+    order: Stance | None
+    fortification_1: Fortification | None = None
+    fortification_2: Fortification | None = None
+    fortification_3: Fortification | None = None
+
+    @property
+    def fortifications(self) -> list[Fortification]:
+        named = self.fortification_1, self.fortification_2, self.fortification_3
+        return [fortification for fortification in named if fortification]
+
+
+class ScenarioPick(NamedTuple):
+    scenario: str
+
+
+class Result(NamedTuple):
+    outcome: Outcome | None
+    units_lost: int | None = None
+    units_pinned: int | None = None
+    assaults_won: int | None = None
+
+
+class HandDie(NamedTuple):
+    roll: Roll
+    die_1: int
+
+
+class Ruling(NamedTuple):
+    round: int
+    player: int
+    what: Award
+    value: int
+    reason: str | None = None

@@ -1,0 +1,134 @@
+"""A player's force: its pool of replacement points, its score and its history."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rules.bolt_action.entries import Award, Entrant, Order, Ruling, Stance
+from rules.bolt_action.settings import Settings, Shortfall
+from rules.report import Fault, blank
+from rules.slots import Player
+
+
+@dataclass
+class Line:
+    """One round of one pool: start + recovered - spent - lost + rulings = end."""
+
+    round: int
+    player: str
+    start: int
+    recovered: int = 0
+    spent: int = 0
+    lost: int = 0
+    rulings: int = 0
+    victory_points: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.start + self.recovered - self.spent - self.lost + self.rulings
+
+
+@dataclass(eq=False)
+class Force(Player):
+    settings: Settings
+    first_round: int
+    last_round: int
+    pool: int
+    victory_points: int = 0
+    recoverable: int = 0  # what he paid for his previous battle
+    finished: int = 0  # the last round that he has put behind him
+    byes: int = 0
+    met: Counter[int] = field(default_factory=Counter)
+    history: dict[int, Line] = field(default_factory=dict)
+
+    def plays_in(self, round: int) -> bool:
+        return self.first_round <= round <= self.last_round
+
+    def is_ready_for(self, round: int) -> bool:
+        """B5."""
+        return self.finished == round - 1
+
+    @property
+    def dropped_out(self) -> bool:
+        return self.last_round < self.settings.rounds and self.finished >= self.last_round
+
+    @property
+    def bonus(self) -> int:
+        """B17, with B4 for a drop-out and B16 for a negative pool."""
+        if self.dropped_out or (self.pool < 0 and self.settings.shortfall is not Shortfall.PENALTY):
+            return 0
+        return self.pool // self.settings.points_per_bonus
+
+    @property
+    def score(self) -> int:
+        return self.victory_points + self.bonus
+
+    def recovery(self, stance: Stance | None) -> int:
+        """B7."""
+        attacks = stance is Stance.ATTACK
+        cap = self.settings.attack_recovery if attacks else self.settings.defend_recovery
+        return min(cap, self.recoverable)
+
+    @property
+    def fortification_budget(self) -> int:
+        return max(0, self.pool + self.recovery(Stance.DEFEND))
+
+    def order_faults(self, order: Order) -> Iterator[Fault]:
+        """B6 and B8."""
+        if order.order is None:
+            yield blank("order")
+        elif cost := len(order.fortifications):
+            cell = next(name for name in order._fields[1:] if getattr(order, name))
+            if order.order is Stance.ATTACK:
+                yield Fault("fortified-attack", cell)
+            elif not self.settings.prepared_positions:
+                yield Fault("no-prepared-positions", cell, pardonable=True)
+            elif cost > self.fortification_budget:
+                facts = {"cost": cost, "budget": self.fortification_budget}
+                yield Fault("cannot-pay", cell, facts, pardonable=True)
+
+    def carry_out(self, round: int, order: Order) -> Line:
+        """B7, then B8."""
+        line = self.line(round)
+        line.recovered = self._add(self.recovery(order.order))
+        line.spent = -self._add(-len(order.fortifications))
+        return line
+
+    def pay_for(self, round: int, units_lost: int) -> int:
+        """B15."""
+        line = self.line(round)
+        line.lost = self.recoverable = -self._add(-units_lost)
+        return line.lost
+
+    def win(self, round: int, victory_points: int) -> None:
+        self.line(round).victory_points += victory_points
+        self.victory_points += victory_points
+
+    def apply(self, ruling: Ruling) -> None:
+        """B19."""
+        if ruling.what is Award.VICTORY_POINTS:
+            self.win(ruling.round, ruling.value)
+        else:
+            self.line(ruling.round).rulings += self._add(ruling.value)
+
+    def line(self, round: int) -> Line:
+        return self.history.setdefault(round, Line(round, self.name, self.pool))
+
+    def _add(self, points: int) -> int:
+        """Change the pool, and return by how much: B16 may forgive part of a payment."""
+        if self.settings.shortfall is Shortfall.FORGIVE:
+            points = max(points, -self.pool)
+        self.pool += points
+        return points
+
+
+def muster(number: int, entrant: Entrant, settings: Settings) -> Force:
+    """B2."""
+    first, last = entrant.first_round or 1, entrant.last_round
+    pool = entrant.replacement_points
+    if pool is None:
+        whole = settings.replacement_points
+        whole = 2 * settings.rounds if whole is None else whole
+        pool = whole * max(0, settings.rounds - first + 1) // settings.rounds
+    last = settings.rounds if last is None else last
+    return Force(number, entrant.name, entrant.side, settings, first, last, pool)

@@ -1,0 +1,84 @@
+"""Automatic pairing, B3 and B4, as a best matching on a graph of who may meet whom."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from rules.bolt_action.forces import Force
+from rules.bolt_action.settings import PairingMode
+from rules.ranking import by_side
+
+Pair = tuple[Force, Force]
+Cost = tuple[int, ...]
+
+
+def match(free: Sequence[Force], field: Sequence[Force], mode: PairingMode) -> list[Pair]:
+    """Pair as many of the `free` as can be. `field` is everybody in the round."""
+    sides = list(by_side(field).values())
+    if len(sides) < 2 or any(force.side is None for force in field):
+        sides = []
+    rank = {force: n for n, force in enumerate(sorted(field, key=lambda force: -force.score))}
+    pairs = [(a, b) for a, b in combinations(free, 2) if not (sides and a.is_ally(b))]
+
+    def owed_a_game(a: Force, b: Force) -> Cost:
+        # Whoever is left out gets the bye, so it is cheap to pair those with byes or high places.
+        return -a.byes - b.byes, rank[a] + rank[b]
+
+    def swiss(a: Force, b: Force) -> Cost:
+        gap = abs(a.score - b.score)
+        return *owed_a_game(a, b), a.met[b.number], gap, (rank[a] - rank[b]) ** 2
+
+    if mode is PairingMode.SWISS:
+        return _cheapest(free, {pair: swiss(*pair) for pair in pairs})
+
+    def merit(fixtures: Sequence[Pair]) -> Cost:
+        costs = [(a.met[b.number], *owed_a_game(a, b)) for a, b in fixtures]
+        return tuple(map(sum, zip(*costs, strict=True)))
+
+    # Taking any fresh opponents can leave a later round with none, so follow a fixture list.
+    planned = {frozenset(pair) for pair in min(_fixtures(field, sides), key=merit, default=[])}
+
+    def round_robin(a: Force, b: Force) -> Cost:
+        byes, places = owed_a_game(a, b)
+        return a.met[b.number], byes, frozenset((a, b)) not in planned, places
+
+    return _cheapest(free, {pair: round_robin(*pair) for pair in pairs})
+
+
+def _fixtures(field: Sequence[Force], sides: Sequence[Sequence[Force]]) -> list[list[Pair]]:
+    """Rounds in which all meet once. No such list is known for three or more sides."""
+    if len(sides) == 2:
+        few, many = sorted(sides, key=len)
+        return [
+            [(force, many[(n + shift) % len(many)]) for n, force in enumerate(few)]
+            for shift in range(len(many))
+        ]
+    if sides:
+        return []
+    # The circle method: pair off around one player, who sits out or meets the odd one out.
+    circle, hub = (field, None) if len(field) % 2 else (field[:-1], field[-1])
+    size = len(circle)
+    return [
+        [(circle[(n - step) % size], circle[(n + step) % size]) for step in range(1, size // 2 + 1)]
+        + ([(circle[n], hub)] if hub else [])
+        for n in range(size)
+    ]
+
+
+def _cheapest(forces: Sequence[Force], costs: dict[Pair, Cost]) -> list[Pair]:
+    """The largest matching whose summed costs are least, the first kind of cost counting most."""
+    if not costs:
+        return []
+    import rustworkx  # only a sync that pairs a round pays for the import
+
+    weights = dict.fromkeys(costs, 0)
+    for column in zip(*costs.values(), strict=True):
+        dearest = max(column)
+        outweighs = (dearest - min(column)) * (len(forces) // 2) + 1
+        for pair, cost in zip(costs, column, strict=True):
+            weights[pair] = weights[pair] * outweighs + dearest - cost
+    index = {force: n for n, force in enumerate(forces)}
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    edges = [(index[a], index[b], weight + 1) for (a, b), weight in weights.items()]
+    graph.extend_from_weighted_edge_list(edges)
+    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return [(forces[a], forces[b]) for a, b in sorted(map(sorted, matching))]

@@ -1,0 +1,66 @@
+"""What two reports make of a battle: B12, B13 and B20."""
+
+from collections.abc import Iterator
+
+from rules.bolt_action.entries import Outcome, Result
+from rules.report import Fault, blank
+
+POINTS_PER_ASSAULT = 2
+NOT_FOUGHT = (Outcome.FORFEIT, Outcome.UNPLAYED)
+MIRROR = {
+    Outcome.VICTORY: Outcome.DEFEAT,
+    Outcome.DEFEAT: Outcome.VICTORY,
+    Outcome.WITHDREW: Outcome.VICTORY,
+    Outcome.FORFEIT: Outcome.VICTORY,
+    Outcome.DRAW: Outcome.DRAW,
+    Outcome.UNPLAYED: Outcome.UNPLAYED,
+}
+
+
+def in_game_points(result: Result | None) -> int | None:
+    if result is None or result.units_pinned is None or result.assaults_won is None:
+        return None
+    return result.units_pinned + POINTS_PER_ASSAULT * result.assaults_won
+
+
+def by_pins(own: Result, other: Result, margin: int | None) -> Outcome | None:
+    """The outcome that the counts give. `margin` is None unless both players defend."""
+    points, against = in_game_points(own), in_game_points(other)
+    if margin is None or points is None or against is None:
+        return None
+    if Outcome.WITHDREW in (own.outcome, other.outcome):
+        return None
+    if points == against or abs(points - against) < margin:
+        return Outcome.DRAW
+    return Outcome.VICTORY if points > against else Outcome.DEFEAT
+
+
+def outcome(own: Result, other: Result, margin: int | None) -> Outcome:
+    """One player's outcome, from two reports that agree."""
+    return own.outcome or by_pins(own, other, margin) or Outcome.VICTORY
+
+
+def report_faults(own: Result, other: Result | None, margin: int | None) -> Iterator[Fault]:
+    counted = margin is not None and None not in (in_game_points(own), in_game_points(other))
+    if own.outcome is None and not counted:
+        yield blank("outcome")
+    fought = own.outcome not in NOT_FOUGHT and not (other and other.outcome in NOT_FOUGHT)
+    if own.units_lost is None and fought:
+        yield blank("units_lost")
+
+
+def disagreement(first: Result, second: Result, margin: int | None) -> Fault | None:
+    for own, other in (first, second), (second, first):
+        counted = by_pins(own, other, margin)
+        if counted and own.outcome not in (None, counted):
+            facts = {"first": in_game_points(first), "second": in_game_points(second)}
+            return Fault("pins-disagree", "outcome", {**facts, "margin": margin})
+    if first.outcome is None or second.outcome is None:
+        return None
+    if MIRROR[first.outcome] is second.outcome or MIRROR[second.outcome] is first.outcome:
+        return None
+    return Fault("reports-disagree", "outcome", {"first": first.outcome, "second": second.outcome})
+
+
+def mirrored(lone: Result) -> Result:
+    return Result(MIRROR[lone.outcome or Outcome.UNPLAYED], units_lost=0)

@@ -1,0 +1,44 @@
+"""Which scenario two orders lead to: B10, B11 and B12."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.bolt_action.entries import SCENARIO, Roll, ScenarioPick
+from rules.bolt_action.forces import Force
+from rules.dice import roll_name
+from rules.referee import Ask, Referee
+from rules.report import Fault
+from rules.slots import HAND_DICE, Slot
+
+STAND_OFF_SCENARIOS = ("No Man's Land", "Meeting Engagement")
+
+
+def scenario_die(referee: Referee, round: int, forces: Sequence[Force]) -> int | None:
+    """The GM may give the die under either player; two that differ decide nothing."""
+    numbers = sorted(force.number for force in forces)
+    slots = [Slot(round, HAND_DICE, number, roll_name(Roll.SCENARIO)) for number in numbers]
+    given = [slot for slot in slots if slot in referee.settled]
+    dice = {referee.roll(round, Roll.SCENARIO, slot.player) for slot in given or slots[:1]}
+    if len(dice) > 1:
+        referee.refuse(slots[0], Fault("two-dice", "die_1"), slots[1])
+        return None
+    return dice.pop()
+
+
+def by_die(scenarios: Sequence[str], die: int) -> str:
+    """Six scenarios take a face each; two take 1-3 and 4-6."""
+    return scenarios[(die - 1) * len(scenarios) // 6]
+
+
+def attackers_pick(referee: Referee, round: int, attacker: Force, defender: Force) -> str | None:
+    choices = attacker.settings.attacker_defender_scenarios
+
+    def faults(pick: ScenarioPick) -> Iterator[Fault]:
+        if pick.scenario not in choices:
+            facts = {"typed": pick.scenario, "choices": choices}
+            yield Fault("unknown-scenario", "scenario", facts, pardonable=True)
+
+    ask = Ask(Slot(round, SCENARIO, attacker.number), faults, against=defender.number)
+    if pick := referee.read(ask):
+        referee.settle({ask.slot: pick})
+        return str(pick.answer[0].scenario)
+    return None

@@ -1,0 +1,56 @@
+"""What a league may choose for itself."""
+
+from enum import Enum
+from typing import NamedTuple
+
+ADVISED_ROUNDS = 3
+
+
+class PairingMode(Enum):
+    SWISS = "swiss"
+    ROUND_ROBIN = "round robin"
+    MANUAL = "manual"
+
+
+class Shortfall(Enum):
+    DEBT = "debt"
+    PENALTY = "penalty"
+    FORGIVE = "forgive"
+
+
+class Winner(Enum):
+    PLAYER = "player"
+    SIDE = "side"
+
+
+class Settings(NamedTuple):
+    rounds: int = 3
+    replacement_points: int | None = None
+    pairing: PairingMode = PairingMode.SWISS
+    bye_points: int = 1
+    attack_recovery: int = 2
+    defend_recovery: int = 5
+    attack_victory_points: int = 3
+    defend_victory_points: int = 1
+    prepared_positions: bool = False
+    arranged_defence: bool = False
+    battle_scenarios: tuple[str, ...] = (
+        "No Man's Land",
+        "Meeting Engagement",
+        "Key Positions",
+        "Double Envelopment",
+        "Top Secret",
+        "Demolition",
+    )
+    attacker_defender_scenarios: tuple[str, ...] = (
+        "Envelopment",
+        "Manhunt",
+        "Point Defence",
+        "Hold Until Relieved",
+        "Surrounded!",
+        "Sectors",
+    )
+    winning_margin: int = 2
+    shortfall: Shortfall = Shortfall.DEBT
+    points_per_bonus: int = 4
+    winner: Winner = Winner.PLAYER

@@ -1,0 +1,26 @@
+"""Places, for players and for sides."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from rules.slots import Player
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Player)
+
+
+def placed(items: Iterable[T], merit: Callable[[T], Any]) -> list[tuple[int, T]]:
+    """Best first. Equals share a place (1, 1, 3) and keep their order."""
+    places: list[tuple[int, T]] = []
+    for row, item in enumerate(sorted(items, key=merit, reverse=True), start=1):
+        tied = bool(places) and merit(places[-1][1]) == merit(item)
+        places.append((places[-1][0] if tied else row, item))
+    return places
+
+
+def by_side(players: Iterable[P]) -> dict[str, list[P]]:
+    sides: dict[str, list[P]] = {}
+    for player in players:
+        if player.side is not None:
+            sides.setdefault(player.side, []).append(player)
+    return sides
