@@ -1,0 +1,3 @@
+from sheets_sync.cli.main import main
+
+main(prog_name="sheets-sync")

@@ -1,0 +1,1 @@
+"""The two kinds of book, behind one interface: read grids, write pages."""

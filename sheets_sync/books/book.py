@@ -1,0 +1,116 @@
+"""What every kind of book offers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Protocol
+
+from rules.letters import column_name, column_number
+from sheets_sync import limits
+from sheets_sync.locale import Phrase, _
+from sheets_sync.pages.page import Area, Page
+from sheets_sync.problems import SyncError
+
+
+class Odd(Enum):
+    """A cell that is filled, but with nothing to read."""
+
+    FORMULA = "a formula that was never calculated"
+
+
+class Moment(str):
+    """A date or a time, which must never be taken for a number."""
+
+
+Value = str | int | float | bool | Odd
+Row = dict[int, Value]  # by column, from 1
+
+
+@dataclass
+class Grid:
+    """The filled cells of a tab."""
+
+    title: str
+    rows: dict[int, Row] = field(default_factory=dict)
+    merges: list[Area] = field(default_factory=list)
+
+    def shows(self, page: Page) -> bool:
+        own = {
+            (row, column): value
+            for row, cells in self.rows.items()
+            for column, value in cells.items()
+            if column <= page.reach
+        }
+        return own == page.values()
+
+
+class BookChanged(Exception):
+    """Somebody saved the book after it was read, so nothing was written."""
+
+
+class Tabs(Protocol):
+    titles: list[str]
+
+    def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid: ...
+
+
+class Book(Tabs, Protocol):
+    """A book as it was when opened."""
+
+    location: str
+
+    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+        """The filled rows, one at a time, for a reader that needs only the first few."""
+
+    def check_writable(self) -> None:
+        """Refuse now if a write is bound to fail."""
+
+    def write(self, pages: Sequence[Page]) -> bool:
+        """Bring these tabs up to date, all or none. False if they already were."""
+
+    def conflict_copies(self) -> Sequence["Book"]: ...
+
+
+def within_limits(
+    title: str, rows: Iterator[tuple[int, Row]], most_rows: int
+) -> Iterator[tuple[int, Row]]:
+    def too_large(reason: Phrase) -> SyncError:
+        return SyncError("too-large", reason.fill({"tab": title}))
+
+    cells = 0
+    for count, (number, row) in enumerate(rows, start=1):
+        cells += len(row)
+        if count > most_rows or cells > limits.CELLS:
+            raise too_large(
+                _(
+                    "{tab} is too large: the limit is {rows} filled rows and {cells} filled cells. "
+                    "Delete what does not belong there.",
+                    rows=most_rows,
+                    cells=limits.CELLS,
+                )
+            )
+        for column, value in row.items():
+            if isinstance(value, str) and len(value) > limits.CELL_LENGTH:
+                raise too_large(
+                    _(
+                        "{tab} {cell} is too long: the limit is {most} characters. Shorten it.",
+                        cell=cell_name(number, column),
+                        most=limits.CELL_LENGTH,
+                    )
+                )
+        yield number, row
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{column_name(column)}{row}"
+
+
+def area_name(area: Area) -> str:
+    return f"{cell_name(area.top, area.left)}:{cell_name(area.bottom, area.right)}"
+
+
+def parse_area(name: str) -> Area:
+    corners = re.findall(r"([A-Z]{1,3})\$?(\d+)", name)
+    (left, top), (right, bottom) = corners[0], corners[-1]
+    return Area(int(top), column_number(left), int(bottom), column_number(right))

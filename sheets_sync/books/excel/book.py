@@ -1,0 +1,169 @@
+"""A workbook file as a Book. Whatever is wrong with the file is said in one sentence."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from lxml import etree
+
+from sheets_sync import limits
+from sheets_sync.books.book import Grid, Row
+from sheets_sync.books.excel import files
+from sheets_sync.books.excel.package import TooLarge
+from sheets_sync.books.excel.workbook import NotTransitional, Workbook
+from sheets_sync.locale import Phrase, _
+from sheets_sync.pages.page import Page
+from sheets_sync.problems import SyncError
+
+SUFFIXES = (".xlsx", ".xlsm")
+OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+# All the ways in which zipfile and lxml, or a value out of place, show that a file is damaged.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
+    *(etree.LxmlError, LookupError, ValueError),
+)
+
+
+class ExcelBook:
+    def __init__(self, path: Path, *, create: bool = False, ignore_lock: bool = False) -> None:
+        self._given, self._path, self._ignore_lock = path, path.resolve(), ignore_lock
+        self.location = str(self._path)
+        self._data = None if create and not self._path.exists() else self._load()
+        if path.suffix.lower() not in SUFFIXES[: 1 if self._data is None else None]:
+            raise self._refusal(
+                "not-a-workbook",
+                _("{file} is not an .xlsx file: name it so, or save it as an Excel Workbook."),
+            )
+        with self._understood():
+            self._workbook = Workbook(_blank_workbook() if self._data is None else self._data)
+        self.titles = [] if self._data is None else self._workbook.titles
+
+    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+        with self._understood():
+            yield from self._workbook.rows(title)
+
+    def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
+        with self._understood():
+            return self._workbook.grid(title, most_rows)
+
+    def check_writable(self) -> None:
+        if not self._ignore_lock and (lock := files.lock_of(self._given)):
+            raise self._refusal(
+                "file-open",
+                _(
+                    "{file} is open in a spreadsheet program, whose next save would undo this. "
+                    "Close it and try again. If nobody has it open, delete {lock} or add "
+                    "--ignore-lock.",
+                    lock=lock.name,
+                ),
+            )
+        needed = [self._path.parent, *([] if self._data is None else [self._path])]
+        if not all(os.access(path, os.W_OK) for path in needed):
+            raise self._refusal(
+                "read-only",
+                _("{file} cannot be written: check that its folder exists and is not read-only."),
+            )
+
+    def write(self, pages: Sequence[Page]) -> bool:
+        with self._understood():
+            data = self._workbook.with_pages(pages, afresh=self._data is None)
+        if data is None:
+            return False
+        self.check_writable()
+        try:
+            files.replace(self._path, self._data, data)
+        except OSError as error:
+            raise self._refusal(
+                "not-written",
+                _(
+                    "{file} could not be saved ({reason}) and is as it was. Close it if it is "
+                    "open, make sure that the disk has room, and try again.",
+                    reason=error.strerror,
+                ),
+            ) from error
+        return True
+
+    def conflict_copies(self) -> list["ExcelBook"]:
+        copies = []
+        for path in files.conflict_copies(self._path):
+            with suppress(SyncError):
+                copies.append(ExcelBook(path))
+        return copies
+
+    def _load(self) -> bytes:
+        try:
+            with self._path.open("rb") as file:
+                data = file.read(limits.FILE_SIZE + 1)
+        except FileNotFoundError:
+            message = _(
+                "There is no file {file}. Check the name, or make one with sheets-sync new."
+            )
+            raise self._refusal("no-file", message) from None
+        except OSError as error:
+            message = _(
+                "{file} cannot be read ({reason}). Check the name, and close it if it is open.",
+                reason=error.strerror,
+            )
+            raise self._refusal("unreadable-file", message) from error
+        if len(data) > limits.FILE_SIZE:
+            raise self._too_large()
+        if data.startswith(OLD_OR_ENCRYPTED):
+            raise self._refusal(
+                "encrypted-or-old",
+                _(
+                    "{file} is encrypted with a password, or is an old .xls file: save it as an "
+                    "Excel Workbook (.xlsx) without a password."
+                ),
+            )
+        return data
+
+    @contextmanager
+    def _understood(self) -> Iterator[None]:
+        try:
+            yield
+        except (TooLarge, MemoryError):
+            raise self._too_large() from None
+        except NotTransitional:
+            raise self._refusal(
+                "strict-workbook",
+                _(
+                    "{file} is a Strict Open XML workbook: use Save As and choose the ordinary "
+                    "Excel Workbook (.xlsx)."
+                ),
+            ) from None
+        except DAMAGE as error:
+            raise self._refusal(
+                "damaged-file",
+                _(
+                    "{file} is not a workbook, or is damaged or cut short: let it finish copying, "
+                    "or open it and save it again as an Excel Workbook (.xlsx)."
+                ),
+            ) from error
+
+    def _too_large(self) -> SyncError:
+        return self._refusal(
+            "too-large",
+            _(
+                "{file} is too large: the limit is {packed} MB, or {unpacked} MB unpacked with "
+                "{tab} MB on one tab, so move pictures and unrelated data to another file.",
+                packed=limits.FILE_SIZE // limits.MEGABYTE,
+                unpacked=limits.UNPACKED_SIZE // limits.MEGABYTE,
+                tab=limits.FILLED_TAB_SIZE // limits.MEGABYTE,
+            ),
+        )
+
+    def _refusal(self, code: str, message: Phrase) -> SyncError:
+        return SyncError(code, message.fill({"file": self._given.name}))
+
+
+def _blank_workbook() -> bytes:
+    import openpyxl
+
+    blank, out = openpyxl.Workbook(), io.BytesIO()
+    blank.properties.creator = "sheets-sync"
+    blank.save(out)
+    return out.getvalue()

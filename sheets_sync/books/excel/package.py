@@ -1,0 +1,137 @@
+"""The zip behind a workbook, and the little that is needed to edit its XML."""
+
+import io
+import posixpath
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import IO
+from urllib.parse import unquote
+
+from lxml import etree
+
+from sheets_sync import limits
+
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+CONTENT_TYPES = "[Content_Types].xml"
+
+Element = etree._Element
+
+
+class TooLarge(Exception):
+    pass
+
+
+def tag(name: str) -> str:
+    return f"{{{MAIN}}}{name}"
+
+
+def parse(xml: bytes) -> Element:
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+
+
+def serialise(root: Element) -> bytes:
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def add(parent: Element, element: str, /, **attributes: object) -> Element:
+    """A new last child, in its parent's namespace."""
+    name = etree.QName(etree.QName(parent).namespace, element)
+    return etree.SubElement(parent, name, {key: str(value) for key, value in attributes.items()})
+
+
+def section(root: Element, name: str, order: Sequence[str]) -> Element:
+    """A child of `root`, put in its place if it was missing: Excel insists on the order."""
+    found = root.find(tag(name))
+    if found is None:
+        earlier = {tag(other) for other in order[: order.index(name)]}
+        place = max((n + 1 for n, child in enumerate(root) if child.tag in earlier), default=0)
+        root.insert(place, found := add(root, name))
+    return found
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        if sum(entry.file_size for entry in self._zip.infolist()) > limits.UNPACKED_SIZE:
+            raise TooLarge
+        self._names = {name.lower(): name for name in self._zip.namelist()}
+        self._changed: dict[str, bytes | None] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
+
+    def open(self, name: str) -> IO[bytes]:
+        name = self._names[name.lower()]
+        changed = self._changed.get(name)
+        return self._zip.open(name) if changed is None else io.BytesIO(changed)
+
+    def xml(self, name: str) -> Element:
+        data = self.open(name).read(limits.PART_SIZE + 1)
+        if len(data) > limits.PART_SIZE:
+            raise TooLarge
+        return parse(data)
+
+    def put(self, name: str, data: bytes) -> None:
+        self._changed[self._names.setdefault(name.lower(), name)] = data
+
+    def related(self, part: str) -> dict[str, tuple[str, str]]:
+        """The kind and name of each part that `part` refers to, by relationship id."""
+        found = {}
+        for link in self.xml(_relations_of(part)).iterfind("{*}Relationship"):
+            path = posixpath.join("/", posixpath.dirname(part), unquote(link.get("Target", "")))
+            kind = link.get("Type", "").rpartition("/")[2]
+            found[link.get("Id", "")] = kind, posixpath.normpath(path).lstrip("/")
+        return found
+
+    def find(self, owner: str, kind: str) -> str | None:
+        names = (name for its, name in self.related(owner).values() if its == kind)
+        return next((name for name in names if name in self), None)
+
+    def create(self, owner: str, kind: str, stem: str) -> tuple[str, str]:
+        """Register a new, empty part. Returns its relationship id and its name."""
+        folder, links = posixpath.dirname(owner), self.related(owner)
+        numbers = range(1, len(self._names) + len(links) + 2)
+        target = next(
+            t for n in numbers if posixpath.join(folder, t := f"{stem}{n}.xml") not in self
+        )
+        link = next(f"rId{n}" for n in numbers if f"rId{n}" not in links)
+        name = posixpath.join(folder, target)
+        relations, types = self.xml(_relations_of(owner)), self.xml(CONTENT_TYPES)
+        add(relations, "Relationship", Id=link, Type=f"{RELATIONS}/{kind}", Target=target)
+        media = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
+        add(types, "Override", PartName=f"/{name}", ContentType=media)
+        self.put(_relations_of(owner), serialise(relations))
+        self.put(CONTENT_TYPES, serialise(types))
+        self.put(name, b"")
+        return link, name
+
+    def remove(self, owner: str, name: str) -> None:
+        links = {link for link, (_kind, target) in self.related(owner).items() if target == name}
+        for part, attribute, gone in (
+            (_relations_of(owner), "Id", links),
+            (CONTENT_TYPES, "PartName", {f"/{name}"}),
+        ):
+            root = self.xml(part)
+            root[:] = [child for child in root if child.get(attribute) not in gone]
+            self.put(part, serialise(root))
+        self._changed[self._names.pop(name.lower())] = None
+
+    def to_bytes(self) -> bytes:
+        out = io.BytesIO()
+        with zipfile.ZipFile(out, "w") as packed:
+            for name in self:
+                entry = zipfile.ZipInfo(name)  # undated, so that equal books are equal bytes
+                entry.compress_type = zipfile.ZIP_DEFLATED
+                with self.open(name) as source, packed.open(entry, "w") as target:
+                    shutil.copyfileobj(source, target)
+        return out.getvalue()
+
+
+def _relations_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")

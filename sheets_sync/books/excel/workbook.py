@@ -1,0 +1,126 @@
+"""The tabs of a workbook: finding, reading, adding and replacing them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
+from html import escape
+from itertools import islice
+
+from sheets_sync.books.book import Grid, Row, within_limits
+from sheets_sync.books.excel import cells, styles
+from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
+from sheets_sync.books.excel.worksheet import Worksheet
+from sheets_sync.limits import CELLS
+from sheets_sync.pages.page import Page
+
+ORDER = (
+    *("fileVersion", "fileSharing", "workbookPr", "workbookProtection", "bookViews", "sheets"),
+    *("functionGroups", "externalReferences", "definedNames", "calcPr"),
+)
+LINK = f"{{{RELATIONS}}}id"
+
+
+class NotTransitional(Exception):
+    """A workbook in Strict Open XML, whose every name differs."""
+
+
+class Workbook:
+    def __init__(self, data: bytes) -> None:
+        self._package = Package(data)
+        self._part = self._package.find("", "officeDocument") or ""
+        self._root = self._package.xml(self._part)
+        if "purl.oclc.org" in str(self._root.tag):
+            raise NotTransitional
+        if self._root.tag != tag("workbook"):
+            raise ValueError("another kind of document")
+        self._sheets = section(self._root, "sheets", ORDER)
+        self._tabs = {tab.get("name", ""): tab for tab in self._sheets.iterchildren(tag("sheet"))}
+        self._links = self._package.related(self._part)
+        self._styles_part = self._package.find(self._part, "styles")
+        self._styles = (
+            self._package.xml(self._styles_part) if self._styles_part else parse(styles.EMPTY)
+        )
+
+    @property
+    def titles(self) -> list[str]:
+        return list(self._tabs)
+
+    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+        return self._reader.rows(self._package.open(self._part_of(title)), [])
+
+    def grid(self, title: str, most_rows: int) -> Grid:
+        grid = Grid(title)
+        rows = self._reader.rows(self._package.open(self._part_of(title)), grid.merges)
+        grid.rows = dict(within_limits(title, rows, most_rows))
+        return grid
+
+    def with_pages(self, pages: Sequence[Page], afresh: bool) -> bytes | None:
+        """The workbook's bytes with these pages in it; None if it shows them already.
+
+        `afresh` drops the empty tab that a new workbook has to begin with.
+        """
+        if afresh:
+            for title in self.titles:
+                self._package.remove(self._part, self._part_of(title))
+                self._sheets.remove(self._tabs.pop(title))
+        table = styles.Styles(self._styles)
+        changed = [self._put(page, table) for page in pages]
+        if not any(changed):
+            return None
+        if table.changed:
+            part = self._styles_part or self._package.create(self._part, "styles", "styles")[1]
+            self._package.put(part, serialise(self._styles))
+        # Members' formulas may read our tabs.
+        section(self._root, "calcPr", ORDER).set("fullCalcOnLoad", "1")
+        self._package.put(self._part, serialise(self._root))
+        return self._package.to_bytes()
+
+    def _put(self, page: Page, table: styles.Styles) -> bool:
+        if page.replaces is None:
+            link, part = self._package.create(self._part, "worksheet", "worksheets/sheet")
+            number = 1 + max((int(tab.get("sheetId", 0)) for tab in self._sheets), default=0)
+            add(self._sheets, "sheet", name=page.title, sheetId=number).set(LINK, link)
+            self._package.put(part, Worksheet(page, table, None).to_xml())
+            return True
+
+        # A new title would break members' formulas and charts, which are not ours to rewrite.
+        renamed = page.title != page.replaces and not self._is_referred_to(page.replaces)
+        if renamed:
+            self._tabs[page.replaces].set("name", page.title)
+        part = self._part_of(page.replaces)
+        old = b"".join(cells.filled_xml(self._package.open(part)))
+        sheet = Worksheet(page, table, old)
+        xml = sheet.to_xml()
+        if xml == old or (not sheet.overwrites_formula and self._shows(page.replaces, page)):
+            return renamed
+        self._package.put(part, xml)
+        if sheet.overwrites_formula and (chain := self._package.find(self._part, "calcChain")):
+            self._package.remove(self._part, chain)
+        return True
+
+    def _shows(self, title: str, page: Page) -> bool:
+        """By value, since every spreadsheet program saves the same cells its own way."""
+        for _number, top in islice(self.rows(title), 1):
+            if any(top.get(n) != cell.value for n, cell in enumerate(page.rows[0], start=1)):
+                return False  # the usual case, for the stamp has changed
+        return self.grid(title, CELLS).shows(page)
+
+    def _is_referred_to(self, title: str) -> bool:
+        name = re.escape(escape(title, quote=False))
+        reference = re.compile(f'{name}(?:\'|&apos;)?![$A-Z0-9]|sheet="{name}"'.encode())
+        parts = (part for part in self._package if part.endswith(".xml"))
+        chunks = (chunk for part in parts for chunk in cells.filled_xml(self._package.open(part)))
+        return any(map(reference.search, chunks))
+
+    def _part_of(self, title: str) -> str:
+        return self._links[self._tabs[title].get(LINK, "")][1]
+
+    @cached_property
+    def _reader(self) -> cells.CellReader:
+        part = self._package.find(self._part, "sharedStrings")
+        strings = cells.shared_strings(self._package.open(part)) if part else []
+        properties = self._root.find(tag("workbookPr"))
+        from_1904 = properties is not None and properties.get("date1904") in ("1", "true")
+        epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
+        return cells.CellReader(strings, styles.date_styles(self._styles), epoch)

@@ -1,0 +1,168 @@
+"""A page as worksheet XML. On a tab that exists, all but our own columns is kept."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from copy import deepcopy
+from html import escape
+
+from lxml import etree
+
+from rules.letters import column_name
+from sheets_sync.books.book import area_name, cell_name, parse_area
+from sheets_sync.books.excel.cells import FORMULA, ROW, numbered
+from sheets_sync.books.excel.package import MAIN, Element, add, parse, section, serialise, tag
+from sheets_sync.books.excel.styles import Styles
+from sheets_sync.pages.page import Area, Between, Check, FromColumn, NoLonger, OneOf, Page
+
+ORDER = (
+    *("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "sheetCalcPr"),
+    *("sheetProtection", "protectedRanges", "scenarios", "autoFilter", "sortState"),
+    *("dataConsolidate", "customSheetViews", "mergeCells", "phoneticPr", "conditionalFormatting"),
+    *("dataValidations", "hyperlinks", "printOptions", "pageMargins", "pageSetup"),
+)
+LONGEST_LIST = 255  # characters in a dropdown's own list
+
+_DATA_START = re.compile(rb"<(\w+:|)sheetData\b[^>]*>")
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class Worksheet:
+    def __init__(self, page: Page, styles: Styles, old: bytes | None) -> None:
+        self.page, self.styles = page, styles
+        self.overwrites_formula = False
+        self._kept: dict[int, list[str]] = defaultdict(list)
+        self._last_column = len(page.widths)
+        self._root = self._blank() if old is None else self._emptied(old)
+
+    def to_xml(self) -> bytes:
+        page = self.page
+        last_row = max(len(page.rows), *self._kept, 1)
+        self._section("dimension").set("ref", area_name(Area(1, 1, last_row, self._last_column)))
+        self._set_columns()
+        self._set_merges()
+        # Rows are spliced in as text: as elements they take several times as long to make.
+        self._section("sheetData").text = "\n"
+        head, prefix, _rows, tail = _split(serialise(self._root))
+        namespace = f' xmlns="{MAIN}"' if prefix else ""
+        return head[:-1] + f"{namespace}>{''.join(self._rows())}".encode() + tail
+
+    def _section(self, name: str) -> Element:
+        return section(self._root, name, ORDER)
+
+    def _blank(self) -> Element:
+        page = self.page
+        self._root = parse(f'<worksheet xmlns="{MAIN}"/>'.encode())
+        add(self._section("sheetPr"), "tabColor", rgb=f"FF{page.colour}")
+        add(self._section("sheetPr"), "pageSetUpPr", fitToPage=1)
+        view = add(self._section("sheetViews"), "sheetView", workbookViewId=0)
+        if page.is_written:
+            view.set("showGridLines", "0")
+        if page.is_picture:
+            view.set("showRowColHeaders", "0")  # hex E2 is not cell E2
+        add(view, "pane", ySplit=1, topLeftCell="A2", activePane="bottomLeft", state="frozen")
+        for area, check in page.checks:
+            _add_check(self._section("dataValidations"), area, check)
+        self._section("pageSetup").attrib.update({"paperSize": "9", "fitToHeight": "0"})
+        return self._root
+
+    def _emptied(self, old: bytes) -> Element:
+        """The old worksheet without its rows, from which the members' cells are kept."""
+        if not self._may_hold_others_cells(old):
+            head, _prefix, _rows, tail = _split(old)
+            return parse(head + tail)
+        root, number = parse(old), 0
+        data = section(root, "sheetData", ORDER)
+        for row in data.iterchildren(ROW):
+            number = int(row.get("r") or number + 1)
+            for column, cell in numbered(row):
+                if column > self.page.reach:
+                    cell.set("r", cell_name(number, column))
+                    self._kept[number].append(
+                        etree.tostring(cell, encoding="unicode", with_tail=False)
+                    )
+                    self._last_column = max(self._last_column, column)
+                elif cell.find(FORMULA) is not None:
+                    self.overwrites_formula = True
+        data.clear()
+        return root
+
+    def _may_hold_others_cells(self, old: bytes) -> bool:
+        """A quick look that spares parsing a long tab which holds our plain cells alone."""
+        ours = "|".join(column_name(n) for n in range(1, self.page.reach + 1))
+        foreign = rf'<(?:f[ >/]|c(?! r="(?:{ours})\d)[ >])'.encode()
+        return b"<sheetData>" not in old or re.search(foreign, old) is not None
+
+    def _set_columns(self) -> None:
+        columns, widths = self._section("cols"), self.page.widths
+        theirs = [deepcopy(column) for column in columns if int(column.get("max", 0)) > len(widths)]
+        columns.clear()
+        for n, width in enumerate(widths, start=1):
+            column = add(columns, "col", min=n, max=n, width=width, customWidth=1)
+            if self.page.column_styles:
+                column.set("style", str(self.styles[self.page.column_styles[n - 1]]))
+        for column in theirs:
+            column.set("min", str(max(int(column.get("min", 0)), len(widths) + 1)))
+            columns.append(column)
+
+    def _set_merges(self) -> None:
+        merges = self._section("mergeCells")
+        old = [parse_area(merge.get("ref", "")) for merge in merges.iterchildren(tag("mergeCell"))]
+        merges.clear()
+        for area in [*self.page.merges, *(area for area in old if area.left > self.page.reach)]:
+            add(merges, "mergeCell", ref=area_name(area))
+        if not len(merges):
+            self._root.remove(merges)
+
+    def _rows(self) -> Iterator[str]:
+        page, styles = self.page, self.styles
+        names = [column_name(n) for n in range(1, len(page.widths) + 1)]
+        for number in sorted({*range(1, len(page.rows) + 1), *self._kept}):
+            height = page.height(number)
+            yield f'<row r="{number}"' + (f' ht="{height}" customHeight="1">' if height else ">")
+            cells = page.rows[number - 1] if number <= len(page.rows) else []
+            for name, (value, style) in zip(names, cells, strict=False):
+                start = f'<c r="{name}{number}" s="{styles[style]}"'
+                if value is None:
+                    yield f"{start}/>"
+                elif isinstance(value, int):
+                    yield f"{start}><v>{value}</v></c>"
+                else:
+                    text = _UNSAFE.sub(_escaped, escape(value, quote=False))
+                    yield f'{start} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+            yield from self._kept.get(number, ())
+            yield "</row>"
+
+
+def _escaped(unsafe: re.Match[str]) -> str:
+    return f"_x{ord(unsafe[0]):04X}_"
+
+
+def _split(xml: bytes) -> tuple[bytes, bytes, bytes, bytes]:
+    """Up to the rows, their namespace prefix, the rows, and the rest."""
+    start = _DATA_START.search(xml)
+    assert start
+    end = xml.rindex(b"</" + start[1] + b"sheetData>")
+    return xml[: start.end()], start[1], xml[start.end() : end], xml[end:]
+
+
+def _add_check(checks: Element, area: Area, check: Check) -> None:
+    def validation(kind: str, *formulas: object, **more: str) -> None:
+        rule = add(checks, "dataValidation", type=kind, allowBlank=1, showErrorMessage=1, **more)
+        rule.set("sqref", area_name(area))
+        for n, formula in enumerate(formulas, start=1):
+            add(rule, f"formula{n}").text = str(formula)
+
+    match check:
+        case OneOf(choices, strict):
+            listed = ",".join(choices).replace('"', '""')
+            if len(listed) <= LONGEST_LIST and not any("," in choice for choice in choices):
+                validation("list", f'"{listed}"', errorStyle="stop" if strict else "warning")
+            else:
+                _add_check(checks, area, NoLonger(max(map(len, choices))))
+        case FromColumn(title, rows):
+            validation("list", f"'{title}'!$A$2:$A${rows + 1}", errorStyle="warning")
+        case Between(low, high):
+            validation("whole", low, high)
+        case NoLonger(length):
+            validation("textLength", length, operator="lessThanOrEqual")

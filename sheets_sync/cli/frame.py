@@ -1,0 +1,90 @@
+"""What all commands share: their options, their help, and ending without a traceback."""
+
+import functools
+import io
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from sheets_sync import home
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.cli.terminal import say
+from sheets_sync.locale import Language, _, speaking
+from sheets_sync.problems import FAILED, SyncError
+
+Action = Callable[..., int | None]
+INTERRUPTED = 130
+
+
+def command(*examples: str) -> Callable[[Action], click.Command]:
+    """Make a command of a function that takes a `shelf` and returns its exit status."""
+
+    def decorate(action: Action) -> click.Command:
+        @functools.wraps(action)
+        def guarded(ignore_lock: bool, **arguments: Any) -> None:
+            for stream in sys.stdout, sys.stderr:
+                if isinstance(stream, io.TextIOWrapper):
+                    stream.reconfigure(errors="replace")  # old Windows code pages lack letters
+            with speaking(Language.ENGLISH):
+                shelf = Shelf(ignore_lock=ignore_lock)
+                sys.exit(
+                    _status(
+                        lambda: action(shelf=shelf, **arguments), arguments.get("as_json", False)
+                    )
+                )
+
+        lines = "\n".join(f"  sheets-sync {example}" for example in examples)
+        made = click.command(epilog=f"\b\nExample:\n{lines}")(guarded)
+        made.params += [
+            click.Option(
+                ["--ignore-lock"],
+                is_flag=True,
+                help="Write a file even though it seems to be open.",
+            ),
+        ]
+        return made
+
+    return decorate
+
+
+def print_json(data: Any) -> None:
+    click.echo(json.dumps(data, indent=1))
+
+
+def _status(action: Callable[[], int | None], as_json: bool) -> int:
+    try:
+        return action() or 0
+    except SyncError as error:
+        refusal = error
+    except (KeyboardInterrupt, click.Abort):
+        say(_("Stopped. Nothing is left half written."), err=True)
+        return INTERRUPTED
+    except BrokenPipeError:
+        raise  # click ends quietly
+    except OSError as error:
+        message = _(
+            "{file}: {reason}. Mend that and try again.", file=error.filename, reason=error.strerror
+        )
+        refusal = SyncError("system-error", message, status=FAILED)
+    except Exception:
+        refusal = _own_fault()
+    if as_json:
+        print_json(refusal.to_json())
+    say(str(refusal), err=True, fg="red")
+    return refusal.status
+
+
+def _own_fault() -> SyncError:
+    import traceback
+    from contextlib import suppress
+
+    with suppress(OSError):
+        (home.folder("errors") / "last.txt").write_text(traceback.format_exc(), encoding="utf-8")
+    message = _(
+        "sheets-sync met a fault of its own. Your book is whole. Please report it, with the file "
+        "errors/last.txt from the data folder that sheets-sync --help names."
+    )
+    return SyncError("internal-error", message, status=FAILED)

@@ -1,0 +1,24 @@
+"""The sheets-sync command."""
+
+import click
+
+from sheets_sync import home
+from sheets_sync.cli import play
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order that a GM meets them
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(f"\nNew here? Run: sheets-sync demo\nData folder: {home.folder()}\n")
+
+
+@click.group(
+    cls=Commands,
+    commands=[play.demo, play.new, play.sync],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="sheets-sync", message="sheets-sync %(version)s")
+def main() -> None:
+    """Run a wargame campaign from the spreadsheet that your club already shares."""

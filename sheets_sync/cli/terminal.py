@@ -1,0 +1,122 @@
+"""What the GM sees. Colour goes only to a terminal, and players' text is never markup."""
+
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+from sheets_sync.forms import words
+from sheets_sync.locale import Joined, Wording, _, ngettext, show
+from sheets_sync.pages.log import log_lines
+from sheets_sync.pages.to_do import awaited_by_step
+from sheets_sync.view import LEAGUE, View
+
+MOST_NEWS, MOST_STANDINGS = 6, 16  # to keep to one screen; the book has the rest
+
+
+def say(text: Any = "", *, indent: int = 0, err: bool = False, **style: Any) -> None:
+    stream, margin = sys.stderr if err else sys.stdout, " " * indent
+    lines = [margin + line for line in show(text).split("\n")]
+    if stream.isatty():
+        width = shutil.get_terminal_size().columns - 1
+        wrapper = textwrap.TextWrapper(
+            width,
+            subsequent_indent=margin + "  " * bool(indent),
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+        lines = [wrapper.fill(line) for line in lines]
+    plain = os.environ.get("NO_COLOR") or not style
+    click.echo("\n".join(lines) if plain else click.style("\n".join(lines), **style), err=err)
+
+
+def progress(text: Wording) -> None:
+    say(text, err=True, dim=True)
+
+
+def section(title: Wording, lines: Iterable[Any], colour: str | None = None) -> None:
+    if lines := list(lines):
+        say()
+        say(title, bold=True, fg=colour)
+        for line in lines:
+            say(line, indent=2)
+
+
+def show_sync(view: View, *, dry_run: bool = False) -> None:
+    view = view.seen_by(LEAGUE)
+    say(Joined(" · ", view.name, view.progress), bold=True)
+    if dry_run:
+        say(_("A dry run: nothing was settled, rolled, revealed or written."))
+        if view.report.held_back:
+            say(_("Orders or dice are ready: a real sync would go further."))
+    else:
+        section(_("What happened"), _news(view))
+    show_standings(view)
+    section(_("Awaited"), (Joined(": ", *step) for step in awaited_by_step(view)), "cyan")
+    section(_("Notices"), [*view.remarks, *view.notices])
+    section(_("Problems"), view.problems, "red")
+    section(_("Changes that wait for the GM"), (f"{c.id}  {c}" for c in view.changes), "yellow")
+    if view.changes:
+        say(_("Decide with --accept ID, --reject ID or --accept-changes."), indent=2, dim=True)
+
+
+def show_standings(view: View) -> None:
+    game, standings = view.game, view.state.standings
+    has_sides = any(standing.side for standing in standings)
+    headings = [words.PLAYER, *([words.SIDE] * has_sides), *game.standing_columns.values()]
+    rows = [
+        [
+            s.place,
+            s.player,
+            *([s.side] * has_sides),
+            *(getattr(s, f) for f in game.standing_columns),
+            game.remark(s),
+        ]
+        for s in standings[:MOST_STANDINGS]
+    ]
+    say()
+    top, *lines = _table([["#", *headings, ""], *rows], left={1, 1 + has_sides, len(headings) + 1})
+    click.secho(top, bold=not os.environ.get("NO_COLOR"))
+    click.echo("\n".join(lines))
+    if len(standings) > MOST_STANDINGS:
+        say(_more(len(standings) - MOST_STANDINGS, words.STANDINGS), indent=2, dim=True)
+    if sides := view.state.sides:
+        say(Joined(": ", _("Sides"), [f"{side.side} {side.score}" for side in sides]), indent=2)
+
+
+def ask_about(change: Wording, effects: Sequence[Wording]) -> bool | None:
+    say(err=True)
+    say(change, bold=True, err=True)
+    for effect in effects:
+        say(effect, indent=2, err=True)
+    answers = {"a": True, "r": False, "l": None}
+    question = str(_("Accept (a), reject (r) or leave for later (l)?"))
+    choices = click.Choice(list(answers), case_sensitive=False)
+    return answers[click.prompt(question, "l", type=choices, show_choices=False, err=True)]
+
+
+def _news(view: View) -> list[Wording]:
+    news = [line.sentence for line in log_lines(view, view.news_from) if line.is_play]
+    if len(news) > MOST_NEWS:
+        return [_more(len(news) - MOST_NEWS, words.LOG), *news[-MOST_NEWS:]]
+    return news or [_("Nothing new was settled.")]
+
+
+def _more(count: int, tab: Wording) -> Wording:
+    return ngettext("({n} more line on {tab})", "({n} more lines on {tab})", count, tab=tab)
+
+
+def _table(rows: Sequence[Sequence[Any]], left: set[int]) -> list[str]:
+    cells = [[show(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        "".join(
+            "  " + (cell.ljust(width) if n in left else cell.rjust(width))
+            for n, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in cells
+    ]

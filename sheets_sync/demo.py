@@ -1,0 +1,74 @@
+"""A short campaign of each kind, typed into real books and played through real syncs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rules.slots import SETTING, Slot
+from sheets_sync.books.book import Book
+from sheets_sync.books.excel import files
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.forms.names import Context
+from sheets_sync.forms.setup import read_setup
+from sheets_sync.games import GAMES
+from sheets_sync.games.game import Game, Rows
+from sheets_sync.locale import Language, _, speaking
+from sheets_sync.new import form_pages, new
+from sheets_sync.options import Options
+from sheets_sync.problems import SyncError
+from sheets_sync.sync import run
+from sheets_sync.view import View
+
+
+def demo(folder: Path, shelf: Shelf) -> Iterator[tuple[Path, View]]:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = {game: folder / game.demo.file for game in GAMES.values()}
+    for game, path in paths.items():
+        _clear(game, path, shelf)
+    for game, path in paths.items():
+        ground = game.starting_rows([]) | game.demo.ground
+        context = new(game, shelf.open(str(path), create=True), ground, game.demo.settings)
+        typed: Rows = {}
+        for text in game.demo.syncs:
+            _add_rows(typed, text, game, context)
+            pages = [page for page in form_pages(game, context, typed) if page.tab in typed]
+            for page in pages:
+                page.replaces = page.title
+            shelf.open(str(path)).write(pages)
+            view = run(str(path), Options(), shelf)
+        yield path, view
+
+
+def _clear(game: Game, path: Path, shelf: Shelf) -> None:
+    """An earlier demo makes way. A real campaign that happens to have its name does not."""
+    if not path.exists():
+        return
+    book = shelf.open(str(path))
+    book.check_writable()
+    if not _is_demo(game, book):
+        message = _(
+            "{file} is not a demo, so it is left alone. Name another folder.", file=path.name
+        )
+        raise SyncError("file-exists", message)
+    files.back_up(path.resolve(), path.read_bytes())
+    path.unlink()
+
+
+def _is_demo(game: Game, book: Book) -> bool:
+    try:
+        with speaking(Language.ENGLISH):
+            typed = read_setup(book).reading.typed.answers
+    except SyncError:
+        return False
+    return typed.get(Slot(0, SETTING, subject="dice_seed")) == ((game.demo.settings["dice_seed"],),)
+
+
+def _add_rows(typed: Rows, text: str, game: Game, context: Context) -> None:
+    forms = {f"[{form.tab.english}]": form for form in game.forms}
+    for line in map(str.strip, text.strip().splitlines()):
+        if line in forms:
+            form = forms[line]
+        else:
+            cells = zip(form.columns, line.split("|"), strict=False)
+            row: dict[str, Any] = {c.field: c.kind.read(cell, context) for c, cell in cells}
+            typed.setdefault(form.tab, []).append(row)

@@ -1,0 +1,298 @@
+"""Kinds of cell. Each reads what people mean, and refuses to guess at the rest."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum
+from typing import Any
+
+from sheets_sync import limits
+from sheets_sync.books.book import Moment, Odd, Value
+from sheets_sync.forms import words
+from sheets_sync.forms.names import Context, Names
+from sheets_sync.locale import Joined, Phrase, Wording, _, show, word_for
+from sheets_sync.pages.page import Between, Check, FromColumn, NoLonger, OneOf
+from sheets_sync.text import fold, key, nearest, shorten, tidy
+
+NO_CONTEXT = Context(Names(), {})
+DATE_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
+
+_BLANKS = ("", "-", "\u2013", "\u2014")
+_ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|ERROR!|SPILL!|CALC!)")
+_DATE = re.compile(r"\d+([-/:]\d+)+.*|\d+\.\d+\.\d+.*")
+_NUMBER = re.compile(
+    r"'?(?:(?:round|runda|turn|tura|[rt])\.? ?|#)?"
+    r"(?P<whole>[-+]?\d{1,12})(?:[.,](?P<fraction>\d*))?"
+    r" ?(?:p[suz]|kpz|[mdrv]p|pkt|pts?|points?|punkt\w*|units?|oddzial\w*"
+    r"|rounds?|rund\w*|turns?|tur\w?)?\.?",
+    re.ASCII,
+)
+
+
+class Unreadable(Exception):
+    def __init__(self, code: str, message: Wording, likely: Any = None) -> None:
+        self.code, self.message, self.likely = code, message, likely
+
+
+def is_blank(value: Value | None) -> bool:
+    return value is None or (isinstance(value, str) and tidy(value) in _BLANKS)
+
+
+def did_you_mean(text: str, names: Iterable[str]) -> Phrase | None:
+    close = nearest(text, names)
+    return _("Did you mean {name}?", name=close) if close else None
+
+
+class Kind:
+    """Plain text, and the base of the other kinds."""
+
+    is_number = False
+
+    def __init__(self, longest: int = limits.TEXT_LENGTH) -> None:
+        self.longest = longest
+
+    def read(self, value: Value | None, context: Context) -> Any:
+        if value is None or is_blank(value):
+            return None
+        if isinstance(value, Odd):
+            raise Unreadable(
+                "formula-without-value",
+                _(
+                    "this formula has no value yet. Type the value itself, or open the book in a "
+                    "spreadsheet program and save it."
+                ),
+            )
+        text = tidy(str(value))
+        if error := _ERROR.match(text):
+            message = _("this cell shows the error {error}. Type the value itself.", error=error[0])
+            raise Unreadable("error-value", message)
+        if len(text) > self.longest:
+            raise Unreadable(
+                "too-long",
+                _("this is too long: the limit is {most} characters.", most=self.longest),
+            )
+        return self.parse(Moment(text) if isinstance(value, Moment) else text, context)
+
+    def parse(self, text: str, context: Context) -> Any:
+        return str(text)
+
+    def dump(self, value: Any) -> Any:
+        """As JSON for the campaign file and the Log."""
+        return value
+
+    def load(self, stored: Any) -> Any:
+        if not isinstance(stored, int if self.is_number else str):
+            raise TypeError(stored)
+        return stored
+
+    def shown(self, value: Any, names: Names) -> Any:
+        """As a cell that reads back as `value`."""
+        return value
+
+    def check(self, context: Context) -> Check:
+        return NoLonger(self.longest)
+
+    def described(self) -> Wording:
+        return _("text")
+
+
+class Name(Kind):
+    def __init__(self) -> None:
+        super().__init__(limits.NAME_LENGTH)
+
+    def parse(self, text: str, context: Context) -> str:
+        return " ".join(text.split())
+
+
+class Number(Kind):
+    is_number = True
+
+    def __init__(self, low: int = 0, high: int = limits.NUMBER) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+
+    def parse(self, text: str, context: Context) -> int:
+        found = _NUMBER.fullmatch(fold(text).replace("\u2212", "-"))
+        whole, fraction = (int(found["whole"]), found["fraction"] or "") if found else (0, "")
+        facts = {"typed": shorten(text), "low": self.low, "high": self.high}
+        if isinstance(text, Moment) or _DATE.fullmatch(text) or whole in DATE_SERIALS:
+            code, message = (
+                "date-for-number",
+                _(
+                    "{typed} is a date or a time, where a number belongs. Set the cell's format "
+                    "to Number and type one whole number."
+                ),
+            )
+        elif not found:
+            code, message = "not-a-number", _("'{typed}' is not a number. Type one whole number.")
+        elif fraction.strip("0") or len(fraction) == 3:  # 1,000 is one or a thousand
+            code, message = "not-whole", _("{typed} is not a whole number. Type one, like 4.")
+        elif whole < 0 <= self.low:
+            code, message = (
+                "negative",
+                _("{typed} is negative. Type a number from {low} to {high}."),
+            )
+        elif not self.low <= whole <= self.high:
+            code, message = (
+                "out-of-range",
+                _("{typed} is beyond the limit. Type a number from {low} to {high}."),
+            )
+        else:
+            return whole
+        raise Unreadable(code, message.fill(facts))
+
+    def check(self, context: Context) -> Check:
+        return Between(self.low, self.high)
+
+    def described(self) -> Wording:
+        return _("{low} to {high}", low=self.low, high=self.high)
+
+
+class Round(Number):
+    """A round of this campaign: `last` names the setting that says how many there are."""
+
+    def __init__(self, last: str, low: int = 1) -> None:
+        super().__init__(low, limits.TURNS)
+        self.last = last
+
+    def parse(self, text: str, context: Context) -> int:
+        round, last = super().parse(text, context), context.settings.get(self.last)
+        if last and round > last:
+            raise Unreadable(
+                "beyond-last-round",
+                _(
+                    "{round} is beyond the last round, which is {last}. Correct it, or ask the GM "
+                    "to lengthen the campaign on {setup}.",
+                    round=round,
+                    last=last,
+                    setup=words.SETUP,
+                ),
+            )
+        return round
+
+    def described(self) -> Wording:
+        return _("{low} to the last", low=self.low)
+
+
+class Choice(Kind):
+    def __init__(self, choices: Iterable[Enum | bool]) -> None:
+        super().__init__()
+        self.choices = list(choices)
+        self._stored = {self.dump(choice): choice for choice in self.choices}
+        self._spelt = {
+            key(s): choice for choice in self.choices for s in word_for(choice).spellings
+        }
+
+    def parse(self, text: str, context: Context) -> Any:
+        if (choice := self._spelt.get(key(text))) is not None:
+            return choice
+        message = _(
+            "'{typed}' is not a choice here. Choose {choices:or}.",
+            typed=shorten(text),
+            choices=self.choices,
+        )
+        close = nearest(key(text), self._spelt)
+        hint = close and _("Did you mean {name}?", name=self._spelt[close])
+        raise Unreadable("unknown-choice", Joined(" ", message, hint))
+
+    def dump(self, value: Any) -> Any:
+        return value.value if isinstance(value, Enum) else value
+
+    def load(self, stored: Any) -> Any:
+        return self._stored[stored]
+
+    def check(self, context: Context) -> Check:
+        return OneOf([show(choice) for choice in self.choices])
+
+    def described(self) -> Wording:
+        return Joined(", ", *self.choices)
+
+
+class Switch(Choice):
+    """Yes or no, as a word or a checkbox."""
+
+    def __init__(self) -> None:
+        super().__init__([True, False])
+        self._spelt |= {"1": True, "0": False}
+
+    def parse(self, text: str, context: Context) -> Any:
+        ticks = {"☑": True, "✓": True, "✔": True, "✅": True, "☐": False}
+        return ticks[text] if text in ticks else super().parse(text, context)
+
+
+class Listing(Kind):
+    """Names parted by semicolons or line breaks."""
+
+    def __init__(self, exactly: int | None = None) -> None:
+        super().__init__()
+        self.exactly = exactly
+
+    def parse(self, text: str, context: Context) -> tuple[str, ...]:
+        items = tuple(filter(None, map(str.strip, re.split("[;\n]", text))))
+        if not items or len(items) != (self.exactly or len(items)):
+            raise Unreadable(
+                "wrong-list",
+                _(
+                    "names in this list: {count}; needed: {needed}. Part them with semicolons.",
+                    count=len(items),
+                    needed=self.exactly or 1,
+                ),
+            )
+        return items
+
+    def load(self, stored: Any) -> tuple[str, ...]:
+        return tuple(Kind.load(self, item) for item in stored)
+
+    def shown(self, value: Any, names: Names) -> str:
+        return "; ".join(value)
+
+    def described(self) -> Wording:
+        return _("a list")
+
+
+class FromListing(Kind):
+    """A name from a list on Setup. Whether another name is a fault is for the rules to say."""
+
+    def __init__(self, setting: str) -> None:
+        super().__init__()
+        self.setting = setting
+
+    def parse(self, text: str, context: Context) -> str:
+        listed: Iterable[str] = context.settings[self.setting]
+        return next((name for name in listed if key(name) == key(text)), shorten(text))
+
+    def check(self, context: Context) -> Check:
+        return OneOf(context.settings[self.setting], strict=False)
+
+    def described(self) -> Wording:
+        return _("one from the list on {setup}", setup=words.SETUP)
+
+
+class PlayerName(Kind):
+    """A player, held as his permanent number."""
+
+    def parse(self, text: str, context: Context) -> int:
+        names = context.names
+        if number := names.number(text):
+            return number
+        facts = {"typed": shorten(text), "players": words.PLAYERS}
+        if fold(text) in names.waiting:
+            message = _("'{typed}' is new on {players}: the GM has to accept that change first.")
+            raise Unreadable("unknown-player", message.fill(facts))
+        hint = did_you_mean(text, names.playing.values()) or _("Use a name from {players}.")
+        raise Unreadable(
+            "unknown-player",
+            Joined(" ", _("no player '{typed}'.").fill(facts), hint.fill(facts)),
+            likely=names.number(nearest(text, names.playing.values()) or ""),
+        )
+
+    def load(self, stored: Any) -> int:
+        return int(stored)
+
+    def shown(self, value: Any, names: Names) -> Any:
+        return names[value]
+
+    def check(self, context: Context) -> Check:
+        return FromColumn(str(words.PLAYERS), limits.PLAYERS)
+
+    def described(self) -> Wording:
+        return _("a name from {players}", players=words.PLAYERS)

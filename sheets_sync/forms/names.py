@@ -1,0 +1,36 @@
+"""The players' names and permanent numbers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sheets_sync.text import fold
+
+
+class Names:
+    def __init__(self) -> None:
+        self.playing: dict[int, str] = {}
+        self.waiting: set[str] = set()  # folded names on Players that the GM has yet to accept
+        self._ever: dict[int, str] = {}
+        self._numbers: dict[str, int] = {}
+
+    def __getitem__(self, number: int) -> str:
+        return self._ever.get(number, f"#{number}")
+
+    def add(self, number: int, name: str) -> None:
+        """A former name goes on working, so that old rows need no retyping."""
+        self.playing[number] = self._ever[number] = name
+        self._numbers[fold(name)] = number
+
+    def keep_only(self, numbers: Iterable[int]) -> None:
+        self.playing = {number: self._ever[number] for number in numbers}
+
+    def number(self, name: str) -> int | None:
+        number = self._numbers.get(fold(name))
+        return number if number in self.playing else None
+
+
+class Context(NamedTuple):
+    """What a cell's meaning may depend on."""
+
+    names: Names
+    settings: Mapping[str, Any]

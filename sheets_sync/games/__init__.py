@@ -1,0 +1,12 @@
+"""The registry of games. No module outside this package names one."""
+
+from sheets_sync.games.bolt_action.game import BoltAction
+from sheets_sync.games.game import Game
+from sheets_sync.text import key
+
+GAMES: dict[str, Game] = {game.name: game for game in (BoltAction(),)}
+
+
+def find_game(name: str) -> Game | None:
+    known = {key(spelling): game for game in GAMES.values() for spelling in game.spellings}
+    return known.get(key(name))

@@ -1,0 +1,1 @@
+"""The Bolt Action league: its tabs and sentences."""

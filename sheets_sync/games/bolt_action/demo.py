@@ -1,0 +1,44 @@
+"""An example league: two rounds played, and the third under way."""
+
+from sheets_sync.forms import words
+from sheets_sync.games.game import Demo
+
+SIDES = {"Merry": "Allies", "Ola": "Axis", "Jan": "Allies", "Zofia": "Axis"}
+
+DEMO = Demo(
+    "bolt-action.xlsx",
+    {"name": "Winter League", "prepared_positions": True, "dice_seed": "demo"},
+    {words.PLAYERS: [{"name": name, "side": side} for name, side in SIDES.items()]},
+    (
+        """
+        [Orders]
+        1 | Merry | Attack | Envelopment
+        1 | Ola   | Defend |             | Trench
+        1 | Jan   | Attack
+        1 | Zofia | Attack
+        """,
+        """
+        [Results]
+        1 | Merry | Victory  | 4
+        1 | Ola   | Withdrew | 3
+        1 | Jan   | Defeat   | 5
+        1 | Zofia | Victory  | 2
+        """,
+        """
+        [Orders]
+        2 | Merry | Attack | Manhunt
+        2 | Zofia | Defend
+        2 | Jan   | Defend
+        2 | Ola   | Defend
+        [Results]
+        2 | Merry | Defeat  | 3
+        2 | Zofia | Victory | 1
+        2 | Jan   |         | 1 | 5 | 1
+        2 | Ola   |         | 2 | 4 | 0
+        """,
+        """
+        [Orders]
+        3 | Merry | Defend
+        """,
+    ),
+)

@@ -1,0 +1,144 @@
+"""The tabs that a Bolt Action league fills."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rules.bolt_action import entries
+from rules.bolt_action.entries import BYE, Award, Fortification, Outcome, Pairing, Roll, Stance
+from rules.dice import roll_name
+from rules.slots import HAND_DICE, Slot
+from sheets_sync import limits
+from sheets_sync.forms import common, words
+from sheets_sync.forms.form import Column, Form, Step
+from sheets_sync.forms.kinds import Choice, FromListing, Number, PlayerName, Round
+from sheets_sync.forms.names import Context, Names
+from sheets_sync.locale import Word, Wording, _, spell
+from sheets_sync.text import key
+
+spell(
+    {
+        Stance.ATTACK: "Atak",
+        Stance.DEFEND: "Obrona; Defence; Defense",
+        Outcome.VICTORY: "Zwycięstwo; Wygrana; Duże Zwycięstwo; Małe Zwycięstwo",
+        Outcome.DEFEAT: "Porażka; Przegrana",
+        Outcome.DRAW: "Remis",
+        Outcome.WITHDREW: "Przerwanie bitwy; Odwrót",
+        Outcome.FORFEIT: "Walkower",
+        Outcome.UNPLAYED: "Nierozegrana",
+        Fortification.ANTI_TANK: "Przeszkody przeciwpancerne",
+        Fortification.ANTI_INFANTRY: "Przeszkody przeciwpiechotne",
+        Fortification.MINEFIELD: "Pole minowe",
+        Fortification.BARBED_WIRE: "Zasieki",
+        Fortification.TRENCH: "Okop",
+        Award.VICTORY_POINTS: "KPZ; Kampanijne Punkty Zwycięstwa",
+        Award.REPLACEMENT_POINTS: "PU; Punkty Uzupełnień",
+        Roll.SCENARIO: "Scenariusz",
+    }
+)
+
+VICTORY_POINTS = Word("Victory points", "KPZ", "Kampanijne Punkty Zwycięstwa")
+REPLACEMENT_POINTS = Word("Replacement points", "Punkty Uzupełnień", "PU")
+BYE_WORD = Word("bye", "pauza", "wolny los")
+
+
+class Opponent(PlayerName):
+    def parse(self, text: str, context: Context) -> int:
+        is_bye = key(text) in map(key, BYE_WORD.spellings) and not context.names.number(text)
+        return BYE if is_bye else super().parse(text, context)
+
+    def shown(self, value: Any, names: Names) -> Any:
+        return BYE_WORD if value == BYE else names[value]
+
+    def described(self) -> Wording:
+        return _("a name from {players}, or {bye}", players=words.PLAYERS, bye=BYE_WORD)
+
+
+def _opponents_slot(slot: Slot, pairing: Pairing) -> Iterator[tuple[Slot, Pairing]]:
+    if pairing.opponent != BYE:
+        yield slot._replace(player=pairing.opponent), Pairing(slot.player)
+
+
+ROUND = Column("round", words.ROUND, Round("rounds"), 7, needed=True)
+
+PLAYERS = common.players_form(
+    entries.Entrant,
+    "B2",
+    Column("replacement_points", REPLACEMENT_POINTS, Number()),
+    Column("first_round", Word("First round", "Od rundy"), Number(1, limits.ROUNDS), 8),
+    Column("last_round", Word("Last round", "Do rundy"), Number(0, limits.ROUNDS), 8),
+)
+ORDERS = Form(
+    words.ORDERS,
+    (
+        ROUND,
+        common.PLAYER_COLUMN,
+        Column("order", words.ORDER, Choice(Stance)),
+        Column(
+            "scenario",
+            Word("Scenario", "Scenariusz"),
+            FromListing("attacker_defender_scenarios"),
+            19,
+        ),
+        *(
+            Column(
+                f"fortification_{n}",
+                Word(f"Fortification {n}", f"Umocnienie {n}"),
+                Choice(Fortification),
+                18,
+            )
+            for n in (1, 2, 3)
+        ),
+    ),
+    (
+        Step(entries.ORDER, entries.Order, "B6", _("order")),
+        Step(entries.SCENARIO, entries.ScenarioPick, "B11", _("scenario")),
+    ),
+    _("Each player's secret order for a round."),
+    by_players=True,
+    rows_each=1,
+)
+RESULTS = Form(
+    words.RESULTS,
+    (
+        ROUND,
+        common.PLAYER_COLUMN,
+        Column("outcome", words.OUTCOME, Choice(Outcome), 16),
+        Column("units_lost", Word("Units lost", "Stracone oddziały", "Straty"), Number(), 8),
+        Column("units_pinned", Word("Units pinned", "Oddziały wroga z pinem", "Piny"), Number(), 9),
+        Column("assaults_won", Word("Assaults won", "Wygrane walki wręcz"), Number(), 9),
+    ),
+    (Step(entries.RESULT, entries.Result, "B13", _("result")),),
+    _("Each player's own report of his battle."),
+    by_players=True,
+    rows_each=1,
+)
+PAIRINGS = Form(
+    Word("Pairings", "Pary", "Paringi"),
+    (
+        ROUND,
+        common.PLAYER_COLUMN,
+        Column("opponent", Word("Opponent", "Przeciwnik"), Opponent(), 16),
+    ),
+    (Step(entries.PAIRING, Pairing, "B3", _("opponent"), twin=_opponents_slot),),
+    _("Pairs that the GM sets himself. The tool pairs everybody else."),
+)
+RULINGS = common.rulings_form(
+    entries.Ruling,
+    "B19",
+    ROUND._replace(kind=Round("rounds", low=0)),
+    Award,
+    Column("value", words.VALUE, Number(-limits.NUMBER), 8, needed=True),
+)
+DICE = common.dice_form(
+    Step(
+        HAND_DICE,
+        entries.HandDie,
+        "B10",
+        _("roll by hand"),
+        subject_from=("roll",),
+        subject=roll_name,
+    ),
+    ROUND,
+    Roll,
+    common.DIE_1._replace(needed=True),
+)

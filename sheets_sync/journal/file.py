@@ -1,0 +1,106 @@
+"""The campaign file: an append-only SQLite table of records, in the GM's folder."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from sheets_sync import home
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.records import Record
+from sheets_sync.locale import _
+from sheets_sync.problems import SyncError
+
+PATIENCE = 60  # seconds to wait for another sync of the same campaign
+SCHEMA = "CREATE TABLE IF NOT EXISTS journal (n INTEGER PRIMARY KEY, kind TEXT, record TEXT)"
+
+
+def path_of(campaign: str, *, create: bool = False) -> Path:
+    return home.folder("campaigns", create=create) / f"{campaign}.sqlite"
+
+
+def load(campaign: str) -> Ledger | None:
+    path = path_of(campaign)
+    try:
+        stored = [Record.parse(text) for text in _select(path, "ORDER BY n")]
+        if any(record.data["v"] > records.VERSION for record in stored):
+            message = _("The campaign file is for a newer sheets-sync. Upgrade the tool.")
+            raise SyncError("newer-format", message)
+        return Ledger(stored) if stored else None
+    except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
+        message = _(
+            "The campaign file {file} is damaged. Copy it back from a backup, or rebuild it from "
+            "the book with sheets-sync adopt.",
+            file=path.name,
+        )
+        raise SyncError("damaged-campaign", message) from error
+
+
+def living_at(location: str) -> str | None:
+    """The campaign whose book is at this location."""
+    for path in sorted(home.folder("campaigns", create=False).glob("*.sqlite")):
+        with suppress(sqlite3.Error, ValueError, LookupError):
+            for text in _select(path, f"WHERE kind = '{records.LOCATION}' ORDER BY n DESC LIMIT 1"):
+                if Record.parse(text).data["book"] == location:
+                    return path.stem
+    return None
+
+
+def commit(ledger: Ledger) -> None:
+    if not ledger.fresh:
+        return
+    with _saving(), closing(sqlite3.connect(path_of(ledger.id, create=True))) as database:
+        database.execute(SCHEMA)
+        with database:
+            database.executemany(
+                "INSERT INTO journal (kind, record) VALUES (?, ?)",
+                [(record.kind, record.text) for record in ledger.fresh],
+            )
+    ledger.fresh = []
+
+
+def set_aside(campaign: str) -> None:
+    """Keep a campaign file that is about to be replaced, under a name that is not looked for."""
+    path = path_of(campaign)
+    if path.exists():
+        number = len(list(path.parent.glob(f"{campaign}.*.old"))) + 1
+        path.rename(path.with_suffix(f".{number}.old"))
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """SQLite's lock works on every system, and dies with the process that holds it."""
+    with _saving():
+        path = home.folder("locks") / home.digest(name)[:16]
+        lock = sqlite3.connect(path, timeout=PATIENCE)
+    with closing(lock):
+        with _saving():
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _select(path: Path, clause: str) -> list[str]:
+    if not path.exists():
+        return []
+    with closing(sqlite3.connect(path)) as database:
+        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            return []  # its first sync was cut short
+        return [text for (text,) in database.execute(f"SELECT record FROM journal {clause}")]
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            message = _("Another sync of this campaign is running. Try again when it has finished.")
+            raise SyncError("busy", message) from error
+        message = _(
+            "The campaign file could not be saved ({reason}). Make sure that the disk has room "
+            "and that your data folder can be written, and try again.",
+            reason=getattr(error, "strerror", None) or str(error),
+        )
+        raise SyncError("campaign-not-saved", message) from error

@@ -1,0 +1,95 @@
+"""The GM's word on the changes of one sync, given by flag or at a prompt."""
+
+from collections.abc import Sequence
+
+from sheets_sync import describe
+from sheets_sync.forms import words
+from sheets_sync.journal import records
+from sheets_sync.journal.changes import Change
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Wording, _
+from sheets_sync.options import Options
+from sheets_sync.problems import SyncError
+
+
+class Review:
+    def __init__(self, ledger: Ledger, options: Options) -> None:
+        self.ledger, self.options = ledger, options
+        self.pending: list[Change] = []
+        self.accepted: list[Change] = []
+        self.rejected: list[Change] = []
+        self.act = 0
+        self._shown: set[str] = set()
+
+    def consider(self, changes: Sequence[Change]) -> list[Change]:
+        """Decide these, and return the ones that still wait."""
+        waiting, corrected = [], bool(self.accepted)
+        for change in changes:
+            word = self._word_on(change, corrected)
+            self._shown.add(change.id)
+            if word:
+                self.act = self.act or self.ledger.acts_ever + 1
+                self.ledger.settle(change.answers, self.act, records.ACCEPTANCE)
+                self.accepted.append(change)
+            elif word is None:
+                waiting.append(change)
+            elif change.digest not in self.ledger.rejected:
+                self.ledger.add(records.REJECTED, change=change.digest)
+                self.rejected.append(change)
+        return self.unrejected(waiting)
+
+    @property
+    def remarks(self) -> list[Wording]:
+        return [
+            *(_("Accepted: {change}", change=change) for change in self.accepted),
+            *(_("Rejected: {change}", change=change) for change in self.rejected),
+        ]
+
+    def unrejected(self, changes: Sequence[Change]) -> list[Change]:
+        return [change for change in changes if change.digest not in self.ledger.rejected]
+
+    def check_ids(self) -> None:
+        given = [*self.options.accept, *self.options.reject]
+        if unknown := [id for id in given if id not in self._shown]:
+            message = _(
+                "No change has the id {ids:or}: it has been decided, or the row was edited again. "
+                "Sync without it to see the changes that wait.",
+                ids=unknown,
+            )
+            raise SyncError("unknown-change", message)
+
+    def _word_on(self, change: Change, corrected: bool) -> bool | None:
+        options = self.options
+        if change.id in options.reject or change.id in options.accept:
+            return change.id not in options.reject
+        if change.digest in self.ledger.rejected or change.id in self._shown:
+            return None
+        if options.accept_changes:
+            # What this very sync has set aside is to be asked again, not waved through.
+            return None if change.is_repeat and corrected else True
+        return options.prompt(str(change), self._effects(change)) if options.prompt else None
+
+    def _effects(self, change: Change) -> list[Wording]:
+        """What accepting would do. Only settled answers are replayed, so it gives nothing away."""
+        ledger, game = self.ledger, self.ledger.game
+        settled = {**ledger.settled, **change.answers}
+        if faults := game.ground_faults(settled):
+            return [describe.fault_text(ledger, finding.fault) for finding in faults]
+        (before, was), (after, now) = game.replay(ledger.settled), game.replay(settled)
+        columns = {"place": words.PLACE, **game.standing_columns}
+        effects = describe.standing_changes(columns, before.standings, after.standings)
+        effects += [
+            _(
+                "Warning: this is set aside and asked again: {what}.",
+                what=describe.slot_title(ledger, slot),
+            )
+            for slot in now.set_aside
+            if slot not in was.set_aside
+        ]
+        if len(now.problems) > len(was.problems):
+            effects.append(_("Warning: on its own it leaves rows that disagree."))
+        if after.round < before.round:
+            effects.append(
+                _("Warning: the campaign goes back to round {round}.", round=after.round)
+            )
+        return effects or [_("The standings stay as they are.")]

@@ -1,0 +1,17 @@
+"""Limits far above any real league. Beyond them a book is refused quickly, not half read."""
+
+MEGABYTE = 1_000_000
+
+FILE_SIZE = 50 * MEGABYTE
+UNPACKED_SIZE = 600 * MEGABYTE
+PART_SIZE = 20 * MEGABYTE  # the styles, or another part that is parsed whole
+FILLED_TAB_SIZE = 100 * MEGABYTE
+ROWS = 50_000  # filled, on a tab that people fill
+CELLS = 1_000_000  # filled, on any tab that is read
+CELL_LENGTH = 32_767  # Excel's own
+TEXT_LENGTH = 5_000  # a roster or a reason; three must fit one Log record
+NAME_LENGTH = 60
+NUMBER = 9_999
+PLAYERS = 256
+ROUNDS = 100
+TURNS = 999

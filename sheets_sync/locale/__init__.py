@@ -1,0 +1,127 @@
+"""Sentences in English and Polish. They are translated when shown, not when made."""
+
+import gettext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+class Language(Enum):
+    ENGLISH = "en"
+    POLISH = "pl"
+
+
+_language = ContextVar("language", default=Language.ENGLISH)
+current_language = _language.get
+
+
+def speak(language: Language) -> None:
+    _language.set(language)
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def _catalogue(language: Language) -> gettext.NullTranslations:
+    if language is Language.ENGLISH:
+        return gettext.NullTranslations()
+    return gettext.translation("messages", Path(__file__).parent, [language.value])
+
+
+class Phrase:
+    """A sentence and its facts. A list is shown with commas; `{hexes:or}` ends it with "or"."""
+
+    def __init__(self, message: str, facts: Mapping[str, Any], plural: str | None = None) -> None:
+        self.message, self.facts, self.plural = message, facts, plural
+
+    def fill(self, facts: Mapping[str, Any]) -> "Phrase":
+        return Phrase(self.message, {**self.facts, **facts}, self.plural)
+
+    def __str__(self) -> str:
+        catalogue = _catalogue(current_language())
+        if self.plural:
+            template = catalogue.ngettext(self.message, self.plural, self.facts["n"])
+        else:
+            template = catalogue.gettext(self.message)
+        return template.format_map({name: _Fact(fact) for name, fact in self.facts.items()})
+
+
+class _Fact:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __format__(self, spec: str) -> str:
+        if spec == "or" and len(self.value) > 1:
+            *most, last = self.value
+            return str(_("{most} or {last}", most=most, last=last))
+        return f"{self.value:+}" if spec == "+" else show(self.value)
+
+
+def _(message: str, /, **facts: Any) -> Phrase:
+    return Phrase(message, facts)
+
+
+def ngettext(singular: str, plural: str, n: int, /, **facts: Any) -> Phrase:
+    return Phrase(singular, {"n": n, **facts}, plural)
+
+
+class Word:
+    """A name in the workbook's format. Every spelling is read in every book, for ever."""
+
+    def __init__(self, english: str, polish: str, *also: str) -> None:
+        self.english, self.polish = english, polish
+        self.spellings = english, polish, *also
+
+    def __str__(self) -> str:
+        return self.polish if current_language() is Language.POLISH else self.english
+
+
+_WORDS: dict[Enum | bool, Word] = {
+    True: Word("yes", "tak", "true", "prawda", "on", "y"),
+    False: Word("no", "nie", "false", "fałsz", "off", "n"),
+    Language.ENGLISH: Word("en", "en", "English", "angielski"),
+    Language.POLISH: Word("pl", "pl", "Polish", "polski"),
+}
+
+
+def spell(spellings: Mapping[Enum, str]) -> None:
+    """Give the rules' choices their Polish names; further spellings follow semicolons."""
+    for choice, polish in spellings.items():
+        _WORDS[choice] = Word(choice.value, *polish.split("; "))
+
+
+def word_for(choice: Enum | bool) -> Word:
+    return _WORDS[choice]
+
+
+def show(value: Any) -> str:
+    """Any fact as text in the present language."""
+    if isinstance(value, Enum | bool):
+        return str(_WORDS[value])
+    if type(value) in (list, tuple):
+        return ", ".join(map(show, value))
+    return "" if value is None else str(value)
+
+
+class Joined:
+    """The parts that are not empty, one after another."""
+
+    def __init__(self, separator: str, *parts: Any) -> None:
+        self.separator, self.parts = separator, parts
+
+    def __str__(self) -> str:
+        return self.separator.join(filter(None, map(show, self.parts)))
+
+
+Wording = Phrase | Joined | Word | str

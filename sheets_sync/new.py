@@ -1,0 +1,121 @@
+"""Laying out a campaign in a new or existing book."""
+
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
+from typing import Any
+
+from sheets_sync import intake, limits, settling
+from sheets_sync.books.book import Book, BookChanged
+from sheets_sync.books.draft import Draft
+from sheets_sync.forms import words
+from sheets_sync.forms.headings import titles_of
+from sheets_sync.forms.kinds import NO_CONTEXT, Name, Unreadable
+from sheets_sync.forms.names import Context, Names
+from sheets_sync.forms.setup import read_setup
+from sheets_sync.games.game import Game, Rows
+from sheets_sync.journal import claim, file
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.review import Review
+from sheets_sync.locale import Joined, _, current_language
+from sheets_sync.narrator import view_of
+from sheets_sync.options import Options
+from sheets_sync.pages.blank_forms import form_page, help_page, prefilled, setup_page
+from sheets_sync.pages.page import Page
+from sheets_sync.pages.stamps import put_stamp, tab_in_the_way
+from sheets_sync.pages.to_do import to_do_page
+from sheets_sync.pages.written import result_pages
+from sheets_sync.problems import SyncError
+from sheets_sync.text import fold
+
+OPEN_ENDED_ROUNDS = 6  # prefilled where a campaign has no last round
+# What players need most comes first, since a phone shows few tabs at a time.
+FIRST_TABS = (
+    words.HELP,
+    words.TO_DO,
+    words.ORDERS,
+    words.RESULTS,
+    words.STANDINGS,
+    words.MAP,
+    words.BATTLES,
+    words.HISTORY,
+)
+
+
+def new(game: Game, book: Book, ground: Rows, settings: Mapping[str, Any]) -> Context:
+    """The book gets no id until its first sync, so it can be copied and moved at will."""
+    names = Names()
+    for number, row in enumerate(ground[words.PLAYERS], start=1):
+        names.add(number, row["name"])
+    context = Context(names, {**game.defaults, "language": current_language(), **settings})
+    forms = form_pages(game, context, ground)
+    written = [help_page(game), *(_preview(forms) if len(names.playing) > 1 else [])]
+    for page in written:
+        put_stamp(page, None)
+    with file.locked(book.location):
+        add_tabs(book, in_order([*written, *forms]))
+        claim.evict(book.location)
+    return context
+
+
+def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
+    """Every tab that people fill, with these rows and a blank one for what is still to come."""
+    pages = [setup_page(game, context)]
+    for form in (*game.ground, *game.forms):
+        given = rows.get(form.tab, [])
+        taken = {(row.get("round"), row.get("player")) for row in given}
+        spare = prefilled(form, rounds_to_prefill(game, context), context.names.playing)
+        spare = [row for row in spare if (row["round"], row["player"]) not in taken]
+        by_round = sorted([*given, *spare], key=itemgetter("round", "player")) if spare else given
+        pages.append(form_page(form, by_round, context))
+    return pages
+
+
+def rounds_to_prefill(game: Game, context: Context, first: int = 1) -> range:
+    return range(first, (context.settings[game.last_round] or first - 1 + OPEN_ENDED_ROUNDS) + 1)
+
+
+def in_order(pages: Sequence[Page]) -> list[Page]:
+    rank = {tab: n for n, tab in enumerate(FIRST_TABS)} | {words.LOG: len(FIRST_TABS) + 1}
+    return sorted(pages, key=lambda page: rank.get(page.tab, len(FIRST_TABS)))
+
+
+def add_tabs(book: Book, pages: Sequence[Page]) -> None:
+    for page in pages:
+        # A tab that people fill is read under any of its names; a written one has just the one.
+        same = [title for title in book.titles if title.lower() == page.title.lower()]
+        for title in same if page.is_written else titles_of(page.tab, book.titles):
+            raise tab_in_the_way(title)
+    book.check_writable()
+    try:
+        book.write(pages)
+    except BookChanged:
+        message = _("Somebody saved the book just now, so it was left alone. Try again.")
+        raise SyncError("book-busy", message) from None
+
+
+def _preview(forms: Sequence[Page]) -> list[Page]:
+    """The written tabs as the first sync will make them, but for the Log."""
+    book, ledger, options = Draft(forms), Ledger(), Options(dry_run=True)
+    review = Review(ledger, options)
+    reading = intake.take_ground(book, read_setup(book), ledger, review)
+    intake.take_forms(book, reading, ledger, review)
+    played = settling.play_on(ledger, reading, review, options)
+    view = view_of(ledger, played.state, played.report, reading)
+    *pages, log = result_pages(view)
+    del log.rows[1:]
+    return [to_do_page(view), *pages, log]
+
+
+def checked_names(players: Sequence[str]) -> list[str]:
+    try:
+        names = [Name().read(name, NO_CONTEXT) for name in players]
+    except Unreadable as error:
+        raise SyncError(error.code, Joined(": ", "--players", error.message)) from None
+    if None in names or len(set(map(fold, names))) < len(names) or len(names) > limits.PLAYERS:
+        message = _(
+            "--players takes up to {most} names, which must differ by more than letter case and "
+            "accents.",
+            most=limits.PLAYERS,
+        )
+        raise SyncError("bad-players", message)
+    return names

@@ -1,0 +1,39 @@
+"""What the GM asks of one sync."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sheets_sync.locale import Wording, _
+from sheets_sync.problems import SyncError
+
+# Shown a change and what it would do: True accepts it, False rejects it, None leaves it for later.
+Prompt = Callable[[Wording, Sequence[Wording]], bool | None]
+
+
+@dataclass(frozen=True)
+class Options:
+    dry_run: bool = False
+    close: str | None = None
+    close_for: Sequence[str] = ()
+    accept: Sequence[str] = ()
+    reject: Sequence[str] = ()
+    accept_changes: bool = False
+    prompt: Prompt | None = None
+    undo: bool = False
+    republish: bool = False
+    restart: bool = False
+    moved: bool = False
+
+    def __post_init__(self) -> None:
+        for name in "close_for", "accept", "reject":
+            if isinstance(one := getattr(self, name), str):
+                object.__setattr__(self, name, [one])
+        if self.close not in (None, "orders", "results") or (self.close_for and not self.close):
+            message = _("Say what to close: --close orders or --close results.")
+            raise SyncError("bad-options", message)
+        if self.restart and self.republish:
+            raise SyncError("bad-options", _("Choose either --restart or --republish."))
+
+    def carried_out(self) -> "Options":
+        """For starting again after the GM's word has been taken: it must not count twice."""
+        return self if self.restart else Options(republish=self.republish, moved=self.moved)

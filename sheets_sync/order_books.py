@@ -1,0 +1,85 @@
+"""Order books: a book for one player, shared with the GM alone."""
+
+from sheets_sync.books.book import Book, BookChanged
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.forms.headings import misspelt_tab, titles_of
+from sheets_sync.forms.reading import FormReader, Reading
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Wording, _
+from sheets_sync.pages.stamps import Stamp, Stamps
+from sheets_sync.pages.to_do import briefing_page
+from sheets_sync.problems import Place, Problem, SyncError
+from sheets_sync.view import View
+
+
+class OrderBooks:
+    """Reads every player's order book. One that can't be read holds up only its owner."""
+
+    def __init__(self, ledger: Ledger, reading: Reading, shelf: Shelf) -> None:
+        self._ledger, self._reading = ledger, reading
+        self._stamps: dict[int, Stamps] = {}
+        locations = {ledger.names.number(name): at for name, at in ledger.order_books.items()}
+        for name in ledger.order_books:
+            if ledger.names.number(name) is None:
+                message = _(
+                    "The order book made for {player} is not read, since no player has that name "
+                    "now. Invite its owner to it again.",
+                    player=name,
+                )
+                reading.notices.append(Problem("orphan-order-book", message))
+        reading.typed.private = set(filter(None, locations))
+        for player in sorted(reading.typed.private):
+            self._read(player, locations[player], shelf)
+
+    def brief(self, view: View) -> None:
+        ledger = self._ledger
+        for player, stamps in self._stamps.items():
+            page = briefing_page(view, player)
+            try:
+                # Checked whether or not there is news, for that would tell of his secret orders.
+                stamps.book.check_writable()
+                stamps.fit([page], Stamp(ledger.id, ledger.revision), ours=True)
+                stamps.book.write([page])
+            except (SyncError, BookChanged) as error:
+                reason = error.as_problem().message if isinstance(error, SyncError) else None
+                view.remarks.append(
+                    _(
+                        "The briefing of {player} is left for the next sync. {reason}",
+                        player=ledger.names[player],
+                        reason=reason,
+                    )
+                )
+
+    def _read(self, player: int, location: str, shelf: Shelf) -> None:
+        ledger, reading = self._ledger, self._reading
+        forms = [form for form in ledger.game.forms if form.by_players]
+        readers = [
+            FormReader(f, ledger.context, ledger.game.faults, reading, player) for f in forms
+        ]
+        try:
+            book = shelf.open(location)
+            stamps = Stamps(book)
+            if stamps.stamp and stamps.stamp.campaign != ledger.id:
+                raise SyncError("other-campaign", _("It belongs to another campaign."))
+            for reader in readers:
+                self._read_tab(book, reader)
+            self._stamps[player] = stamps
+        except SyncError as error:
+            self._give_up(readers, error.as_problem().message)
+
+    def _read_tab(self, book: Book, reader: FormReader) -> None:
+        tab = reader.form.tab
+        if titles_of(tab, book.titles):
+            reader.read(book)
+        else:
+            hint = misspelt_tab(tab, book.titles)
+            self._give_up(
+                [reader], _("It has no {tab} tab. {hint}", tab=tab, hint=hint and str(hint))
+            )
+
+    def _give_up(self, readers: list[FormReader], reason: Wording) -> None:
+        for reader in readers:
+            reader.give_up()
+        message = _("it can't be read, so its owner is held up. {reason}", reason=reason)
+        place = Place(None, "", owner=self._ledger.names[readers[0].owner])
+        self._reading.problems.append(Problem("order-book-unreadable", message, place))

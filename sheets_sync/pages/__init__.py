@@ -1,0 +1,1 @@
+"""Tabs as styled cells, the same for both kinds of book."""

@@ -1,0 +1,43 @@
+"""The colours and styles of the workbook, and the table that most tabs are."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sheets_sync.locale import Word, show
+from sheets_sync.pages.page import Page, Style
+
+# A tab's colour says who fills it.
+PLAYERS_GREEN, GM_AMBER, SYNC_BLUE, HELP_GREY = "2E7D32", "B45309", "1F4E79", "52606D"
+
+TEXT = Style(underline="D9DEE4")
+NUMBER = TEXT._replace(align="center")
+STRONG = TEXT._replace(bold=True)
+NOTE = Style(colour="52606D", size=9)
+STAMP = Style(colour="7B8794", size=7, middle=True)
+SECTION = Style(fill="DDE7F2", bold=True, middle=True)
+ALERT = Style(fill="FBE3E0", bold=True, middle=True)
+LEADER = "FFF3C4"
+BAND = "F3F6F9"
+
+
+def heading(colour: str, like: Style = TEXT) -> Style:
+    return Style(fill=colour, colour="FFFFFF", bold=True, align=like.align, middle=True)
+
+
+def fitted(title: Any, width: int) -> int:
+    """A width at which a bold heading wraps between its words only."""
+    return max([width, *(len(word) * 9 // 8 + 2 for word in show(title).split())])
+
+
+def table(tab: Word, columns: Sequence[tuple[Any, int, Style]], colour: str = SYNC_BLUE) -> Page:
+    """A page with its headings. A column is its heading, least width and style."""
+    page = Page(tab, [fitted(title, width) for title, width, _style in columns], colour)
+    page.add([title for title, *_rest in columns], [heading(colour, c[2]) for c in columns])
+    return page
+
+
+def add_banded(page: Page, rows: Iterable[Sequence[Any]], styles: Sequence[Style]) -> None:
+    """Rows that begin with their round; every other round is shaded."""
+    shaded = [style._replace(fill=BAND) for style in styles]
+    for row in rows:
+        page.add(row, styles if row[0] % 2 else shaded)

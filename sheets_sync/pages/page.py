@@ -1,0 +1,154 @@
+"""A page: all that is written to one tab."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from sheets_sync.locale import Word, show
+
+FONT_SIZE = 10
+ONE_LINE, TALLEST = 17, 409  # in points; Excel makes no row taller
+MOST_LINES = 28  # that fit the tallest row
+
+
+class Style(NamedTuple):
+    fill: str | None = None
+    colour: str = "1F2933"
+    size: int = FONT_SIZE
+    bold: bool = False
+    align: Literal["left", "center"] = "left"
+    middle: bool = False  # else at the top of the cell
+    underline: str | None = None  # the colour of the lower border
+    frame: str | None = None  # the colour of all four borders
+    as_text: bool = False  # keeps 3-1 from becoming a date when it is typed
+
+
+class Cell(NamedTuple):
+    value: str | int | None
+    style: Style
+
+
+class Area(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class OneOf(NamedTuple):
+    choices: Sequence[str]
+    strict: bool = True
+
+
+class FromColumn(NamedTuple):
+    """A dropdown fed by the first column of another tab."""
+
+    title: str
+    rows: int
+
+
+class Between(NamedTuple):
+    low: int
+    high: int
+
+
+class NoLonger(NamedTuple):
+    length: int
+
+
+Check = OneOf | FromColumn | Between | NoLonger
+
+
+@dataclass
+class Page:
+    tab: Word
+    widths: list[int]  # in characters
+    colour: str
+    rows: list[list[Cell]] = field(default_factory=list)
+    heights: dict[int, int] = field(default_factory=dict)  # of rows with merged cells
+    merges: list[Area] = field(default_factory=list)
+    checks: list[tuple[Area, Check]] = field(default_factory=list)
+    column_styles: list[Style] = field(default_factory=list)  # for the rows yet to be typed
+    is_written: bool = True  # by the sync, rather than filled by people
+    is_picture: bool = False
+    replaces: str | None = None  # the title of the tab that holds it now
+    old_width: int = 0
+
+    def __post_init__(self) -> None:
+        self.title = str(self.tab)
+
+    @property
+    def reach(self) -> int:
+        """The last column that is ours. Whatever lies beyond is the members'."""
+        return max(len(self.widths), self.old_width)
+
+    def values(self) -> dict[tuple[int, int], str | int]:
+        return {
+            (row, column): cell.value
+            for row, cells in enumerate(self.rows, start=1)
+            for column, cell in enumerate(cells, start=1)
+            if cell.value is not None
+        }
+
+    def height(self, row: int) -> int | None:
+        """In points; None for a single line. Not every program fits a row to its text."""
+        if row in self.heights or row > len(self.rows):
+            return self.heights.get(row)
+        tallest = 0
+        for (value, style), width in zip(self.rows[row - 1], self.widths, strict=False):
+            if isinstance(value, str) and (len(value) >= width - 1 or "\n" in value):
+                tallest = max(tallest, _height(value, width, style))
+        return min(tallest, TALLEST) if tallest > ONE_LINE else None
+
+    def add(self, values: Sequence[Any], styles: Sequence[Style]) -> None:
+        self.rows.append([cell(*pair) for pair in zip(values, styles, strict=False)])
+
+    def add_note(self, text: Any, style: Style, span: int | None = None) -> None:
+        """Text across the page."""
+        span = span or len(self.widths)
+        width = sum(self.widths[:span])
+        for piece in pieces(show(text), width):
+            self.add([piece, *[None] * (span - 1)], [style] * span)
+            row = len(self.rows)
+            self.heights[row] = _height(piece, width, style) + 2
+            if span > 1:
+                self.merges.append(Area(row, 1, row, span))
+
+    def add_gap(self) -> None:
+        self.rows.append([])
+
+
+def cell(value: Any, style: Style) -> Cell:
+    return Cell(value if type(value) is int else show(value) or None, style)
+
+
+def _height(text: str, width: int, style: Style) -> int:
+    letters = width * FONT_SIZE // style.size - (2 if style.bold else 0)
+    return round(count_lines(text, letters) * style.size * 1.3) + 4
+
+
+def count_lines(text: str, width: int) -> int:
+    """A width counts digits, which are wider than most letters: that leaves room to spare."""
+    count = 0
+    for line in text.split("\n"):
+        while len(line) > width:
+            space = line.rfind(" ", 0, width + 1)
+            line = line[space + 1 if space > 0 else width :]
+            count += 1
+        count += 1
+    return count
+
+
+def pieces(text: str, width: int) -> list[str]:
+    """The text, cut so that each piece fits the tallest row there can be."""
+    if len(text) // (width // 2) + text.count("\n") < MOST_LINES:
+        return [text]
+    from textwrap import wrap
+
+    parts: list[list[str]] = [[]]
+    for line in text.split("\n"):
+        for part in wrap(line, width * MOST_LINES // 2):
+            if count_lines("\n".join([*parts[-1], part]), width) > MOST_LINES and parts[-1]:
+                parts.append([])
+            parts[-1].append(part)
+    return ["\n".join(part) for part in parts]

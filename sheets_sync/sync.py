@@ -1,0 +1,135 @@
+"""The main job: read a book, play the rules, commit, publish."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from sheets_sync import intake, settling
+from sheets_sync.books.book import Book, BookChanged
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.forms import words
+from sheets_sync.forms.setup import read_setup
+from sheets_sync.journal import claim, file, records
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.review import Review
+from sheets_sync.locale import Language, Wording, _, speaking
+from sheets_sync.narrator import view_of
+from sheets_sync.options import Options
+from sheets_sync.order_books import OrderBooks
+from sheets_sync.pages.page import Page
+from sheets_sync.pages.stamps import Stamp, Stamps
+from sheets_sync.pages.written import written_pages
+from sheets_sync.problems import FAILED, SyncError
+from sheets_sync.result import SyncResult
+from sheets_sync.view import View
+
+ATTEMPTS = 4
+
+
+def sync(
+    book: str | os.PathLike[str],
+    *,
+    dry_run: bool = False,
+    close: Literal["orders", "results"] | None = None,
+    close_for: Sequence[str] = (),
+    accept: Sequence[str] = (),
+    reject: Sequence[str] = (),
+    accept_changes: bool = False,
+    republish: bool = False,
+    restart: bool = False,
+    moved: bool = False,
+    ignore_lock: bool = False,
+) -> SyncResult:
+    """Sync a workbook or a Google Sheet, as `sheets-sync sync` does with the same options.
+
+    It never prompts. It raises `SyncError` where the command would exit with 2 or 3.
+    """
+    options = Options(
+        dry_run=dry_run,
+        close=close,
+        close_for=close_for,
+        accept=accept,
+        reject=reject,
+        accept_changes=accept_changes,
+        republish=republish,
+        restart=restart,
+        moved=moved,
+    )
+    with speaking(Language.ENGLISH):
+        return run(os.fspath(book), options, Shelf(ignore_lock=ignore_lock)).result()
+
+
+def run(address: str, options: Options, shelf: Shelf) -> View:
+    """Sync, and start again if somebody saves the book meanwhile."""
+    remarks: list[Wording] = []
+    for _attempt in range(ATTEMPTS):
+        try:
+            return _sync_once(shelf.open(address), options, shelf, remarks)
+        except BookChanged:
+            options = options.carried_out()
+    message = _("The book keeps being saved by somebody else. Sync again when they have finished.")
+    raise SyncError("book-busy", message, status=FAILED)
+
+
+def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording]) -> View:
+    setup, stamps = read_setup(book), Stamps(book)
+    if not options.dry_run:
+        book.check_writable()
+    with claim.claim(book.location, stamps.stamp, options) as ledger:
+        was_started, old_revision = ledger.started, ledger.revision
+        published = ledger.revisions.get(stamps.stamp.revision, 0) if stamps.stamp else 0
+        options = _without_repeated_close(options, ledger, published, remarks)
+        if options.undo:
+            remarks.append(settling.undo(ledger))
+
+        review = Review(ledger, options)
+        reading = intake.take_ground(book, setup, ledger, review)
+        order_books = OrderBooks(ledger, reading, shelf)
+        intake.take_forms(book, reading, ledger, review)
+        played = settling.play_on(ledger, reading, review, options)
+        if not was_started and ledger.revision == old_revision:
+            ledger.forget_fresh_log()
+
+        remarks += [*review.remarks, *played.remarks]
+        view = view_of(ledger, played.state, played.report, reading)
+        view.changes, view.remarks = review.pending, remarks
+        view.news_from = published if was_started or ledger.revision == old_revision else 0
+        if not options.dry_run:
+            pages = written_pages(view, stamps)
+            ours = records.PUBLISHED in ledger.latest or options.republish
+            stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=ours)
+            claim.commit(ledger)
+            _publish(book, pages, ledger)
+            order_books.brief(view)
+        return view
+
+
+def _publish(book: Book, pages: Sequence[Page], ledger: Ledger) -> None:
+    """From here on nothing can be lost: a book that is behind is simply published again."""
+    try:
+        book.write(pages)
+        if records.PUBLISHED not in ledger.latest:
+            ledger.add(records.PUBLISHED)
+            file.commit(ledger)
+    except SyncError as error:
+        raise error.partway(
+            _("What was settled is safe in the campaign file: sync again.")
+        ) from error
+
+
+def _without_repeated_close(
+    options: Options, ledger: Ledger, published: int, remarks: list[Wording]
+) -> Options:
+    """A close that is run again after a failure must not close the next step as well."""
+    unpublished = (entry for line, entry in ledger.entries.items() if line >= published)
+    if options.close and any(ledger.acts.get(e.act) == records.CLOSING for e in unpublished):
+        remarks.append(
+            _(
+                "The last close had not reached the book, so nothing more was closed. Look at "
+                "{to_do}, and close again if you mean to.",
+                to_do=words.TO_DO,
+            )
+        )
+        return replace(options, close=None, close_for=())
+    return options
