@@ -1,0 +1,184 @@
+"""The lossless writer."""
+
+import re
+import shutil
+import stat
+from datetime import date, time
+
+import openpyxl
+import pytest
+from lxml import etree
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+
+from sheets_sync import SyncError
+from sheets_sync.books.book import Moment
+from sheets_sync.books.excel import files
+from sheets_sync.books.excel.book import ExcelBook
+from tests.support.club import Club, awaited, by_player, cli, parts, repack
+from tests.support.outside import libreoffice_save, shared
+
+MAY_CHANGE = {
+    "[Content_Types].xml",
+    "xl/workbook.xml",
+    "xl/_rels/workbook.xml.rels",
+    "xl/styles.xml",
+}
+
+
+@pytest.mark.parametrize("sample", shared("samples/xlsx/*.xls?"))
+def test_every_part_that_is_not_ours_stays_as_it_was(sample, tmp_path, office):
+    club = Club(shutil.copyfile(sample, tmp_path / sample.name))
+    run = cli("new", "bolt-action", club.path, "--players", "Merry,Ola")
+    if sample.stem == "strict":
+        assert (run.exit_code, "Strict Open XML" in run.stderr) == (2, True)
+        assert club.path.read_bytes() == sample.read_bytes()
+        return
+    club.sync()
+    club.sync(close="orders")
+    before, after = parts(sample), parts(club.path)
+    assert {name for name in before if before[name] != after[name]} <= MAY_CHANGE
+    for old, new in zip(*(styles_of(book) for book in (before, after)), strict=True):
+        assert new[: len(old)] == old
+    titles = ExcelBook(club.path).titles
+    saved = Club(libreoffice_save(club.path, office))
+    assert "Merry: Defend" in saved.text("Battles")
+    assert ExcelBook(saved.path).titles[-13:] == titles[-13:]
+
+
+def styles_of(book):
+    root = etree.fromstring(book["xl/styles.xml"])
+    return [
+        [etree.tostring(e) for e in root.find(f"{{*}}{name}")]
+        for name in ("fonts", "fills", "cellXfs")
+    ]
+
+
+@pytest.mark.parametrize("sample", shared("samples/xlsx/*.xls?"))
+def test_cells_are_read_as_openpyxl_reads_them(sample):
+    if sample.stem == "strict":
+        with pytest.raises(SyncError):
+            ExcelBook(sample)
+        return
+    book = ExcelBook(sample)
+    for sheet in openpyxl.load_workbook(sample, data_only=True).worksheets:
+        rows = book.grid(sheet.title).rows
+        for cell in (
+            cell for row in sheet.iter_rows() for cell in row if cell.value not in (None, "")
+        ):
+            ours = rows[cell.row][cell.column]
+            assert (
+                isinstance(ours, Moment)
+                if isinstance(cell.value, date | time)
+                else ours == cell.value
+            )
+
+
+def test_three_rounds_with_libreoffice_saving_between_syncs(club, office):
+    cli("new", "bolt-action", club.path, "--players", "Merry,Ola")
+    club.sync()
+    sizes, styles = [], []
+    for round in 1, 2, 3:
+        club.type(
+            Orders=f"{round} | Merry | Attack\n{round} | Ola | Defend",
+            Results=f"{round} | Merry | Victory | 4\n{round} | Ola | Defeat | 4",
+        )
+        for _ in range(2):
+            libreoffice_save(club.path, office)
+            saved = club.path.read_bytes()
+            result = club.sync()
+        assert club.path.read_bytes() == saved  # LibreOffice's save alone is no reason to write
+        sizes.append(len(saved))
+        styles.append(len(styles_of(parts(club.path))[2]))
+    assert by_player(result, "replacement_points") == {"Merry": -2, "Ola": 2}
+    assert styles[2] <= styles[1] + 2
+    assert sizes[2] < sizes[0] * 1.15  # the Log has grown
+
+
+def test_our_own_syncs_add_no_styles(played):
+    played.sync(close="orders")
+    before = parts(played.path)["xl/styles.xml"]
+    played.sync(close="results")
+    assert parts(played.path)["xl/styles.xml"] == before
+
+
+def test_what_members_add_to_a_written_tab_stays(played):
+    def decorate(book):
+        sheet = book["Standings"]
+        sheet["L2"], sheet["L40"], sheet["M3"] = "owes me a beer", "far below", "=G2*2"
+        sheet.merge_cells("L5:M6")
+        sheet.column_dimensions["L"].width = 33
+        sheet["B2"].comment = Comment("well played", "Ola")
+        chart = BarChart()
+        chart.add_data(Reference(sheet, 7, 1, 7, 5))
+        sheet.add_chart(chart, "L10")
+        sheet["C2"], sheet["A30"] = "=1+1", "scribble"
+
+    before = parts(played.edit(decorate).path)
+    played.sync(close="orders")
+    after, sheet = parts(played.path), openpyxl.load_workbook(played.path)["Standings"]
+    assert [sheet[c].value for c in ("L2", "L40", "M3", "C2", "A30")] == [
+        "owes me a beer",
+        "far below",
+        "=G2*2",
+        None,
+        None,
+    ]
+    assert "L5:M6" in sheet.merged_cells
+    assert (sheet.column_dimensions["L"].width, sheet["B2"].comment.text, len(sheet._charts)) == (
+        33,
+        "well played",
+        1,
+    )
+    assert after["xl/charts/chart1.xml"] == before["xl/charts/chart1.xml"]
+
+
+def test_tabs_saved_with_prefixes_and_without_cell_addresses(played):
+    def restyle(name, xml):
+        if "worksheets/" not in name:
+            return xml
+        xml = re.sub(rb"<(/?)(\w)", rb"<\1x:\2", xml).replace(b"xmlns=", b"xmlns:x=")
+        return re.sub(rb'(<x:c) r="[AB]\d+"', rb"\1", xml) if name.endswith("sheet3.xml") else xml
+
+    repack(played.path, restyle)
+    assert by_player(played.sync(close="orders"), "score")["Merry"] == 4
+    assert played.rows("Standings")[1][:2] == [1, "Merry"]
+
+
+@pytest.mark.parametrize("lock", ["~$league.xlsx", ".~lock.league.xlsx#"])
+def test_an_open_file_is_refused(league, lock, home):
+    league.path.with_name(lock).touch()
+    with pytest.raises(SyncError, match="is open") as raised:
+        league.sync()
+    assert (raised.value.status, list(home.glob("campaigns/*"))) == (2, [])
+    assert league.sync(ignore_lock=True).status == 0
+
+
+def test_a_save_during_the_sync_starts_it_again_and_closes_only_once(league, monkeypatch):
+    back_up = files.back_up
+
+    def somebody_saves(path, data):
+        monkeypatch.setattr(files, "back_up", back_up)
+        league.type(
+            Results="1 | Merry | Draw | 1\n1 | Ola | Draw | 1\n"
+            "1 | Jan | Draw | 1\n1 | Zofia | Draw | 1"
+        )
+
+    monkeypatch.setattr(files, "back_up", somebody_saves)
+    result = league.sync(close="orders")
+    assert (result.round, {step for _, step in awaited(result)}) == (2, {"order"})
+    assert len(league.rows("Results")) == 5
+
+
+def test_permissions_symlinks_and_backups(league, tmp_path, home):
+    league.path.chmod(0o664)
+    link = Club(tmp_path / "link.xlsx")
+    link.path.symlink_to(league.path)
+    for number in range(7):
+        before = league.set("Setup", A3="Deadline", B3=f"day {number}").path.read_bytes()
+        link.sync()
+    assert link.path.is_symlink()
+    assert stat.S_IMODE(league.path.stat().st_mode) == 0o664
+    backups = sorted(home.glob("backups/*/*"))
+    assert (len(backups), backups[-1].read_bytes()) == (5, before)
+    assert {path.name for path in tmp_path.iterdir()} == {"home", "league.xlsx", "link.xlsx"}

@@ -1,0 +1,154 @@
+import random
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.bolt_action.campaign import play
+from rules.bolt_action.entries import (
+    ORDER,
+    Award,
+    Entrant,
+    Fortification,
+    Order,
+    Outcome,
+    Result,
+    Ruling,
+    Stance,
+)
+from rules.bolt_action.settings import PairingMode, Settings, Shortfall
+from rules.slots import RULING, Settled, Slot
+from tests.support.table import Table
+
+AUTOMATIC = [PairingMode.SWISS, PairingMode.ROUND_ROBIN]
+
+
+def entrants(*sizes):
+    """One size: that many players without sides."""
+    sides = [f"side {n}" if len(sizes) > 1 else None for n, s in enumerate(sizes) for _ in range(s)]
+    return [Entrant(f"P{n}", side) for n, side in enumerate(sides)]
+
+
+def play_out(table, seed):
+    rng = random.Random(seed)
+    while not table.play().finished:
+        assert table.report.questions
+        for question in table.report.questions:
+            slot, facts = question.slot, question.facts
+            if slot.step == ORDER:
+                trenches = [Fortification.TRENCH] * rng.randint(0, facts["fortifications"])
+                table.answer(
+                    slot, rng.choice([Order(Stance.ATTACK), Order(Stance.DEFEND, *trenches)])
+                )
+            elif slot.player < facts["opponent"].number:
+                outcomes = rng.sample([Outcome.VICTORY, Outcome.DEFEAT], 2)
+                for player, outcome in zip(
+                    (slot.player, facts["opponent"].number), outcomes, strict=True
+                ):
+                    table.answer(slot._replace(player=player), Result(outcome, rng.randint(0, 9)))
+    return table.state
+
+
+def pairs_of(league, round):
+    return [[seat.force for seat in b.seats] for b in league.battles if b.round == round]
+
+
+@settings(max_examples=60)
+@given(
+    st.integers(2, 7),
+    st.sampled_from(Shortfall),
+    st.integers(0, 9),
+    st.integers(-9, 9),
+    st.integers(),
+)
+def test_history_adds_up(players, shortfall, pool, ruling, seed):
+    chosen = Settings(4, pool, prepared_positions=True, shortfall=shortfall)
+    table = Table(play, chosen, entrants(players))
+    table.settled[Slot(0, RULING, nth=1)] = Settled(
+        (Ruling(2, 1, Award.REPLACEMENT_POINTS, ruling),)
+    )
+    league = play_out(table, seed)
+    for standing in league.standings:
+        points, lines = pool, [line for line in league.history if line.player == standing.player]
+        for line in lines:
+            assert line.start == points
+            points += line.recovered - line.spent - line.lost + line.rulings
+            assert line.end == points
+            assert points >= 0 or shortfall is not Shortfall.FORGIVE
+        assert standing.replacement_points == points
+        assert standing.victory_points == sum(line.victory_points for line in lines)
+
+
+def assert_legal(league, sizes):
+    total = sum(sizes)
+    fewest_byes = total % 2 if len(sizes) == 1 else max(total % 2, 2 * max(sizes) - total)
+    for round in range(1, league.settings.rounds + 1):
+        pairs = pairs_of(league, round)
+        assert sorted(force.number for pair in pairs for force in pair) == list(range(1, total + 1))
+        assert sum(len(pair) == 1 for pair in pairs) == fewest_byes
+        assert not any(pair[0].is_ally(pair[1]) for pair in pairs if len(pair) == 2)
+
+
+@pytest.mark.parametrize("mode", AUTOMATIC)
+def test_pairings_are_legal_for_2_to_64_players(mode):
+    for players in range(2, 65):
+        league = play_out(Table(play, Settings(pairing=mode), entrants(players)), players)
+        assert_legal(league, [players])
+        met = Counter(frozenset(b.numbers) for b in league.battles)
+        assert players < 3 or max(met.values()) == 1  # no rematch, and no second bye
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.integers(1, 16), min_size=2, max_size=4), st.sampled_from(AUTOMATIC), st.integers()
+)
+def test_pairings_are_legal_for_uneven_sides(sizes, mode, seed):
+    assert_legal(play_out(Table(play, Settings(pairing=mode), entrants(*sizes)), seed), sizes)
+
+
+@pytest.mark.parametrize(
+    "sizes", [*([n] for n in range(2, 14)), [3, 3], [4, 2], [5, 3], [2, 7], [6, 6]]
+)
+def test_in_a_round_robin_all_meet_before_any_meet_again(sizes):
+    rounds = max(sizes) if len(sizes) > 1 or sizes[0] % 2 else sizes[0] - 1
+    chosen = Settings(2 * rounds, pairing=PairingMode.ROUND_ROBIN)
+    league = play_out(Table(play, chosen, entrants(*sizes)), 1)
+    forces = [force for pair in pairs_of(league, 1) for force in pair]
+    everybody = {
+        frozenset(pair) for pair in combinations(forces, 2) if not pair[0].is_ally(pair[1])
+    }
+    for first in 1, rounds + 1:
+        pairs = [pair for r in range(first, first + rounds) for pair in pairs_of(league, r)]
+        assert {frozenset(pair) for pair in pairs if len(pair) == 2} == everybody
+
+
+def matchings(players):
+    if not players:
+        yield []
+    for other in players[1:]:
+        for rest in matchings([player for player in players[1:] if player != other]):
+            yield [(players[0], other), *rest]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_swiss_is_the_best_of_all_pairings(seed):
+    league = play_out(Table(play, Settings(6), entrants(7 + seed % 2)), seed)
+    met, byes = Counter(), Counter()
+    for round in range(1, 7):
+        pairs = [[force.name for force in pair] for pair in pairs_of(league, round)]
+        games = [pair for pair in pairs if len(pair) == 2]
+        if round > 1:
+            score = {s.player: s.score for s in league.after_round[round - 2]}
+
+            def cost(games, score=score):
+                rematches = sum(met[frozenset(game)] for game in games)
+                return rematches, sum(abs(score[a] - score[b]) for a, b in games)
+
+            playing = [name for game in games for name in game]
+            assert cost(games) == min(map(cost, matchings(playing)))
+            for name in score.keys() - playing:
+                assert (byes[name], score[name]) == min((byes[n], score[n]) for n in score)
+        met.update(map(frozenset, games))
+        byes.update(pair[0] for pair in pairs if len(pair) == 1)

@@ -1,0 +1,140 @@
+"""A club with a workbook, which its members edit with another program than ours."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import openpyxl
+from click.testing import CliRunner
+
+import sheets_sync
+from sheets_sync.cli.main import main
+
+HEADINGS = {
+    "bolt-action": {
+        "Setup": "Setting | Value",
+        "Players": "Player | Side | Replacement points | First round | Last round",
+        "Orders": "Round | Player | Order | Scenario | Fortification 1 | Fortification 2 "
+        "| Fortification 3",
+        "Results": "Round | Player | Outcome | Units lost | Units pinned | Assaults won",
+        "Pairings": "Round | Player | Opponent",
+        "Rulings": "Round | Player | What | Value | Reason",
+        "Dice": "Round | Roll | Player | Die 1",
+    },
+    "fire-and-sword": {
+        "Setup": "Setting | Value",
+        "Players": "Player | Side | Faction | Start hex | Strength",
+        "Orders": "Turn | Player | Order | Hex | Strength | Roster | Role",
+        "Results": "Turn | Player | Battle | Hex | Outcome | Small points | Loss points | Cohesion",
+        "Hexes": "Hex | Name",
+        "Rulings": "Turn | Player | What | Value | Reason",
+        "Dice": "Turn | Roll | Player | Hex | Die 1 | Die 2",
+    },
+}
+
+
+def cells(line):
+    """'1 | Ola | | 4' as a row."""
+    texts = [text.strip() for text in line.split("|")]
+    return [int(text) if re.fullmatch(r"-?\d+", text) else text or None for text in texts]
+
+
+def cli(*arguments, **more):
+    return CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False, **more)
+
+
+def parts(path):
+    with zipfile.ZipFile(path) as package:
+        return {name: package.read(name) for name in package.namelist()}
+
+
+def by_player(result, field):
+    return {standing["player"]: standing[field] for standing in result.standings}
+
+
+def awaited(result):
+    return [(waiting["player"], waiting["step"]) for waiting in result.waiting]
+
+
+def codes(result):
+    return [(problem["code"], problem["tab"], problem["cell"]) for problem in result.problems]
+
+
+class Club:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    @property
+    def address(self):
+        return str(self.path)
+
+    def found(self, rules, **tabs):
+        """A bare book, as somebody might type it from the manual."""
+        self.write({tab: [cells(headings)] for tab, headings in HEADINGS[rules].items()})
+        self.type(Setup=f"Rules | {rules}")
+        return self.type(**tabs)
+
+    def write(self, tabs):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in tabs.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        book.save(self.path)
+        return self
+
+    def edit(self, change):
+        book = openpyxl.load_workbook(self.path)
+        change(book)
+        book.save(self.path)
+        return self
+
+    def append(self, tabs):
+        return self.edit(lambda book: [book[t].append(r) for t, rows in tabs.items() for r in rows])
+
+    def type(self, **tabs):
+        """Add rows, given as lines of text."""
+        lines = {tab: text.strip().splitlines() for tab, text in tabs.items()}
+        return self.append({tab: [cells(line) for line in rows] for tab, rows in lines.items()})
+
+    def set(self, tab, **values):
+        return self.edit(lambda book: [book[tab].__setitem__(c, v) for c, v in values.items()])
+
+    def delete(self, tab):
+        return self.edit(lambda book: book.remove(book[tab]))
+
+    def rename(self, tab, title):
+        return self.edit(lambda book: setattr(book[tab], "title", title))
+
+    def sync(self, **options):
+        return sheets_sync.sync(self.address, **options)
+
+    def tabs(self):
+        book = openpyxl.load_workbook(self.path, data_only=True)
+        return {sheet.title: trimmed(sheet.values) for sheet in book.worksheets}
+
+    def rows(self, tab):
+        return self.tabs()[tab]
+
+    def text(self, tab):
+        rows = self.rows(tab)
+        return "\n".join(" | ".join(str(v) for v in row if v is not None) for row in rows)
+
+
+def trimmed(rows):
+    """Without trailing blank cells and rows."""
+    rows = [list(row) for row in rows]
+    for row in rows:
+        while row and row[-1] is None:
+            row.pop()
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
+
+
+def repack(path, change):
+    contents = parts(path)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
+        for name, data in contents.items():
+            package.writestr(name, change(name, data))

@@ -1,0 +1,171 @@
+"""What is settled stays settled."""
+
+import pytest
+
+from sheets_sync import SyncError
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.options import Options
+from sheets_sync.sync import run
+from tests.support.club import awaited, by_player, codes
+
+
+def test_an_edited_order_counts_only_once_it_is_accepted(played):
+    result = played.set("Orders", C2="Defend").sync()
+    [change] = result.changes
+    assert (result.status, change["tab"], change["cell"]) == (1, "Orders", "C2")
+    assert "was Attack; now Defend" in change["message"]
+    assert change["id"] in played.text("To do")
+    assert by_player(result, "victory_points")["Merry"] == 3
+
+    before = played.path.read_bytes()
+    assert played.sync() == result
+    assert played.path.read_bytes() == before
+
+    result = played.sync(accept=[change["id"]])
+    assert (result.status, by_player(result, "victory_points")["Merry"]) == (0, 1)
+    assert "accepted by the GM" in played.text("Log")
+
+
+def test_a_rejected_change_is_not_shown_again(played):
+    [change] = played.set("Results", D2=0).sync().changes
+    played.sync(reject=[change["id"]])
+    result = played.sync(accept_changes=True)
+    assert (result.changes, by_player(result, "replacement_points")["Merry"]) == ([], 2)
+
+
+def test_an_unknown_id_is_refused(played):
+    with pytest.raises(SyncError, match="No change has the id beef"):
+        played.sync(accept=["beef"])
+
+
+def test_rows_that_are_gone_are_no_change(played):
+    before = played.sync()
+    played.edit(
+        lambda book: [book[tab].delete_rows(2, 9) for tab in ("Orders", "Results", "Players")]
+    )
+    assert played.sync() == before
+
+
+@pytest.mark.parametrize(
+    ("tab", "row"),
+    [
+        ("Rulings", "1 | Ola | Victory points | 9"),
+        ("Dice", "1 | Scenario | Jan | 6"),
+        ("Setup", "Attack victory points | 0"),
+        ("Players", "Adam"),
+        ("Pairings", "2 | Merry | Ola"),
+    ],
+)
+def test_what_is_planted_on_the_gms_tabs_changes_nothing(played, tab, row):
+    before, battles = played.sync(), played.text("Battles")
+    after = played.type(**{tab: row}).sync()
+    assert [change["tab"] for change in after.changes] == [tab]
+    assert (after.standings, after.waiting, played.text("Battles")) == (
+        before.standings,
+        before.waiting,
+        battles,
+    )
+
+
+def test_name_and_deadline_are_free(played):
+    assert played.type(Setup="Name | Winter\nDeadline | Friday").sync().changes == []
+    assert "Deadline: Friday" in played.text("To do")
+
+
+def test_until_the_first_order_the_gm_edits_at_will(league):
+    league.sync()
+    result = league.set("Players", A3="Adam").type(Setup="Rounds | 4").sync()
+    assert result.changes == []
+    assert by_player(result, "replacement_points") == dict.fromkeys(
+        ["Merry", "Adam", "Jan", "Zofia"], 8
+    )
+    assert "Ola" not in league.text("Log") + league.text("Battles")
+
+
+def test_a_renamed_player_keeps_his_rows_and_his_dice(played):
+    battles = played.text("Battles").split("\n", 1)[1]
+    result = played.set("Players", A4="Janek").sync(accept_changes=True)
+    assert (result.status, by_player(result, "victory_points")["Janek"]) == (0, 1)
+    assert played.text("Battles").split("\n", 1)[1] == battles.replace("Jan", "Janek")
+
+
+def test_an_edited_ruling_replaces_the_old_one_and_equal_ones_add_up(played):
+    result = played.type(
+        Rulings="1 | Ola | Victory points | 2\n1 | Ola | Victory points | 2"
+    ).sync()
+    assert len({change["id"] for change in result.changes}) == 2
+    assert by_player(played.sync(accept_changes=True), "victory_points")["Ola"] == 4
+    result = played.set("Rulings", D2=5).sync(accept_changes=True)
+    assert by_player(result, "victory_points")["Ola"] == 7
+
+
+def test_a_late_joiner_and_his_ruling_are_accepted_together(played):
+    played.type(Players="Adam | | | 3", Rulings="0 | Adam | Victory points | 1")
+    assert "the GM has to accept" in played.sync().problems[0]["message"]
+    result = played.sync(accept_changes=True)
+    assert (
+        by_player(result, "replacement_points")["Adam"],
+        by_player(result, "score")["Adam"],
+    ) == (2, 1)
+
+
+def test_an_order_that_has_become_too_costly_stands(club):
+    club.found(
+        "bolt-action",
+        Setup="Prepared positions | yes",
+        Players="Merry | | 2\nOla",
+        Orders="1 | Merry | Defend | | Trench | Trench\n1 | Ola | Attack",
+    ).sync()
+    result = club.set("Players", C2=1).sync(accept_changes=True)
+    assert by_player(result, "replacement_points")["Merry"] == -1
+    assert [notice["code"] for notice in result.notices] == ["order-stands", "remark"]
+
+
+def test_an_order_for_another_opponent_is_set_aside_after_a_warning(played):
+    # Round 2 pairs the winners, Merry and Jan.
+    played.type(Orders="2 | Merry | Attack\n2 | Jan | Defend").sync()
+    played.type(Pairings="2 | Merry | Zofia")
+    shown = []
+
+    def accept_pairing(change, effects):
+        shown.extend(map(str, effects))
+        return "opponent" in change or None
+
+    result = run(played.address, Options(prompt=accept_pairing), Shelf()).result()
+    assert "Warning: this is set aside and asked again: Round 2, Merry, order." in shown
+    assert sorted(awaited(result)) == [(name, "order") for name in ("Jan", "Merry", "Ola", "Zofia")]
+    assert "2 | Ola vs Jan" in played.text("Battles")
+    # A new order counts at once; the old row counts again only on the GM's word.
+    result = played.set("Orders", C6="Defend").sync()
+    assert ("Merry", "order") not in awaited(result)
+    assert ("Jan", "order") not in awaited(played.sync(accept_changes=True))
+
+
+def test_the_prompt_shows_what_a_change_does(played):
+    shown = []
+    played.set("Orders", C2="Defend")
+    run(played.address, Options(prompt=lambda _, effects: shown.extend(map(str, effects))), Shelf())
+    assert "Merry: Place 1 → 2, Victory points 3 → 1, Score 3 → 1" in shown
+
+
+def test_an_illegal_edit_is_a_problem_and_not_a_change(played):
+    result = played.set("Orders", E2="Trench").sync()
+    assert (codes(result), result.changes) == ([("fortified-attack", "Orders", "E2")], [])
+
+
+def test_a_dry_run_reveals_and_writes_nothing(league, home):
+    league.type(Orders="1 | Merry | Attack\n1 | Ola | Attack\n2 | Mery | Defend")
+    before = league.path.read_bytes()
+    result = league.sync(dry_run=True)
+    assert awaited(result) == [("Jan", "order"), ("Zofia", "order")]
+    assert codes(result) == [("unknown-player", "Orders", "B4")]
+    assert league.path.read_bytes() == before
+    assert not home.exists()
+
+
+def test_the_log_only_grows(played):
+    before = played.rows("Log")[1:]
+    played.type(Orders="2 | Merry | Attack\n2 | Jan | Attack").sync()
+    after = played.rows("Log")[1:]
+    assert after[: len(before)] == before
+    assert len(after) > len(before)

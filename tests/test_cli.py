@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from sheets_sync.cli.main import main
+from tests.support.club import Club, cli
+
+
+def test_exit_statuses(league):
+    assert cli("sync", league.path).exit_code == 0
+    run = cli("sync", league.type(Orders="1 | Mery | Attack").path)
+    assert run.exit_code == 1
+    assert "Orders B2: no player 'Mery'. Did you mean Merry?" in run.stdout
+    assert "Orders B2: no player 'Mery'. Did you mean Merry?" in league.text("To do")
+    run = cli("sync", league.type(Setup="Rounds | many").path, "--json")
+    assert run.exit_code == 2
+    assert json.loads(run.stdout)["problems"][0]["cell"] == "B3"
+
+
+def test_json_is_one_plain_object(played):
+    run = subprocess.run(
+        [sys.executable, "-m", "sheets_sync", "sync", played.path, "--json"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    result = json.loads(run.stdout)
+    assert result == played.sync().to_json()
+    assert result["standings"][0] == {
+        "place": 1,
+        "player": "Merry",
+        "side": None,
+        "victory_points": 3,
+        "replacement_points": 2,
+        "bonus": 0,
+        "score": 3,
+        "dropped_out": False,
+    }
+    assert result["waiting"][0] == {"player": "Merry", "round": 2, "step": "order", "tab": "Orders"}
+
+
+def test_players_text_stays_text(club):
+    names = ["=1+1", "[red]x[/red]", "<b>&{a}", "_x0041_"]
+    assert cli("new", "bolt-action", club.path, "--players", ",".join(names)).exit_code == 0
+    run = cli("sync", club.path)
+    assert all(name in run.stdout for name in names)
+    assert [row[1] for row in club.rows("Standings")[1:4]] == names[:3]
+    assert [standing["player"] for standing in club.sync().standings] == names
+
+
+def test_piped_output_is_plain(played):
+    assert "\x1b" not in cli("sync", played.path).output
+
+
+def test_a_fault_of_our_own_is_no_traceback(league, monkeypatch, home):
+    monkeypatch.setattr("sheets_sync.cli.play.run", lambda *arguments: 1 / 0)
+    run = cli("sync", league.path)
+    assert (run.exit_code, "Traceback" in run.output) == (3, False)
+    assert "ZeroDivisionError" in (home / "errors" / "last.txt").read_text()
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_every_commands_help_has_an_example(name):
+    assert f"Example:\n    sheets-sync {name}" in cli(name, "--help").stdout
+
+
+def test_new_lays_out_a_book_that_is_ready(club):
+    cli("new", "bolt-action", club.path, "--players", "Merry, Ola")
+    tabs = club.tabs()
+    assert list(tabs)[:4] == ["Help", "To do", "Orders", "Results"]
+    assert tabs["Orders"][1:] == [[round, name] for round in (1, 2, 3) for name in ("Merry", "Ola")]
+    assert "Merry vs Ola" in club.text("Battles")
+    assert all(len(row) == 3 for row in tabs["Setup"])
+
+    def every_input_column_is_checked(book):
+        for title in "Players", "Orders", "Results", "Pairings", "Rulings", "Dice":
+            sheet = book[title]
+            assert sheet.freeze_panes == "A2"
+            for cell in sheet[2][: len(tabs[title][0])]:
+                assert any(
+                    cell.coordinate in c.sqref for c in sheet.data_validations.dataValidation
+                )
+
+    club.edit(every_input_column_is_checked)
+    assert club.sync().status == 0
+
+
+@pytest.mark.parametrize("players", ["Ola,ola", "Łukasz,Lukasz", "x" * 61])
+def test_new_refuses_names_that_will_not_do(club, players):
+    assert cli("new", "bolt-action", club.path, "--players", players).exit_code == 2
+    assert not club.path.exists()
+
+
+def test_new_never_overwrites_a_tab(league):
+    before = league.path.read_bytes()
+    run = cli("new", "bolt-action", league.path)
+    assert (run.exit_code, league.path.read_bytes()) == (2, before)
+    assert "already has a tab called" in run.stderr
+
+
+def test_demo_can_be_run_again_but_spares_a_real_book(tmp_path):
+    for _ in range(2):
+        assert cli("demo", tmp_path).exit_code == 0
+    assert Club(tmp_path / "bolt-action.xlsx").sync().status == 0
+    real = Club(tmp_path / "bolt-action.xlsx").found("bolt-action", Players="A\nB")
+    assert cli("demo", tmp_path).exit_code == 2
+    assert real.rows("Players")[1] == ["A"]
