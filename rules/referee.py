@@ -89,6 +89,13 @@ class Referee:
             return None
         return new
 
+    def is_silent(self, ask: Ask[E]) -> bool:
+        """Whether no answer was given. In an order book, an illegal one must look the same."""
+        slot = ask.slot
+        if slot.player in self.typed.private:
+            return (slot.step, slot.player) not in self.typed.unseen
+        return slot not in self.typed.answers and not self.typed.in_doubt(slot)
+
     def settle(self, answers: Mapping[Slot, Settled]) -> None:
         for slot, answer in answers.items():
             if self.settled.get(slot) != answer:
@@ -154,8 +161,9 @@ class Referee:
         self.settle({slot: die})
         return int(die.answer[0].value)
 
-    def tell(self, round: int, rule: str, code: str, *about: int, **facts: Any) -> None:
-        self.report.trail.append(Event(round, rule, code, facts, about))
+    def tell(self, round: int, rule: str, code: str, *about: int, **facts: Any) -> Event:
+        self.report.trail.append(event := Event(round, rule, code, facts, about))
+        return event
 
     def confide(self, to: int, about: int, round: int, rule: str, code: str, **facts: Any) -> None:
         """Tell one player something of another's sealed order."""

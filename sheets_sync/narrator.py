@@ -90,7 +90,14 @@ class _Narrator:
     def awaited(self, question: Question) -> Awaited:
         slot, tab = question.slot, self.game.form_of[question.slot.step].tab
         private = slot.player in self.reading.typed.private
-        lines, hint = list(self.game.asked(question)), None
+        name, hint = self.ledger.names[slot.player] if slot.player else None, None
+        facts = {
+            **question.facts,
+            **words.BY_NAME,
+            "player": name,
+            "round": Joined(" ", self.game.round, slot.round),
+        }
+        lines = [line.fill(facts) for line in self.game.questions[slot.step](question.facts)]
         if private:
             lines.append(_("Type it in your order book."))
         if question.lacks:
@@ -101,9 +108,7 @@ class _Narrator:
         elif spare := self.reading.spare_rows.get((tab, slot.round, slot.player)):
             hint = Problem("spare-row", _("your row is ready."), spare.place())
         hint = hint and hint._replace(audience=slot.player if private else LEAGUE)
-        return Awaited(
-            slot, self.ledger.names[slot.player] if slot.player else None, tab, lines, hint
-        )
+        return Awaited(slot, name, tab, lines, hint)
 
     def _audience(self, slot: Slot) -> int:
         form = self.game.form_of.get(slot.step)

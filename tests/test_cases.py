@@ -62,7 +62,7 @@ def check(club, result, what, lines):
             assert line[1:] not in text if line.startswith("!") else line in text, text
 
 
-@pytest.mark.parametrize(("letter", "count"), [("B", 20)])
+@pytest.mark.parametrize(("letter", "count"), [("B", 20), ("F", 25)])
 def test_every_rule_has_a_case(letter, count):
     covered = {path.name.split("-")[0] for path in CASES}
     assert {f"{letter}{n:02}" for n in range(1, count + 1)} <= covered

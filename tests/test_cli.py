@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
+from rules.hexes import Layout
 from sheets_sync.cli.main import main
+from sheets_sync.games.fire_and_sword.forms import HexName
 from tests.support.club import Club, cli
 
 
@@ -107,3 +109,14 @@ def test_demo_can_be_run_again_but_spares_a_real_book(tmp_path):
     real = Club(tmp_path / "bolt-action.xlsx").found("bolt-action", Players="A\nB")
     assert cli("demo", tmp_path).exit_code == 2
     assert real.rows("Players")[1] == ["A"]
+
+
+@pytest.mark.parametrize("players", [2, 5, 16])
+def test_a_new_hex_campaign_is_playable_at_once(club, players):
+    cli("new", "fire-and-sword", club.path, "--players", ",".join(f"P{n}" for n in range(players)))
+    result = club.sync()
+    assert (result.status, len(result.waiting), len(result.sides)) == (0, players, 2)
+    hexes = [HexName().read(standing["hex"], None) for standing in result.standings]
+    assert min(Layout.EVEN_COLUMNS_LOW.distance(a, b) for a in hexes[::2] for b in hexes[1::2]) >= 3
+    assert ["G5", "Iași"] in club.rows("Hexes")
+    assert all(mark in club.text("Map") for mark in ("● P0 50", "■ P1 50"))

@@ -8,7 +8,7 @@ from tests.support.outside import SHARED
 
 CAMPAIGNS = [
     pytest.param(json.loads(line), id=f"{path.stem}-{number}")
-    for path in sorted(SHARED.glob("cases/bolt*.jsonl"))
+    for path in sorted(SHARED.glob("cases/*.jsonl"))
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines())
 ] or [pytest.param(None, marks=pytest.mark.skip(reason="../shared is missing"))]
 

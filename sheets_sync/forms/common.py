@@ -18,6 +18,8 @@ PLAYER_COLUMN = Column("player", words.PLAYER, PlayerName(), 16, needed=True)
 DIE_1 = Column("die_1", words.DIE_1, Number(1, 6), 7)
 DIE_2 = Column("die_2", words.DIE_2, Number(1, 6), 7)
 
+RULED = _("{player}, by the GM's ruling: {what} {value:+}.")
+
 SETTING_STEP = Step(SETTING, Setting, "", _("setting"))
 ROLL_STEP = Step(ROLL, Die, "", _("roll"))
 

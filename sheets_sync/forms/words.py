@@ -21,6 +21,9 @@ MAP = Word("Map", "Mapa")
 BRIEFING = Word("Briefing", "Odprawa")
 WRITTEN_TABS = (HELP, TO_DO, STANDINGS, MAP, BATTLES, HISTORY, LOG, BRIEFING)
 
+# As sentences refer to them
+BY_NAME = {tab.english.lower().replace(" ", "_"): tab for tab in (ORDERS, RESULTS, *WRITTEN_TABS)}
+
 # Headings
 SETTING = Word("Setting", "Ustawienie")
 VALUE = Word("Value", "Wartość")

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rules.referee import Referee
-from rules.report import Finding, Question, Report, State
+from rules.report import Facts, Finding, Report, State
 from rules.slots import HAND_DICE, ROLL, SETTING, Answer, Settled, Slot, Typed
 from sheets_sync.forms import common
 from sheets_sync.forms.form import Form, Option, Step
@@ -45,6 +45,7 @@ class Game(ABC):
     forms: tuple[Form, ...]
     faults: Mapping[str, Phrase]
     events: Mapping[str, Phrase]
+    questions: Mapping[str, Callable[[Facts], Iterable[Phrase]]]  # by step: what to type
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
     help: Sequence[Phrase]
     standing_columns: Mapping[str, Word]  # after the place, player and side
@@ -57,10 +58,6 @@ class Game(ABC):
 
     @abstractmethod
     def setup_faults(self, settings: Any, referee: Referee) -> Iterable[Finding]: ...
-
-    @abstractmethod
-    def asked(self, question: Question) -> Iterable[Wording]:
-        """What to type, and what each choice gives."""
 
     @abstractmethod
     def cards(self, state: Any) -> Iterable[Card]: ...

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -107,10 +108,19 @@ def word_for(choice: Enum | bool) -> Word:
 
 def show(value: Any) -> str:
     """Any fact as text in the present language."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Enum | bool):
         return str(_WORDS[value])
     if type(value) in (list, tuple):
         return ", ".join(map(show, value))
+    if isinstance(value, Fraction):
+        # Cut, not rounded: 7.496 must not look like the 7.5 that would round up.
+        whole, hundredths = divmod(int(value * 100), 100)
+        digits = (
+            f"{hundredths:02}".rstrip("0") if 100 % value.denominator == 0 else f"{hundredths:02}…"
+        )
+        return str(_("{whole}.{digits}", whole=whole, digits=digits) if digits else whole)
     return "" if value is None else str(value)
 
 

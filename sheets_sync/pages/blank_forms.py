@@ -84,10 +84,8 @@ def help_page(game: Game) -> Page:
     page = looks.table(
         words.HELP, [(None, 4, looks.TEXT), (_("How to play"), 52, looks.TEXT)], looks.HELP_GREY
     )
-    tabs = {"to_do": words.TO_DO, "orders": words.ORDERS, "results": words.RESULTS}
-    tabs |= {"battles": words.BATTLES, "standings": words.STANDINGS, "history": words.HISTORY}
     for number, line in enumerate(game.help, start=1):
-        page.add([number, line.fill(tabs)], [looks.NUMBER._replace(bold=True), looks.TEXT])
+        page.add([number, line.fill(words.BY_NAME)], [looks.NUMBER._replace(bold=True), looks.TEXT])
     page.add_gap()
     page.add_note(_("The colours of the tabs"), looks.SECTION)
     for colour, meaning in (

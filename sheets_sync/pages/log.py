@@ -12,7 +12,7 @@ from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Entry, Ledger
 from sheets_sync.journal.records import Record
 from sheets_sync.locale import Joined, Wording, _
-from sheets_sync.pages.looks import NUMBER, TEXT, add_banded, table
+from sheets_sync.pages.looks import NUMBER, TEXT, by_round
 from sheets_sync.pages.page import Page
 from sheets_sync.view import View
 
@@ -34,9 +34,7 @@ def log_page(view: View) -> Page:
         (_("What happened"), 44, TEXT),
         (words.RECORD, 80, RECORD),
     ]
-    page = table(words.LOG, columns)
-    add_banded(page, (line[:4] for line in log_lines(view)), [style for *_rest, style in columns])
-    return page
+    return by_round(words.LOG, columns, (line[:4] for line in log_lines(view)))
 
 
 def log_lines(view: View, start: int = 0) -> Iterator[Line]:

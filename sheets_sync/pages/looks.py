@@ -19,6 +19,8 @@ ALERT = Style(fill="FBE3E0", bold=True, middle=True)
 LEADER = "FFF3C4"
 BAND = "F3F6F9"
 
+Columns = Sequence[tuple[Any, int, Style]]  # the heading, least width and style of each
+
 
 def heading(colour: str, like: Style = TEXT) -> Style:
     return Style(fill=colour, colour="FFFFFF", bold=True, align=like.align, middle=True)
@@ -29,15 +31,20 @@ def fitted(title: Any, width: int) -> int:
     return max([width, *(len(word) * 9 // 8 + 2 for word in show(title).split())])
 
 
-def table(tab: Word, columns: Sequence[tuple[Any, int, Style]], colour: str = SYNC_BLUE) -> Page:
-    """A page with its headings. A column is its heading, least width and style."""
+def table(tab: Word, columns: Columns, colour: str = SYNC_BLUE) -> Page:
+    """A page with its headings."""
     page = Page(tab, [fitted(title, width) for title, width, _style in columns], colour)
     page.add([title for title, *_rest in columns], [heading(colour, c[2]) for c in columns])
     return page
 
 
-def add_banded(page: Page, rows: Iterable[Sequence[Any]], styles: Sequence[Style]) -> None:
-    """Rows that begin with their round; every other round is shaded."""
+def by_round(tab: Word, columns: Columns, rows: Iterable[Sequence[Any]], note: Any = None) -> Page:
+    """A table whose rows begin with their round. Every other round is shaded."""
+    page, styles = table(tab, columns), [style for *_rest, style in columns]
     shaded = [style._replace(fill=BAND) for style in styles]
     for row in rows:
         page.add(row, styles if row[0] % 2 else shaded)
+    if note:
+        page.add_gap()
+        page.add_note(note, NOTE)
+    return page

@@ -6,7 +6,7 @@ from typing import Any
 from sheets_sync.forms import words
 from sheets_sync.games.game import Card
 from sheets_sync.locale import Joined, _, show
-from sheets_sync.pages.looks import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, add_banded, table
+from sheets_sync.pages.looks import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, by_round, table
 from sheets_sync.pages.page import Page, pieces
 from sheets_sync.view import View
 
@@ -56,10 +56,8 @@ def battles_page(view: View) -> Page:
         (_("Battle"), 16, STRONG),
         (_("Details"), DETAILS_WIDTH, TEXT),
     ]
-    page = table(words.BATTLES, columns)
     rows = (row for card in view.game.cards(view.state) for row in _rows(card))
-    add_banded(page, rows, [style for *_rest, style in columns])
-    return page
+    return by_round(words.BATTLES, columns, rows)
 
 
 def _rows(card: Card) -> Iterator[list[Any]]:

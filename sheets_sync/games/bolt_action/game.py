@@ -30,6 +30,7 @@ class BoltAction(Game):
     forms = (forms.ORDERS, forms.RESULTS, forms.PAIRINGS, forms.RULINGS, forms.DICE)
     faults = sentences.FAULTS
     events = sentences.EVENTS
+    questions = sentences.QUESTIONS
     roll_rules = sentences.ROLL_RULES
     help = sentences.HELP
     standing_columns = STANDING_COLUMNS
@@ -39,7 +40,6 @@ class BoltAction(Game):
 
     play = staticmethod(campaign.play)
     setup_faults = staticmethod(campaign.setup_faults)
-    asked = staticmethod(sentences.asked)
     cards = staticmethod(tables.cards)
 
     def pages(self, state: campaign.League) -> list[Page]:

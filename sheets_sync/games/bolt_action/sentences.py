@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rules.bolt_action.entries import ORDER, PAIRING, Outcome, Roll
-from rules.report import Facts, Question
-from sheets_sync.forms import words
+from rules.bolt_action.entries import ORDER, PAIRING, RESULT, Outcome, Roll
+from rules.report import Facts
+from sheets_sync.forms import common
 from sheets_sync.games.bolt_action.forms import BYE_WORD, PAIRINGS
-from sheets_sync.locale import Phrase, Wording, _
+from sheets_sync.locale import Phrase, _
 
 HELP = (
     _("Open {to_do} and find your name: it says whom you meet and what to type."),
@@ -57,40 +57,36 @@ EVENTS = {
     "minor-victory": _("{player} wins a Minor Victory. Victory points: {points:+}."),
     "paid": _("{player} pays for units lost: {before} - {paid} = {after}."),
     "forgiven": _("{player} pays {paid} for {lost} lost; the pool stops at 0."),
-    "ruling": _("{player}, by the GM's ruling: {what} {value:+}."),
+    "ruling": common.RULED,
 }
 
 
-def asked(question: Question) -> Iterator[Wording]:
-    slot, facts = question.slot, question.facts
-    tabs = {"orders": words.ORDERS, "results": words.RESULTS, "pairings": PAIRINGS.tab}
-    for line in _lines(slot.step, facts):
-        yield line.fill({**facts, **tabs, "round": slot.round})
+def _pairing(facts: Facts) -> Iterator[Phrase]:
+    yield _(
+        "{round}: on {pairings}, give each of these an opponent or {bye}: {players}.",
+        pairings=PAIRINGS.tab,
+        bye=BYE_WORD,
+    )
 
 
-def _lines(step: str, facts: Facts) -> Iterator[Phrase]:
-    if step == PAIRING:
-        yield _(
-            "Round {round}: on {pairings}, give each of these an opponent or {bye}: {players}.",
-            bye=BYE_WORD,
-        )
-    elif step == ORDER:
-        yield _("Round {round}, against {opponent}: on {orders}, choose Attack or Defend.")
-        yield _(
-            "Attack recovers {attack_recovers}, Defend {defend_recovers}. Victory points for a "
-            "win: Attack {attack_wins}, Defend {defend_wins}."
-        )
-        if facts["fortifications"]:
-            yield _("With Defend you may buy fortifications, a point each: up to {fortifications}.")
-    else:
-        if facts["picks_scenario"]:
-            yield _("Pick the scenario in your row on {orders}: {scenarios:or}.")
-        yield _(
-            "Round {round}, against {opponent}: play, then on {results} give your outcome "
-            "({outcomes:or}) and the units you lost.",
-            outcomes=list(Outcome),
-        )
-        if facts["counts_pins"]:
-            yield _(
-                "You both defend: give the enemy units you pinned and the assaults you won too."
-            )
+def _order(facts: Facts) -> Iterator[Phrase]:
+    yield _("{round}, against {opponent}: on {orders}, choose Attack or Defend.")
+    yield _("Attack recovers {attack_recovers}, Defend {defend_recovers}.")
+    yield _("A win scores {attack_wins} with Attack, {defend_wins} with Defend.")
+    if facts["fortifications"]:
+        yield _("With Defend you may buy fortifications, a point each: up to {fortifications}.")
+
+
+def _result(facts: Facts) -> Iterator[Phrase]:
+    if facts["picks_scenario"]:
+        yield _("Pick the scenario in your row on {orders}: {scenarios:or}.")
+    yield _(
+        "{round}, against {opponent}: play, then on {results} give your outcome ({outcomes:or}) "
+        "and the units you lost.",
+        outcomes=list(Outcome),
+    )
+    if facts["counts_pins"]:
+        yield _("You both defend: give the enemy units you pinned and the assaults you won too.")
+
+
+QUESTIONS = {PAIRING: _pairing, ORDER: _order, RESULT: _result}

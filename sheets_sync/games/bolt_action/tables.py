@@ -10,7 +10,7 @@ from sheets_sync.forms import words
 from sheets_sync.games.bolt_action.forms import VICTORY_POINTS
 from sheets_sync.games.game import Card
 from sheets_sync.locale import Joined, Wording, _
-from sheets_sync.pages.looks import NOTE, NUMBER, STRONG, add_banded, table
+from sheets_sync.pages.looks import NUMBER, STRONG, by_round
 from sheets_sync.pages.page import Page
 
 
@@ -93,7 +93,6 @@ def history_page(league: League) -> Page:
         (_("End"), 6, NUMBER._replace(bold=True)),
         (VICTORY_POINTS, 7, NUMBER),
     ]
-    page = table(words.HISTORY, columns)
     rows = (
         (
             h.round,
@@ -108,7 +107,9 @@ def history_page(league: League) -> Page:
         )
         for h in league.history
     )
-    add_banded(page, rows, [style for *_rest, style in columns])
-    page.add_gap()
-    page.add_note(_("Replacement points: Start + Recovered - Spent - Lost + Rulings = End."), NOTE)
-    return page
+    return by_round(
+        words.HISTORY,
+        columns,
+        rows,
+        _("Replacement points: Start + Recovered - Spent - Lost + Rulings = End."),
+    )

@@ -1,0 +1,47 @@
+"""The map and the armies on it: F1 to F3."""
+
+from dataclasses import dataclass
+
+from rules.fire_and_sword.settings import Settings
+from rules.hexes import Hex
+from rules.slots import Player
+
+
+@dataclass(eq=False)
+class Army(Player):
+    faction: str | None
+    hex: Hex | None  # a broken army has left the map
+    strength: int
+    big_points: int = 0
+    small_points: int = 0
+
+    @property
+    def alliance(self) -> str | int:
+        """F1: a blank side stands alone."""
+        return self.side or self.number
+
+    def change_strength(self, by: int) -> int:
+        """Strength stops at 0. Returns the real change."""
+        by = max(by, -self.strength)
+        self.strength += by
+        return by
+
+
+@dataclass
+class Board:
+    settings: Settings
+    towns: dict[Hex, str | None]  # every hex of the map
+    armies: list[Army]
+
+    @property
+    def standing(self) -> list[Army]:
+        return [army for army in self.armies if army.hex]
+
+    def army_on(self, hex: Hex) -> Army | None:
+        return next((army for army in self.armies if army.hex == hex), None)
+
+    def is_free(self, hex: Hex) -> bool:
+        return hex in self.towns and self.army_on(hex) is None
+
+    def around(self, hex: Hex) -> list[Hex]:
+        return [near for near in self.settings.hex_layout.neighbours(hex) if near in self.towns]

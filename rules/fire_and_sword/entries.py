@@ -1,0 +1,133 @@
+"""What the players and the GM write down. A blank cell is None."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from rules.hexes import Hex
+
+MAP = "map"
+SCOUTING, SKIRMISH, DECISION = "scouting", "skirmish", "decision"
+FIELD, ROLE, DIVISION, MOVEMENT = "field", "role", "division", "movement"
+
+
+class Order(Enum):
+    SCOUT = "Scout"
+    NO_SCOUTS = "No scouts"
+    FIGHT = "Fight"
+    WITHDRAW = "Withdraw"
+    FIELD = "Field"
+    MOVE = "Move"
+    STAY = "Stay"
+
+
+class Role(Enum):
+    ATTACKER = "Attacker"
+    DEFENDER = "Defender"
+
+
+class Level(Enum):
+    SKIRMISH = "Skirmish"
+    DIVISION = "Division"
+
+
+class Outcome(Enum):
+    """From best to worst, which is also the order of claims in F13."""
+
+    HISTORIC_VICTORY = "Historic victory"
+    STRATEGIC_VICTORY = "Strategic victory"
+    TACTICAL_VICTORY = "Tactical victory"
+    DRAW = "Draw"
+    TACTICAL_DEFEAT = "Tactical defeat"
+    STRATEGIC_DEFEAT = "Strategic defeat"
+    HISTORIC_DEFEAT = "Historic defeat"
+    DICE = "Dice"
+
+    @property
+    def rank(self) -> int:
+        return PLAYED.index(self)
+
+    @property
+    def is_victory(self) -> bool:
+        return self.rank < Outcome.DRAW.rank
+
+    @property
+    def mirror(self) -> "Outcome":
+        return self if self is Outcome.DICE else PLAYED[-1 - self.rank]
+
+
+PLAYED: list[Outcome] = [outcome for outcome in Outcome if outcome is not Outcome.DICE]
+
+
+class Award(Enum):
+    STRENGTH = "Strength"
+    BIG_POINTS = "Big points"
+    SMALL_POINTS = "Small points"
+    HEX = "Hex"
+    RETIRE = "Retire"
+
+
+class Roll(Enum):
+    CONTEST = "Contest"
+    SKIRMISH = "Skirmish"
+    DIVISION = "Division"
+
+
+class Entrant(NamedTuple):
+    name: str
+    side: str | None
+    faction: str | None
+    start_hex: Hex
+    strength: int | None = None
+
+
+class MapHex(NamedTuple):
+    hex: Hex
+    name: str | None = None
+
+
+class Scouting(NamedTuple):
+    order: Order
+    hex: Hex | None = None
+    strength: int | None = None
+    roster: str | None = None
+
+
+class Decision(NamedTuple):
+    order: Order
+
+
+class Fielding(NamedTuple):
+    order: Order
+    strength: int | None = None  # a default has none: it is the whole army
+    roster: str | None = None
+
+
+class RolePick(NamedTuple):
+    role: Role
+
+
+class Movement(NamedTuple):
+    order: Order
+    hex: Hex | None = None
+
+
+class Result(NamedTuple):
+    outcome: Outcome | None
+    small_points: int | None = None
+    loss_points: int | None = None
+    cohesion: int | None = None
+
+
+class HandDice(NamedTuple):
+    roll: Roll
+    hex: Hex | None
+    die_1: int | None
+    die_2: int | None = None
+
+
+class Ruling(NamedTuple):
+    round: int
+    player: int
+    what: Award
+    value: int | Hex | None
+    reason: str | None = None

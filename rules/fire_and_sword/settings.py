@@ -1,0 +1,43 @@
+"""What a league may choose for itself."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from rules.fire_and_sword.entries import Outcome
+from rules.hexes import Layout
+
+
+class Battles(Enum):
+    TABLE = "table"
+    DICE = "dice"
+
+
+class Settings(NamedTuple):
+    starting_strength: int = 50
+    broken_below: int = 20
+    turns: int | None = None
+    minimum_party: int = 1
+    rosters_required: bool = True
+    battles: Battles = Battles.TABLE
+    skirmish_draw_margin: int = 1
+    division_draw_margin: int = 1
+    hex_layout: Layout = Layout.EVEN_COLUMNS_LOW
+    big_points_historic_victory: int = 4
+    big_points_strategic_victory: int = 3
+    big_points_tactical_victory: int = 2
+    big_points_draw: int = 1
+    big_points_tactical_defeat: int = 0
+    big_points_strategic_defeat: int = 0
+    big_points_historic_defeat: int = 0
+
+    @property
+    def needs_rosters(self) -> bool:
+        return self.rosters_required and self.battles is Battles.TABLE
+
+    def big_points(self, outcome: Outcome) -> int:
+        """F22."""
+        return int(getattr(self, big_points_field(outcome)))
+
+
+def big_points_field(outcome: Outcome) -> str:
+    return f"big_points_{outcome.name.lower()}"

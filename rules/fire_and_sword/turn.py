@@ -1,0 +1,148 @@
+"""What happens in one turn, kept for the later steps and for telling."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from rules.fire_and_sword.board import Army, Board
+from rules.fire_and_sword.entries import Level, Outcome, Role
+from rules.hexes import Hex
+from rules.referee import Referee
+from rules.report import Event
+from rules.slots import Slot
+
+
+@dataclass(eq=False)
+class Party:
+    army: Army
+    hex: Hex
+    strength: int
+    roster: str | None
+    entered: bool = True
+
+
+@dataclass
+class Fighter:
+    army: Army
+    hex: Hex  # where his party was sent; a probed army's own
+    strength: int  # that fights; 0 until a division is fielded
+    roster: str | None = None
+    loss: int = 0
+
+
+@dataclass(eq=False)
+class Fight:
+    """A skirmish, a probe or a division battle."""
+
+    level: Level
+    first: Fighter
+    second: Fighter
+    is_probe: bool = False  # the first probes the second
+    claim: "Fight | None" = None  # the skirmish that gave this division battle
+    outcome: Outcome | None = None  # the first's
+    chooser: Army | None = None  # F16: who chooses to attack or defend
+    role: Role | None = None
+    story: list[Event] = field(default_factory=list)
+
+    @property
+    def facing(self) -> tuple[tuple[Fighter, Fighter], ...]:
+        return (self.first, self.second), (self.second, self.first)
+
+    @property
+    def hexes(self) -> list[Hex]:
+        return sorted({self.first.hex, self.second.hex})
+
+    @property
+    def best(self) -> Outcome:
+        """The winner's outcome, or a draw."""
+        assert self.outcome
+        return min(self.outcome, self.outcome.mirror, key=lambda outcome: outcome.rank)
+
+    @property
+    def winner(self) -> Fighter | None:
+        if self.outcome in (None, Outcome.DRAW):
+            return None
+        return self.first if self.outcome is self.best else self.second
+
+    def against(self, fighter: Fighter) -> Fighter:
+        return self.second if fighter is self.first else self.first
+
+
+class Going(Enum):
+    MOVE = auto()
+    RETREAT = auto()
+    FAILED_MOVE = auto()
+
+
+class March(NamedTuple):
+    army: Army
+    start: Hex
+    end: Hex
+    going: Going
+
+
+@dataclass
+class Line:
+    """One army's turn: before - skirmishes - battle + rulings = after."""
+
+    army: Army
+    hex_before: Hex | None
+    before: int
+    hex_after: Hex | None = None
+    skirmishes: int = 0
+    battle: int = 0
+    rulings: int = 0
+
+    @property
+    def after(self) -> int:
+        return self.before - self.skirmishes - self.battle + self.rulings
+
+
+class Turn:
+    def __init__(self, number: int, board: Board, referee: Referee) -> None:
+        self.number, self.board, self.referee = number, board, referee
+        self.settings = board.settings
+        self.lines = {army: Line(army, army.hex, army.strength) for army in board.armies}
+        self.parties: list[Party] = []
+        self.skirmishes: list[Fight] = []
+        self.battles: list[Fight] = []
+        self.marches: list[March] = []
+        self.stories: dict[str, list[Event]] = {}  # by step, but for the fights' own
+        self._story: list[Event] = []
+
+    def begin(self, step: str) -> None:
+        self._story = self.stories.setdefault(step, [])
+
+    def tell(self, rule: str, code: str, fight: Fight | None = None, **facts: Any) -> None:
+        event = self.referee.tell(self.number, rule, code, **facts)
+        (fight.story if fight else self._story).append(event)
+
+    def slot(self, step: str, army: Army, hex: Hex | None = None) -> Slot:
+        return Slot(self.number, step, army.number, str(hex or ""))
+
+    def start_of(self, army: Army) -> Hex:
+        hex = self.lines[army].hex_before
+        assert hex
+        return hex
+
+    def take_losses(self, fights: list[Fight], rule: str) -> None:
+        """F11 and F19: all together, then F3."""
+        fighters = [fighter for fight in fights for fighter in (fight.first, fight.second)]
+        for army, line in self.lines.items():
+            before = army.strength
+            if lost := -army.change_strength(-sum(f.loss for f in fighters if f.army is army)):
+                if fights is self.battles:
+                    line.battle = lost
+                else:
+                    line.skirmishes = lost
+                self.tell(
+                    rule, "weakened", player=army, before=before, lost=lost, after=army.strength
+                )
+        self.break_the_weak()
+
+    def break_the_weak(self) -> None:
+        """F3."""
+        for army in self.board.standing:
+            if army.strength < (limit := self.settings.broken_below):
+                army.hex = None
+                self.tell("F3", "broken", player=army, strength=army.strength, limit=limit)

@@ -1,0 +1,1 @@
+"""The Moldavian hex campaign: its tabs, sentences and map."""

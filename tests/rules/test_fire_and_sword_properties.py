@@ -1,0 +1,61 @@
+import random
+from itertools import product
+
+import pytest
+
+from rules.fire_and_sword.campaign import play
+from rules.fire_and_sword.entries import MAP, Entrant, MapHex
+from rules.fire_and_sword.settings import Battles, Settings
+from rules.hexes import Hex, Layout
+from rules.slots import Settled, Slot
+from tests.support import hetman
+from tests.support.table import Table
+
+
+def random_war(layout, sides, rng):
+    hexes = rng.sample([Hex(*pair) for pair in product(range(25, 29), range(1, 5))], 14)
+    armies = [
+        Entrant(f"P{n}", f"side {n % sides}", None, hex, rng.randint(20, 70))
+        for n, hex in enumerate(hexes[: rng.randint(sides, 6)])
+    ]
+    settings = Settings(
+        turns=6,
+        minimum_party=rng.choice([1, 4, 12]),
+        battles=rng.choice(list(Battles)),
+        hex_layout=layout,
+    )
+    table = Table(play, settings, armies, str(rng.random()))
+    table.settled[Slot(0, MAP)] = Settled(tuple(map(MapHex, hexes)))
+    return table
+
+
+@pytest.mark.parametrize("sides", [2, 3, 4])
+@pytest.mark.parametrize("layout", Layout)
+def test_random_play(layout, sides):
+    rng, turns = random.Random(f"{layout}{sides}"), 0
+    while turns < 200:
+        table, strengths = random_war(layout, sides, rng), {}
+        while True:
+            war = table.play()
+            hexes = [army.hex for army in war.board.standing]
+            assert len(set(hexes)) == len(hexes)
+            assert set(hexes) <= set(war.board.towns)
+            for army in war.board.armies:
+                assert 0 <= army.strength <= strengths.get(army.name, army.strength)
+                strengths[army.name] = army.strength
+                assert war.turns[-1].lines[army].after == army.strength
+            # Whatever was offered has been taken, and whatever was closed is asked no more.
+            assert table.report.problems == []
+            given = table.typed.answers.keys() | table.settled.keys()
+            assert not any(question.slot in given for question in table.report.questions)
+            if war.finished:
+                break
+            assert table.report.questions
+            assert all(question.closing for question in table.report.questions)
+            if rng.random() < 0.15:
+                table.close()
+                continue
+            for question in table.report.questions:
+                for slot, answer in hetman.answers(question, rng).items():
+                    table.answer(slot, *answer)
+        turns += war.round
