@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from sheets_sync import intake, settling
@@ -40,6 +41,7 @@ def sync(
     restart: bool = False,
     moved: bool = False,
     ignore_lock: bool = False,
+    credentials: str | os.PathLike[str] | None = None,
 ) -> SyncResult:
     """Sync a workbook or a Google Sheet, as `sheets-sync sync` does with the same options.
 
@@ -56,8 +58,9 @@ def sync(
         restart=restart,
         moved=moved,
     )
+    shelf = Shelf(Path(credentials) if credentials else None, ignore_lock)
     with speaking(Language.ENGLISH):
-        return run(os.fspath(book), options, Shelf(ignore_lock=ignore_lock)).result()
+        return run(os.fspath(book), options, shelf).result()
 
 
 def run(address: str, options: Options, shelf: Shelf) -> View:

@@ -1,7 +1,16 @@
+import json
+import os
+import socket
+import threading
+
 import hypothesis
 import pytest
 
 from tests.support.club import Club
+from tests.support.google_club import GoogleClub
+from tests.support.google_server import Google, service_account_key
+
+REAL_SHEET = os.environ.get("SHEETS_SYNC_TEST_SHEET")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -44,3 +53,39 @@ def played(league):
 @pytest.fixture(scope="session")
 def office(tmp_path_factory):
     return tmp_path_factory.mktemp("office")
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *arguments, **options):
+        assert host in ("127.0.0.1", "localhost"), f"a test tried to reach {host}"
+        return look_up(host, *arguments, **options)
+
+    if not REAL_SHEET:
+        monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture
+def google(home, tmp_path, monkeypatch):
+    """The stand-in, running, with a key that it accepts."""
+    key = tmp_path / "key.json"
+    key.write_text(json.dumps(service_account_key()))
+    with Google() as server:
+        monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(key))
+        monkeypatch.setenv("SHEETS_SYNC_GOOGLE_URL", server.url)
+        monkeypatch.setattr("sheets_sync.books.google.client.time", server.clock)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def sheet(request, home, monkeypatch):
+    """A club with an empty Google Sheet."""
+    if REAL_SHEET and request.path.name == "test_contract.py":
+        monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", os.environ["SHEETS_SYNC_TEST_KEY"])
+        return GoogleClub(REAL_SHEET).write({})
+    return GoogleClub(request.getfixturevalue("google").create())

@@ -5,13 +5,14 @@ import io
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from sheets_sync import home
 from sheets_sync.books.shelf import Shelf
-from sheets_sync.cli.terminal import say
+from sheets_sync.cli.terminal import progress, say
 from sheets_sync.locale import Language, _, speaking
 from sheets_sync.problems import FAILED, SyncError
 
@@ -24,12 +25,12 @@ def command(*examples: str) -> Callable[[Action], click.Command]:
 
     def decorate(action: Action) -> click.Command:
         @functools.wraps(action)
-        def guarded(ignore_lock: bool, **arguments: Any) -> None:
+        def guarded(credentials: Path | None, ignore_lock: bool, **arguments: Any) -> None:
             for stream in sys.stdout, sys.stderr:
                 if isinstance(stream, io.TextIOWrapper):
                     stream.reconfigure(errors="replace")  # old Windows code pages lack letters
             with speaking(Language.ENGLISH):
-                shelf = Shelf(ignore_lock=ignore_lock)
+                shelf = Shelf(credentials, ignore_lock, progress)
                 sys.exit(
                     _status(
                         lambda: action(shelf=shelf, **arguments), arguments.get("as_json", False)
@@ -39,6 +40,9 @@ def command(*examples: str) -> Callable[[Action], click.Command]:
         lines = "\n".join(f"  sheets-sync {example}" for example in examples)
         made = click.command(epilog=f"\b\nExample:\n{lines}")(guarded)
         made.params += [
+            click.Option(
+                ["--credentials"], type=Path, metavar="FILE", help="Your key for Google Sheets."
+            ),
             click.Option(
                 ["--ignore-lock"],
                 is_flag=True,

@@ -3,7 +3,7 @@
 import click
 
 from sheets_sync import home
-from sheets_sync.cli import play
+from sheets_sync.cli import care, play
 
 
 class Commands(click.Group):
@@ -16,7 +16,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[play.demo, play.new, play.sync],
+    commands=[play.demo, play.new, play.sync, care.doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sheets-sync", message="sheets-sync %(version)s")

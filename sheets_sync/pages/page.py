@@ -46,6 +46,10 @@ class FromColumn(NamedTuple):
     title: str
     rows: int
 
+    @property
+    def reference(self) -> str:
+        return f"'{self.title}'!$A$2:$A${self.rows + 1}"
+
 
 class Between(NamedTuple):
     low: int

@@ -160,8 +160,8 @@ def _add_check(checks: Element, area: Area, check: Check) -> None:
                 validation("list", f'"{listed}"', errorStyle="stop" if strict else "warning")
             else:
                 _add_check(checks, area, NoLonger(max(map(len, choices))))
-        case FromColumn(title, rows):
-            validation("list", f"'{title}'!$A$2:$A${rows + 1}", errorStyle="warning")
+        case FromColumn():
+            validation("list", check.reference, errorStyle="warning")
         case Between(low, high):
             validation("whole", low, high)
         case NoLonger(length):

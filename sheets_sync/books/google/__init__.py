@@ -1,0 +1,1 @@
+"""Google Sheets, through gspread. Imported only when a link is given: it is slow to load."""

@@ -1,0 +1,128 @@
+"""A Google Sheet as a Book: two reads to open it, and one atomic write."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from sheets_sync import limits
+from sheets_sync.books import links
+from sheets_sync.books.book import Book, BookChanged, Grid, Row, within_limits
+from sheets_sync.books.google import updates
+from sheets_sync.books.google.client import Client, Invalid
+from sheets_sync.books.google.updates import Request, Tab
+from sheets_sync.pages.page import Area, Page
+from sheets_sync.text import key
+
+
+class GoogleBook:
+    def __init__(self, client: Client, sheet: str, wanted: Sequence[str]) -> None:
+        """Only the tabs with one of the `wanted` names are fetched."""
+        self.client, self.sheet, self._wanted = client, sheet, set(map(key, wanted))
+        self.location = links.link_to(sheet)
+        try:
+            self._fetch()
+        except Invalid:  # a tab was renamed or deleted between the two reads
+            self._fetch()
+
+    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+        return iter(self._tabs[title].grid.rows.items())
+
+    def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
+        rows = dict(within_limits(title, self.rows(title), most_rows))
+        return Grid(title, rows, self._tabs[title].grid.merges)
+
+    def check_writable(self) -> None:
+        """Google tells only when a write is tried."""
+
+    def conflict_copies(self) -> Sequence[Book]:
+        return ()
+
+    def write(self, pages: Sequence[Page]) -> bool:
+        taken = {tab.id for tab in self._tabs.values()}
+        ids = [
+            self._tabs[page.replaces].id if page.replaces else _new_id(page, taken)
+            for page in pages
+        ]
+        try:
+            return self._write(pages, ids)
+        except Invalid:
+            # Either the sheet has changed, or a write landed unanswered and was sent again.
+            # Tabs are known by their ids, so the same pages can be held against it afresh.
+            self._fetch()
+        by_id = {tab.id: tab for tab in self._tabs.values()}
+        for page, id in zip(pages, ids, strict=True):
+            title = by_id[id].grid.title if id in by_id else None
+            if title not in (page.replaces, page.title) and (title or page.replaces):
+                raise BookChanged
+        self._write(pages, ids)
+        return True
+
+    def delete(self, title: str) -> None:
+        with suppress(Invalid):  # it is gone already
+            self.client.update(self.sheet, [{"deleteSheet": {"sheetId": self._tabs[title].id}}])
+
+    def _write(self, pages: Sequence[Page], ids: Sequence[int]) -> bool:
+        by_id = {tab.id: tab for tab in self._tabs.values()}
+        # In a sheet fresh from Google, our tabs go before its one empty tab.
+        index = len(by_id) if len(by_id) > 1 or any(page.replaces for page in pages) else 0
+        groups: list[list[Request]] = []
+        dropdowns: list[Request] = []  # last, since one may be fed by a later tab
+        for page, id in zip(pages, ids, strict=True):
+            tab, group = by_id.get(id) or Tab(id, Grid(page.title)), []
+            if id not in by_id:
+                group.append(updates.add_tab(tab, page, index))
+                index += 1
+            if page.is_written or id not in by_id:  # never over what people fill
+                group += updates.update_tab(tab, page, self.client.account.email)
+            groups.append(group)
+            dropdowns += updates.checks(tab, page)
+        batches = list(updates.batches([*groups, dropdowns]))
+        for batch in batches:
+            self.client.update(self.sheet, batch)
+        return bool(batches)
+
+    def _fetch(self) -> None:
+        sheets = self.client.metadata(self.sheet).get("sheets", [])
+        self._tabs = {sheet["properties"]["title"]: _tab(sheet) for sheet in sheets}
+        self.titles = list(self._tabs)
+        wanted = [t for t, tab in self._tabs.items() if key(t) in self._wanted and tab.rows]
+        if wanted:
+            ranges = self.client.values(self.sheet, wanted)["valueRanges"]
+            for title, values in zip(wanted, ranges, strict=True):
+                self._tabs[title].grid.rows = dict(_rows(values.get("values", [])))
+
+
+def _new_id(page: Page, taken: set[int]) -> int:
+    id = zlib.crc32(page.title.encode()) >> 2
+    while id in taken:
+        id += 1
+    taken.add(id)
+    return id
+
+
+def _tab(sheet: Any) -> Tab:
+    """Google leaves out whatever is 0."""
+    properties = sheet["properties"]
+    size = properties.get("gridProperties", {})
+    rows, columns = size.get("rowCount", 0), size.get("columnCount", 0)
+    merges = [
+        Area(
+            m.get("startRowIndex", 0) + 1,
+            m.get("startColumnIndex", 0) + 1,
+            m.get("endRowIndex", rows),
+            m.get("endColumnIndex", columns),
+        )
+        for m in sheet.get("merges", [])
+    ]
+    ours = (
+        p for p in sheet.get("protectedRanges", []) if p.get("description") == updates.PROTECTION
+    )
+    grid = Grid(properties["title"], merges=merges)
+    return Tab(properties.get("sheetId", 0), grid, rows, columns, next(ours, {}))
+
+
+def _rows(values: list[list[Any]]) -> Iterator[tuple[int, Row]]:
+    for number, cells in enumerate(values, start=1):
+        if row := {n: value for n, value in enumerate(cells, start=1) if value not in ("", None)}:
+            yield number, row

@@ -1,0 +1,150 @@
+"""Requests to Google: paced within the quota, retried within bounds, and explained if refused."""
+
+import random
+import re
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import requests
+from google.auth.exceptions import RefreshError, TransportError
+from gspread.exceptions import APIError
+from gspread.http_client import HTTPClient
+
+from sheets_sync.books.google.sign_in import Account
+from sheets_sync.locale import Phrase, Wording, _
+from sheets_sync.problems import SyncError
+
+TIMEOUT = (10.0, 30.0)  # seconds to connect, and to wait for a reply
+PER_MINUTE = 55  # of the 60 reads, and the 60 writes, that Google allows one user
+MINUTE = 61
+OUTAGE_WAITS = (1, 2, 4, 8)
+QUOTA_WAITS = (2, 4, 8, 16, 32, 32)  # enough for the minute to pass
+
+
+class Invalid(SyncError):
+    """Google finds the request wrong for the sheet, which may have changed since it was read."""
+
+
+class Client:
+    def __init__(self, account: Account, progress: Callable[[Wording], None]) -> None:
+        self.account, self._progress = account, progress
+        self._http = HTTPClient(account.session.credentials, account.session)
+        self._http.set_timeout(TIMEOUT)
+        self._sent: dict[bool, deque[float]] = {True: deque(), False: deque()}
+        self._gave_up = False
+
+    def metadata(self, sheet: str) -> Any:
+        fields: Any = {"fields": "spreadsheetId,sheets(properties,merges,protectedRanges)"}
+        return self._send(lambda: self._http.fetch_sheet_metadata(sheet, fields), writes=False)
+
+    def values(self, sheet: str, titles: list[str]) -> Any:
+        ranges = ["'" + title.replace("'", "''") + "'" for title in titles]
+        # Numbers whatever the sheet's locale, but dates as text, so that they are seen as dates.
+        how = {"valueRenderOption": "UNFORMATTED_VALUE", "dateTimeRenderOption": "FORMATTED_STRING"}
+        return self._send(
+            lambda: self._http.values_batch_get(sheet, ranges, dict(how)), writes=False
+        )
+
+    def update(self, sheet: str, batch: list[Any]) -> Any:
+        return self._send(lambda: self._http.batch_update(sheet, {"requests": batch}), writes=True)
+
+    def _send(self, request: Callable[[], Any], *, writes: bool) -> Any:
+        # After one outage, the twenty order books behind it get a single try each.
+        outage, quota = iter(() if self._gave_up else OUTAGE_WAITS), iter(QUOTA_WAITS)
+        while True:
+            self._pace(self._sent[writes])
+            try:
+                reply = request()
+                if isinstance(reply, dict) and "spreadsheetId" in reply:
+                    self._gave_up = False
+                    return reply
+                waits = outage  # a captive portal answers 200 too
+            except APIError as error:
+                status = error.response.status_code
+                if status != 429 and status < 500:
+                    raise self._refusal(status, error.error, writes) from None
+                waits = quota if status == 429 else outage
+            except RefreshError as error:
+                if not error.retryable and not isinstance(error.args[-1], str):
+                    raise self._refusal(401, {}, writes) from None
+                waits = outage  # what came back was not Google's JSON
+            except (requests.RequestException, TransportError, ValueError, LookupError, TypeError):
+                waits = outage  # the last three are how the libraries trip over a page of HTML
+            self._back_off(next(waits, None), is_quota=waits is quota)
+
+    def _back_off(self, seconds: int | None, *, is_quota: bool) -> None:
+        if seconds is None and is_quota:
+            message = _("Google's limit of requests a minute is used up. Try again in a minute.")
+            raise SyncError("google-quota", message)
+        if seconds is None:
+            self._gave_up = True
+            message = _(
+                "Google can't be reached. Check the internet connection, sign in to the Wi-Fi if "
+                "it asks, and try again."
+            )
+            raise SyncError("google-unreachable", message)
+        busy = _("Google is busy") if is_quota else _("Google did not answer")
+        self._progress(_("{trouble}; trying again in {seconds} s…", trouble=busy, seconds=seconds))
+        time.sleep(seconds + random.random())
+
+    def _pace(self, sent: deque[float]) -> None:
+        if len(sent) == PER_MINUTE and (wait := sent.popleft() + MINUTE - time.monotonic()) > 0:
+            if wait > 2:
+                self._progress(
+                    _("Waiting {seconds} s to keep within Google's limit…", seconds=round(wait))
+                )
+            time.sleep(wait)
+        sent.append(time.monotonic())
+
+    def _refusal(self, status: int, error: Any, writes: bool) -> SyncError:
+        who = self.account.email or _("the Google account that you signed in with")
+        said, whole = str(error.get("message", ""))[:300], str(error)
+
+        def refusal(code: str, message: Phrase) -> SyncError:
+            return SyncError(code, message.fill({"who": who, "said": said}))
+
+        if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in whole:
+            self.account.forget()
+            return refusal(
+                "google-sign-in", SIGN_IN_REFUSED if self.account.email else SIGN_IN_EXPIRED
+            )
+        if "SERVICE_DISABLED" in whole:
+            link = re.search(r"https://console\.[\w./?=&-]+", whole)
+            page = link[0].rstrip(".") if link else "https://console.cloud.google.com/apis/library"
+            return refusal("google-api-off", API_OFF.fill({"page": page}))
+        if error.get("code") == -1:
+            return refusal("google-unreachable", BLOCKED.fill({"status": status}))
+        if status == 403:
+            return refusal("google-not-shared", READ_ONLY if writes else NOT_SHARED)
+        if status == 404:
+            return refusal("google-no-sheet", NO_SHEET)
+        if error.get("status") == "FAILED_PRECONDITION":
+            return refusal("google-excel-file", EXCEL_FILE)
+        if "protected" in said:
+            return refusal("google-protected", PROTECTED)
+        return Invalid("google-invalid", INVALID.fill({"said": said}))
+
+
+SIGN_IN_REFUSED = _(
+    "Google does not accept the key of {who}. Check this computer's clock; if it is right, make "
+    "a new key."
+)
+SIGN_IN_EXPIRED = _(
+    "Your Google sign-in has expired. Run this again in a terminal to sign in anew."
+)
+API_OFF = _("The Google Sheets API is off for your key. Enable it at {page} and wait a minute.")
+BLOCKED = _("Something between you and Google answered with error {status}. Try another network.")
+NOT_SHARED = _("The sheet can't be opened. Share the sheet with {who} as an editor.")
+READ_ONLY = _("The sheet can be read but not written. Share the sheet with {who} as an editor.")
+NO_SHEET = _("Google has no sheet at this link. Copy the whole link again from the address bar.")
+EXCEL_FILE = _(
+    "This link is to an Excel file kept in Drive. Open it, choose File > Save as Google Sheets, "
+    "and use the new sheet's link."
+)
+PROTECTED = _(
+    "A tab is protected against {who}. As the sheet's owner, remove that protection under "
+    "Data > Protect sheets and ranges."
+)
+INVALID = _("Google refused the request: {said} If a tab was being renamed or deleted, try again.")

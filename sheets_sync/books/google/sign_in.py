@@ -1,0 +1,140 @@
+"""Signing in with a service account's key, or as the GM in a browser."""
+
+import ipaddress
+import json
+import os
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import requests
+from google.auth.exceptions import GoogleAuthError
+from google.auth.transport.requests import AuthorizedSession, Request
+from google.oauth2 import credentials as user_account
+from google.oauth2 import service_account
+from gspread.auth import get_config_dir
+from oauthlib.oauth2 import OAuth2Error
+
+from sheets_sync import home
+from sheets_sync.locale import _
+from sheets_sync.problems import SyncError
+
+SCOPES = ["https://www.googleapis.com/auth/spreadsheets"]
+USUAL_FILES = ("service_account.json", "credentials.json", "authorized_user.json")
+BROWSER_PATIENCE = 300  # seconds
+
+S = TypeVar("S", bound=requests.Session)
+
+
+class Account:
+    def __init__(self, key_file: Path | None) -> None:
+        token_session = _routed(requests.Session())
+        self.key_file = key_file or _usual_key()
+        self.email: str | None = None  # a person's is beyond our scope
+        self._token_file: Path | None = None
+        try:
+            credentials = self._credentials(json.loads(self.key_file.read_bytes()))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, GoogleAuthError):
+            # Without the cause, which could quote the key.
+            message = _(
+                "{file} is missing, or is not a Google key. Download a service account's key as "
+                "JSON; the manual's page on Google shows how.",
+                file=self.key_file.name,
+            )
+            raise SyncError("bad-key", message) from None
+        self.session = _routed(AuthorizedSession(credentials, auth_request=Request(token_session)))
+
+    def forget(self) -> None:
+        if self._token_file:
+            self._token_file.unlink(missing_ok=True)
+
+    def _credentials(self, key: dict[str, Any]) -> Any:
+        if key.get("type") == "service_account":
+            self.email = key["client_email"]
+            return service_account.Credentials.from_service_account_info(key, scopes=SCOPES)
+        if "installed" in key:
+            name = home.digest(key["installed"]["client_id"])[:16]
+            self._token_file = home.folder("google") / f"{name}.json"
+            if not self._token_file.exists():
+                _keep(self._token_file, _through_browser(key))
+            key = json.loads(self._token_file.read_bytes())
+        return user_account.Credentials.from_authorized_user_info(key, SCOPES)
+
+
+def _usual_key() -> Path:
+    if named := os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
+        return Path(named)
+    folder = get_config_dir()
+    if found := next((folder / name for name in USUAL_FILES if (folder / name).exists()), None):
+        return found
+    message = _(
+        "A Google Sheet needs a key, and none was found. Give yours with --credentials FILE, or "
+        "save it as {file}. The manual's page on Google shows how to get one.",
+        file=Path("%APPDATA%" if os.name == "nt" else "~/.config", "gspread", USUAL_FILES[0]),
+    )
+    raise SyncError("no-key", message)
+
+
+def _through_browser(client: dict[str, Any]) -> str:
+    from google_auth_oauthlib.flow import InstalledAppFlow
+
+    if not (sys.stdin and sys.stdin.isatty()):
+        message = _("You are not signed in to Google. Run this once in a terminal, with a browser.")
+        raise SyncError("not-signed-in", message)
+    flow = InstalledAppFlow.from_client_config(client, SCOPES)
+    _routed(flow.oauth2session)
+    try:
+        with redirect_stdout(sys.stderr):
+            signed_in = flow.run_local_server(
+                port=0,
+                timeout_seconds=BROWSER_PATIENCE,
+                authorization_prompt_message=str(_("Sign in here: {url}", url="{url}")),
+                success_message=str(_("sheets-sync is signed in. You may close this page.")),
+            )
+    except (OAuth2Error, OSError, AttributeError, Warning):
+        message = _("The sign-in was not finished. Try again, and allow access to your sheets.")
+        raise SyncError("not-signed-in", message) from None
+    return str(signed_in.to_json())
+
+
+def _keep(path: Path, token: str) -> None:
+    draft = path.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    with open(draft, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(token)
+    draft.replace(path)
+
+
+def _routed(session: S) -> S:
+    """SHEETS_SYNC_GOOGLE_URL sends every request to a stand-in on this computer."""
+    address = os.environ.get("SHEETS_SYNC_GOOGLE_URL")
+    if not address:
+        return session
+    if not (origin := _loopback_origin(address)):
+        message = _(
+            "SHEETS_SYNC_GOOGLE_URL must be a loopback address, like http://127.0.0.1:8000."
+        )
+        raise SyncError("bad-google-url", message)
+
+    # The origin is in a closure, since google-auth copies sessions and a copy loses attributes.
+    class Rerouting(requests.adapters.HTTPAdapter):
+        def send(self, request: Any, *arguments: Any, **options: Any) -> requests.Response:
+            request.url = f"{origin}{request.path_url}"
+            return super().send(request, *arguments, **{**options, "proxies": {}})
+
+    for scheme in "http://", "https://":
+        session.mount(scheme, Rerouting())
+    return session
+
+
+def _loopback_origin(address: str) -> str | None:
+    with suppress(ValueError):
+        url = urlsplit(address)
+        host = url.hostname or ""
+        if url.scheme in ("http", "https") and (
+            host == "localhost" or ipaddress.ip_address(host).is_loopback
+        ):
+            return f"{url.scheme}://{f'[{host}]' if ':' in host else host}:{url.port or 80}"
+    return None

@@ -1,0 +1,277 @@
+"""A page as requests to spreadsheets.batchUpdate. None appends, so each can be sent twice."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from sheets_sync.books.book import Grid, cell_name
+from sheets_sync.pages.page import (
+    Area,
+    Between,
+    Cell,
+    Check,
+    FromColumn,
+    NoLonger,
+    OneOf,
+    Page,
+    Style,
+)
+
+Request = dict[str, Any]
+
+LARGEST_BATCH = 1_900_000  # bytes; Google asks for less than 2 MB
+LARGEST_REQUEST = 300_000
+LONG_TAB = 300  # rows; a longer tab is rewritten only from its first row that differs
+LEAST_ROWS = 1001  # of a new tab, so that a dropdown's range lies within it
+PROTECTION = "Written by sheets-sync"
+
+
+@dataclass
+class Tab:
+    """A tab as Google has it."""
+
+    id: int
+    grid: Grid
+    rows: int = 0
+    columns: int = 0
+    protection: dict[str, Any] = field(default_factory=dict)  # our own, if any
+
+    def range(self, area: Area) -> Request:
+        return {
+            "sheetId": self.id,
+            "startRowIndex": area.top - 1,
+            "endRowIndex": area.bottom,
+            "startColumnIndex": area.left - 1,
+            "endColumnIndex": area.right,
+        }
+
+    def span(self, dimension: str, first: int, last: int) -> Request:
+        return {
+            "sheetId": self.id,
+            "dimension": dimension,
+            "startIndex": first - 1,
+            "endIndex": last,
+        }
+
+
+def add_tab(tab: Tab, page: Page, index: int) -> Request:
+    tab.rows = max(
+        len(page.rows) + 1,
+        *(area.bottom for area, _check in page.checks),
+        LEAST_ROWS,
+    )
+    tab.columns = max(26, page.reach)
+    grid = {
+        "rowCount": tab.rows,
+        "columnCount": tab.columns,
+        "frozenRowCount": 1,
+        "hideGridlines": page.is_written,
+    }
+    properties = {"sheetId": tab.id, "title": page.title, "index": index, "gridProperties": grid}
+    return {"addSheet": {"properties": properties | {"tabColorStyle": _colour(page.colour)}}}
+
+
+def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
+    """Nothing, if the tab shows the page already."""
+    if tab.grid.title != page.title:
+        yield _set_properties(tab, "title", title=page.title)
+    if not tab.grid.shows(page):
+        yield from _grow(tab, page)
+        yield from _rewrite(tab, page)
+    if page.is_written and tab.protection.get("range", {}).get("endColumnIndex") != len(
+        page.widths
+    ):
+        yield from _protect(tab, page, editor)
+
+
+def checks(tab: Tab, page: Page) -> Iterator[Request]:
+    for area, check in page.checks:
+        yield {"setDataValidation": {"range": tab.range(area), "rule": _rule(area, check)}}
+
+
+def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
+    """One batch if it can be. Otherwise split between tabs, or at worst within one."""
+    batch, size = list[Request](), 0
+    for group in groups:
+        sizes = [len(json.dumps(request)) + 2 for request in group]
+        needs = [sum(sizes), *sizes[1:]]  # a tab that won't fit whole begins a batch of its own
+        for request, its_size, needed in zip(group, sizes, needs, strict=False):
+            if batch and size + needed > LARGEST_BATCH:
+                yield batch
+                batch, size = [], 0
+            batch.append(request)
+            size += its_size
+    if batch:
+        yield batch
+
+
+def _set_properties(tab: Tab, fields: str, **properties: Any) -> Request:
+    return {
+        "updateSheetProperties": {"properties": {"sheetId": tab.id, **properties}, "fields": fields}
+    }
+
+
+def _grow(tab: Tab, page: Page) -> Iterator[Request]:
+    for name, has, needs in (
+        ("rowCount", tab.rows, len(page.rows) + 1),
+        ("columnCount", tab.columns, page.reach),
+    ):
+        if has < needs:
+            yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
+
+
+def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
+    own = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach]
+    old_merges = [area for area in tab.grid.merges if area.left <= page.reach]
+    last = max(len(page.rows), *own, *(area.bottom for area in old_merges), 1)
+    first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
+    for area in old_merges:
+        if area not in page.merges:
+            yield {"unmergeCells": {"range": tab.range(area)}}
+    # The stamp goes first: should a split write break off, the tab is still known as ours.
+    for top, bottom in (1, 1), (first, last):
+        if top <= bottom:
+            yield from _formats(tab, page, top, bottom)
+            yield from _values(tab, page, top, bottom)
+    for area in page.merges:
+        if area not in old_merges:
+            yield {"mergeCells": {"range": tab.range(area), "mergeType": "MERGE_ALL"}}
+    yield from _sizes(tab, page, min(first, last), last)
+
+
+def _first_difference(grid: Grid, page: Page) -> int:
+    for number, cells in enumerate(page.rows[1:], start=2):
+        shown = {n: value for n, value in grid.rows.get(number, {}).items() if n <= page.reach}
+        if shown != {n: cell.value for n, cell in enumerate(cells, 1) if cell.value is not None}:
+            return number
+    return len(page.rows) + 1
+
+
+def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
+    def paint(area: Area, style: Style | None) -> Request:
+        cell = {"userEnteredFormat": _format(style)} if style else {}
+        return {
+            "repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}
+        }
+
+    yield paint(Area(top, 1, bottom, page.reach), None)
+    for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
+        yield paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
+    for first, last, styles in _runs(
+        (tuple(c.style for c in row) for row in page.rows[top - 1 : bottom]), top
+    ):
+        for left, right, style in _runs(styles, 1):
+            yield paint(Area(first, left, last, right), style)
+
+
+def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
+    """Whatever a range's rows don't cover is cleared."""
+
+    def put(first: int, last: int, rows: list[Request]) -> Request:
+        where = tab.range(Area(first, 1, last, page.reach))
+        return {"updateCells": {"range": where, "rows": rows, "fields": "userEnteredValue"}}
+
+    rows, size = list[Request](), 0
+    for number, cells in enumerate(page.rows[top - 1 : bottom], start=top):
+        if size > LARGEST_REQUEST:
+            yield put(number - len(rows), number - 1, rows)
+            top, rows, size = number, [], 0
+        rows.append({"values": [_value(cell) for cell in cells]})
+        size += len(json.dumps(rows[-1]))
+    yield put(top, bottom, rows)
+
+
+def _sizes(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
+    def resize(span: Request, pixels: int) -> Request:
+        size = {"properties": {"pixelSize": pixels}, "fields": "pixelSize"}
+        return {"updateDimensionProperties": {"range": span, **size}}
+
+    for left, right, width in _runs(page.widths, 1):
+        yield resize(tab.span("COLUMNS", left, right), width * 7 + 5)
+    # Google fits a row to its text, unless its cells are merged.
+    yield {"autoResizeDimensions": {"dimensions": tab.span("ROWS", top, bottom)}}
+    for first, last, points in _runs(map(page.heights.get, range(1, len(page.rows) + 1)), 1):
+        if points:
+            yield resize(tab.span("ROWS", first, last), points * 4 // 3)
+
+
+def _protect(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
+    where = {"sheetId": tab.id, "startColumnIndex": 0, "endColumnIndex": len(page.widths)}
+    if tab.protection:
+        moved = {"protectedRangeId": tab.protection["protectedRangeId"], "range": where}
+        yield {"updateProtectedRange": {"protectedRange": moved, "fields": "range"}}
+        return
+    # An empty list leaves the caller as the one editor. With its own id it can't be added twice.
+    editors = {"users": [editor] if editor else []}
+    new = {
+        "protectedRangeId": tab.id or 1,
+        "range": where,
+        "description": PROTECTION,
+        "editors": editors,
+    }
+    yield {"addProtectedRange": {"protectedRange": new}}
+
+
+def _runs(items: Iterable[Any], start: int) -> Iterator[tuple[int, int, Any]]:
+    """The first and last number of each stretch of equal items."""
+    for item, same in groupby(items):
+        length = len(list(same))
+        yield start, start + length - 1, item
+        start += length
+
+
+def _value(cell: Cell) -> Request:
+    if cell.value is None:
+        return {}
+    return {
+        "userEnteredValue": {
+            "numberValue" if isinstance(cell.value, int) else "stringValue": cell.value
+        }
+    }
+
+
+def _colour(code: str) -> Request:
+    parts = (round(byte / 255, 4) for byte in bytes.fromhex(code))
+    return {"rgbColor": dict(zip(("red", "green", "blue"), parts, strict=True))}
+
+
+def _format(style: Style) -> Request:
+    text = {
+        "foregroundColorStyle": _colour(style.colour),
+        "fontSize": style.size,
+        "bold": style.bold,
+    }
+    made: Request = {
+        "textFormat": text,
+        "horizontalAlignment": style.align.upper(),
+        "verticalAlignment": "MIDDLE" if style.middle else "TOP",
+        "wrapStrategy": "WRAP",
+    }
+    if style.fill:
+        made["backgroundColorStyle"] = _colour(style.fill)
+    if style.as_text:
+        made["numberFormat"] = {"type": "TEXT"}
+    if style.frame:
+        edge = {"style": "SOLID_MEDIUM", "colorStyle": _colour(style.frame)}
+        made["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
+    elif style.underline:
+        made["borders"] = {"bottom": {"style": "SOLID", "colorStyle": _colour(style.underline)}}
+    return made
+
+
+def _rule(area: Area, check: Check) -> Request:
+    def rule(kind: str, *values: object, strict: bool = True) -> Request:
+        condition = {"type": kind, "values": [{"userEnteredValue": str(value)} for value in values]}
+        return {"condition": condition, "strict": strict, "showCustomUi": kind.startswith("ONE_OF")}
+
+    match check:
+        case OneOf(choices, strict):
+            return rule("ONE_OF_LIST", *choices, strict=strict)
+        case FromColumn():
+            return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
+        case Between(low, high):
+            return rule("NUMBER_BETWEEN", low, high)
+        case NoLonger(length):
+            return rule("CUSTOM_FORMULA", f"=LEN({cell_name(area.top, area.left)})<={length}")

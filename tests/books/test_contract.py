@@ -1,0 +1,105 @@
+"""What both kinds of book must do alike. docs/development.md says how to use a real sheet."""
+
+import re
+from itertools import count
+
+import pytest
+
+from sheets_sync import SyncError
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.forms import words
+from sheets_sync.pages.looks import SYNC_BLUE, TEXT
+from sheets_sync.pages.page import Page
+from tests.support.club import Club, by_player, cli, codes
+
+
+@pytest.fixture(params=["excel", "google"])
+def club(request, club):
+    return club if request.param == "excel" else request.getfixturevalue("sheet")
+
+
+def test_pages_come_back_as_they_were_written(league):
+    values = ["=1+1", "3-1", "1,5", "Łódź\n'x'", 0, -7, None, "TRUE"]
+    page = Page(words.LOG, [9] * len(values), SYNC_BLUE)
+    page.add(values, [TEXT] * len(values))
+    page.add_note("across", TEXT)
+    assert Shelf().open(league.address).write([page])
+    book, page.replaces = Shelf().open(league.address), "Log"
+    assert (book.grid("Log").shows(page), book.grid("Log").merges) == (True, page.merges)
+    assert league.rows("Log") == [values, ["across"]]
+    assert not book.write([page])
+
+
+@pytest.mark.parametrize("rules", ["bolt-action", "fire-and-sword"])
+def test_new_then_sync(club, rules):
+    assert cli("new", rules, club.address, "--players", "Merry,Ola").exit_code == 0
+    assert [waiting["player"] for waiting in club.sync().waiting] == ["Merry", "Ola"]
+    assert cli("new", rules, club.address).exit_code == 2
+
+
+def test_a_sync_leaves_alone_what_people_fill(played):
+    played.set("Standings", L2="a note", L30="another").type(Orders="2 | Merry | Atack")
+    typed = {title: played.rows(title) for title in ("Setup", "Players", "Orders", "Results")}
+    assert codes(played.sync(close="orders")) == [("unknown-choice", "Orders", "C6")]
+    after = played.tabs()
+    assert {title: after[title] for title in typed} == typed
+    assert (after["Standings"][1][11], after["Standings"][29][11]) == ("a note", "another")
+
+
+def test_a_change_waits_for_the_gm(played):
+    assert by_player(played.set("Orders", C2="Defend").sync(), "victory_points")["Merry"] == 3
+    assert by_player(played.sync(accept_changes=True), "victory_points")["Merry"] == 1
+
+
+def test_a_deleted_renamed_or_scribbled_tab_comes_back(played):
+    before = played.tabs()
+    played.delete("Log").rename("Battles", "Old battles").set("Standings", B2="Me", C20="x").sync()
+    assert played.tabs() == before | {"Old battles": before["Battles"]}
+
+
+def test_a_renamed_setup_is_refused_with_the_cure(played):
+    with pytest.raises(SyncError, match="If you meant Setup, rename it"):
+        played.rename("Setup", "Setups").sync()
+
+
+def test_output_that_shrinks_leaves_nothing_behind(league):
+    league.sync()
+    before = league.rows("To do")
+    league.type(Orders="\n".join(f"1 | Nobody {n} | Attack" for n in range(30))).sync()
+    assert len(league.rows("To do")) == len(before) + 31
+    league.set("Orders", **{f"C{row}": None for row in range(2, 32)}).sync()
+    assert league.rows("To do")[:-1] == before[:-1]
+
+
+def test_a_map_wider_than_column_z(club):
+    hexes = "\n".join(f"{a}{b}1" for a in ("", "A") for b in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    club.found("fire-and-sword", Players="Ola | | | A1\nJan | | | B1", Hexes="A1\nB1").sync()
+    club.type(Hexes=hexes).set("Players", D3="AZ1").sync()
+    assert club.rows("Map")[2][51] == "AZ1\n■ Jan 50"
+    assert sum("sheets-sync" in str(value) for value in club.rows("Map")[0]) == 1
+
+
+def test_a_log_longer_than_1000_rows(club):
+    club.found("bolt-action", Setup="Rounds | 6", Players="\n".join(f"P{n}" for n in range(64)))
+    for closing in ["orders", "results"] * 4:
+        result = club.sync(close=closing)
+    log = club.rows("Log")
+    assert (result.round, len(log) > 1000) == (5, True)
+    assert club.delete("Log").sync().round == 5
+    assert club.rows("Log") == log
+
+
+@pytest.mark.parametrize("name", ["bolt-action.xlsx", "moldavia.xlsx"])
+def test_the_same_campaign_gives_the_same_cells(name, sheet, tmp_path, monkeypatch):
+    cli("demo", tmp_path)
+    typed = Club(tmp_path / name).tabs()
+    typed = {title: rows for title, rows in typed.items() if "sheets-sync" not in str(rows[0])}
+    ids = count()
+    monkeypatch.setattr("sheets_sync.journal.ledger.new_secret", lambda: "secret")
+    monkeypatch.setattr("secrets.token_hex", lambda size: f"{next(ids):0{2 * size}}")
+    found = []
+    for club in Club(tmp_path / "twin.xlsx"), sheet:
+        result = club.write(typed).sync()
+        # All but the campaign's id, the checks that follow from it, and the time.
+        found.append((result, re.sub(r"\b[0-9a-f]{8,10}\b|\d\d:\d\d", "", repr(club.tabs()))))
+    assert found[0] == found[1]

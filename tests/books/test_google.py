@@ -1,0 +1,305 @@
+"""What is Google's alone: the cost of a sync, its faults, its errors and signing in."""
+
+import json
+import stat
+import threading
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import requests
+
+from sheets_sync import SyncError
+from sheets_sync.books.google import client, updates
+from sheets_sync.books.google.sign_in import Account
+from sheets_sync.books.links import is_link, sheet_id
+from tests.support.club import Club, awaited, cli
+from tests.support.google_server import GM, ROBOT, SCOPE, TOKEN_URI
+from tests.support.google_sheet import Refused
+
+WRITTEN = ["To do", "Standings", "Battles", "History", "Log"]
+PAGE = "<html><title>Error 502 (Server Error)</title></html>"
+
+
+@pytest.fixture
+def club(sheet):
+    return sheet
+
+
+def answering(code, status="", details=None):
+    return lambda proper: (code, Refused("Refused.", code, status, details).body)
+
+
+def lost(proper):
+    proper()
+
+
+def test_a_sync_costs_two_reads_and_one_write_or_none(league, google):
+    for closing in None, "orders", "results":
+        google.counted()
+        league.sync(close=closing)
+        assert not any("Notes" in name for name in google.calls[1].query["ranges"])
+        assert google.counted() == (2, 1)
+    league.sync()
+    assert google.counted() == (2, 0)
+
+
+def test_a_write_too_large_for_one_request_is_split(played, google, monkeypatch):
+    before = played.tabs()
+    for tab in WRITTEN:
+        played.delete(tab)
+    monkeypatch.setattr(updates, "LARGEST_BATCH", 9000)
+    monkeypatch.setattr(updates, "LARGEST_REQUEST", 2000)
+    google.counted()
+    played.sync(republish=True)
+    assert all(len(json.dumps(call.body)) < 9100 for call in google.calls)
+    assert google.counted()[1] > 2
+    assert played.tabs() == before
+
+
+def test_new_lays_out_looks_dropdowns_and_protection(club, google):
+    cli("new", "fire-and-sword", club.address, "--players", "Ola,Jan")
+    sheet = google.sheet(club.address)
+    orders, map = sheet["Orders"], sheet["Map"]
+    assert sheet.tabs[0].properties["title"] == "Help"
+    assert orders.properties["gridProperties"]["frozenRowCount"] == 1
+    assert [box[2] for box, _rule in orders.rules] == list(range(7))
+    assert {"userEnteredValue": "No scouts"} in orders.rules[2][1]["condition"]["values"]
+    assert orders.formats[0, 0]["backgroundColorStyle"] == orders.properties["tabColorStyle"]
+    assert (len(map.merges) > 70, map.pixels["COLUMNS", 0]) == (True, 89)
+    assert (orders.protections, map.protections[0]["editors"]) == ([], {"users": [ROBOT]})
+
+
+def test_an_uploaded_workbook_gets_its_protection(club, google, tmp_path):
+    cli("new", "bolt-action", tmp_path / "upload.xlsx", "--players", "Ola,Jan")
+    assert club.write(Club(tmp_path / "upload.xlsx").tabs()).sync().status == 0
+    assert all(google.sheet(club.address)[tab].protections for tab in WRITTEN)
+
+
+def test_a_burst_of_429_is_waited_out_with_a_progress_line(league, google):
+    google.faults["GET"] = [answering(429, "RESOURCE_EXHAUSTED")] * 5
+    started, run = google.clock.now, cli("sync", league.address)
+    assert (run.exit_code, run.stderr.count("Google is busy; trying again")) == (0, 5)
+    assert 62 < google.clock.now - started < 67  # 2 + 4 + 8 + 16 + 32, and jitter
+
+
+@pytest.mark.parametrize("method", ["GET", "POST", "token"])
+@pytest.mark.parametrize(
+    "fault",
+    [lambda _: (502, PAGE), lambda _: (200, PAGE), lambda _: None],
+    ids=["502", "portal", "dropped"],
+)
+def test_a_passing_fault_is_retried(league, google, method, fault):
+    google.faults[method] = [fault] * 2
+    assert league.sync().status == 0
+    assert (google.faults[method], "Merry" in league.text("Standings")) == ([], True)
+
+
+def test_a_hang_times_out(league, google, monkeypatch):
+    monkeypatch.setattr(client, "TIMEOUT", (5, 1))
+    google.faults["GET"] = [lambda proper: google.closing.wait(60) and None]
+    google.counted()
+    assert (league.sync().status, google.counted()[0] >= 3) == (0, True)
+
+
+def test_retries_are_bounded_and_a_failed_write_is_published_next_time(league, google):
+    google.faults["POST"] = [answering(503, "UNAVAILABLE")] * 9
+    run = cli("sync", league.address, "--close", "orders")
+    assert (run.exit_code, len(google.faults["POST"])) == (3, 4)
+    assert "Google can't be reached" in run.stderr
+    google.faults["POST"] = []
+    assert {step for _, step in awaited(league.sync())} == {"result"}
+
+
+def test_a_write_that_landed_though_its_reply_was_lost(club, google):
+    for command in (
+        ["new", "bolt-action", club.address, "--players", "A,B"],
+        ["sync", club.address],
+        ["sync", club.address, "--close", "orders"],
+    ):
+        google.faults["POST"] = [lost]
+        assert cli(*command).exit_code == 0
+    google.counted()
+    assert awaited(club.sync()) == [("A", "result"), ("B", "result")]
+    assert google.counted() == (2, 0)
+    assert len(google.sheet(club.address)["Log"].protections) == 1
+
+
+def test_a_players_edit_between_read_and_write_is_kept(played, google):
+    def meanwhile(proper):
+        played.type(Orders="2 | Merry | Attack").set("Standings", M2="typed just now")
+        return proper()
+
+    played.type(Orders="2 | Ola | Attack")
+    google.faults["POST"] = [meanwhile]
+    assert ("Merry", "order") in awaited(played.sync())
+    assert ("Merry", "order") not in awaited(played.sync())
+    assert "typed just now" in played.text("Standings")
+
+
+@pytest.mark.parametrize("moment", ["between the reads", "before the write"])
+def test_a_tab_deleted_during_the_sync(played, google, moment):
+    def meanwhile(proper):
+        played.delete("Battles")
+        return proper()
+
+    if moment == "before the write":
+        google.faults["POST"] = [meanwhile]
+    else:
+        google.faults["GET"] = [lambda proper: proper(), meanwhile]
+    assert played.sync(close="orders").round == 2
+    assert "2 | Merry vs Jan | Merry: Defend" in played.text("Battles")
+
+
+DISABLED = [
+    {
+        "reason": "SERVICE_DISABLED",
+        "metadata": {"activationUrl": "https://console.developers.google.com/apis/x?project=1"},
+    }
+]
+
+
+@pytest.mark.parametrize(
+    ("fault", "cure"),
+    [
+        (answering(404, "NOT_FOUND"), "Copy the whole link again"),
+        (answering(403, "PERMISSION_DENIED"), f"Share the sheet with {ROBOT} as an editor"),
+        (
+            answering(403, "PERMISSION_DENIED", DISABLED),
+            "Enable it at https://console.developers.google.com/apis/x?project=1 ",
+        ),
+        (answering(401, "UNAUTHENTICATED"), "make a new key"),
+        (answering(400, "INVALID_ARGUMENT"), "If a tab was being renamed or deleted"),
+        (answering(400, "FAILED_PRECONDITION"), "File > Save as Google Sheets"),
+        (answering(429, "RESOURCE_EXHAUSTED"), "Try again in a minute"),
+        (answering(500, "INTERNAL"), "Check the internet connection"),
+        (lambda proper: (403, PAGE), "Try another network"),
+    ],
+)
+def test_each_error_has_its_cure(club, google, fault, cure):
+    google.faults["GET"] = [fault] * 20
+    run = cli("sync", club.address)
+    assert (run.exit_code, cure in run.stderr, "secret" in run.output) == (2, True, False)
+
+
+def test_a_tab_protected_against_the_key(played, google):
+    google.sheet(played.address)["Log"].protections[0]["editors"] = {"users": [GM]}
+    before = played.tabs()
+    with pytest.raises(SyncError, match="remove that protection"):
+        played.sync(close="orders")
+    assert played.tabs() == before
+
+
+def test_doctor(club, google):
+    sheet = google.sheet(club.address)
+    assert (cli("doctor", club.address).stdout.count("OK"), len(sheet.tabs)) == (4, 1)
+    sheet.editors, sheet.viewers = set(), {ROBOT}
+    run = cli("doctor", club.address)
+    assert (run.exit_code, run.stdout.count("OK")) == (2, 3)
+    assert f"can be read but not written. Share the sheet with {ROBOT}" in run.stderr
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        None,
+        "not json",
+        "[]",
+        '{"type": "external_account"}',
+        '{"type": "service_account", "client_email": "a", "token_uri": "b", "private_key": "hush"}',
+    ],
+)
+def test_a_key_that_will_not_do(google, tmp_path, content):
+    if content:
+        (tmp_path / "bad.json").write_text(content)
+    run = cli("doctor", google.create(), "--credentials", tmp_path / "bad.json")
+    assert (run.exit_code, "is not a Google key" in run.stderr, "hush" in run.output) == (
+        2,
+        True,
+        False,
+    )
+
+
+def test_the_key_is_found_in_gspreads_usual_place(google, tmp_path, monkeypatch):
+    monkeypatch.delenv("GOOGLE_APPLICATION_CREDENTIALS")
+    assert "none was found" in cli("doctor", google.create()).stderr
+    usual = tmp_path / "user/.config/gspread"
+    usual.mkdir(parents=True)
+    (tmp_path / "key.json").rename(usual / "service_account.json")
+    assert cli("doctor", google.create()).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "address", ["http://example.invalid", "http://127.0.0.1@example.invalid", "127.0.0.1"]
+)
+def test_the_stand_in_must_be_on_loopback(google, monkeypatch, address):
+    monkeypatch.setenv("SHEETS_SYNC_GOOGLE_URL", address)
+    with pytest.raises(SyncError, match="must be a loopback address"):
+        Account(None)
+
+
+def test_signing_in_as_the_gm(league, google, tmp_path, home, monkeypatch, capsys):
+    key = tmp_path / "client.json"
+    urls = {"auth_uri": "https://accounts.google.com/o/oauth2/auth", "token_uri": TOKEN_URI}
+    key.write_text(json.dumps({"installed": {"client_id": "id", "client_secret": "s", **urls}}))
+    assert "Run this once in a terminal" in cli("sync", league.address, "--credentials", key).stderr
+
+    class Browser:
+        def open(self, url, **options):
+            asked = {name: value for name, [value] in parse_qs(urlsplit(url).query).items()}
+            assert asked["scope"] == SCOPE
+            granted = {"code": "granted", "state": asked["state"]}
+            session = requests.Session()
+            session.trust_env = False
+            threading.Thread(
+                target=session.get, args=[asked["redirect_uri"]], kwargs={"params": granted}
+            ).start()
+
+    monkeypatch.setattr("webbrowser.get", lambda name: Browser())
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    assert league.sync(credentials=key).status == 0
+    [token] = (home / "google").iterdir()
+    assert stat.S_IMODE(token.stat().st_mode) == 0o600
+    assert "-secret" not in str(capsys.readouterr())
+    assert google.sheet(league.address)["Log"].protections[0]["editors"] == {"users": [GM]}
+
+    token.write_text(
+        json.dumps(json.loads(token.read_text()) | {"token": None, "refresh_token": "old"})
+    )
+    assert "sign-in has expired" in cli("sync", league.address, "--credentials", key).stderr
+    assert not token.exists()
+
+
+ID = "1aB-c_" + "d" * 38
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        f"https://docs.google.com/spreadsheets/d/{ID}/edit?gid=0#gid=0",
+        f"https://docs.google.com/spreadsheets/u/1/d/{ID}/htmlview",
+        f"https://docs.google.com/a/example.com/spreadsheets/d/{ID}",
+        f" <docs.google.com/spreadsheets/d/{ID}/edit?usp=sharing> ",
+        f"https://drive.google.com/file/d/{ID}/view",
+        f"https://drive.google.com/open?id={ID}",
+        f"https://docs.google.com/spreadsheet/ccc?key={ID}",
+        f"https://www.google.com/url?q=https://docs.google.com/spreadsheets/d/{ID}/edit&sa=D",
+        ID,
+    ],
+)
+def test_links_that_are_read(link):
+    assert (is_link(link), sheet_id(link)) == (True, ID)
+
+
+@pytest.mark.parametrize(
+    ("link", "reason"),
+    [
+        ("https://docs.google.com/spreadsheets/d/e/2PACX-1v/pubhtml", "published copy"),
+        (f"https://docs.google.com/document/d/{ID}/edit", "not to a sheet"),
+        (f"https://drive.google.com/drive/folders/{ID}", "folder"),
+        ("https://docs.google.com/spreadsheets/u/0/", "names no sheet"),
+        ("https://example.invalid/league.xlsx", "not a link to Google Sheets"),
+    ],
+)
+def test_links_that_are_refused(link, reason):
+    with pytest.raises(SyncError, match=reason):
+        sheet_id(link)
