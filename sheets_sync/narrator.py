@@ -1,6 +1,7 @@
 """The rules' report in sentences, each with its cell and its audience."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from rules.report import Finding, Question, Report, State
@@ -27,6 +28,14 @@ def view_of(ledger: Ledger, state: State, report: Report, reading: Reading) -> V
         notices=[*reading.notices, *narrator.notices(report)],
         intelligence=list(narrator.intelligence(report)),
     )
+
+
+def settled_view(ledger: Ledger) -> View:
+    """The campaign as the ledger alone has it. With every tab unseen, nothing new is decided."""
+    reading, game = Reading(), ledger.game
+    reading.typed.private = set(ledger.order_book_of)
+    reading.typed.unseen = set(product(game.form_of, ledger.names.playing))
+    return view_of(ledger, *game.replay(ledger.settled, reading.typed), reading)
 
 
 class _Narrator:

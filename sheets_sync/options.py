@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
 from sheets_sync.problems import SyncError
 
@@ -20,6 +21,7 @@ class Options:
     accept_changes: bool = False
     prompt: Prompt | None = None
     undo: bool = False
+    prepare: Callable[[Ledger], None] | None = None  # once the players are known
     republish: bool = False
     restart: bool = False
     moved: bool = False

@@ -18,7 +18,6 @@ class OrderBooks:
     def __init__(self, ledger: Ledger, reading: Reading, shelf: Shelf) -> None:
         self._ledger, self._reading = ledger, reading
         self._stamps: dict[int, Stamps] = {}
-        locations = {ledger.names.number(name): at for name, at in ledger.order_books.items()}
         for name in ledger.order_books:
             if ledger.names.number(name) is None:
                 message = _(
@@ -27,12 +26,13 @@ class OrderBooks:
                     player=name,
                 )
                 reading.notices.append(Problem("orphan-order-book", message))
-        reading.typed.private = set(filter(None, locations))
-        for player in sorted(reading.typed.private):
-            self._read(player, locations[player], shelf)
+        reading.typed.private = set(ledger.order_book_of)
+        for player, location in sorted(ledger.order_book_of.items()):
+            self._read(player, location, shelf)
 
     def brief(self, view: View) -> None:
         ledger = self._ledger
+        view.is_incomplete = len(self._stamps) < len(ledger.order_book_of)
         for player, stamps in self._stamps.items():
             page = briefing_page(view, player)
             try:
@@ -41,6 +41,7 @@ class OrderBooks:
                 stamps.fit([page], Stamp(ledger.id, ledger.revision), ours=True)
                 stamps.book.write([page])
             except (SyncError, BookChanged) as error:
+                view.is_incomplete = True
                 reason = error.as_problem().message if isinstance(error, SyncError) else None
                 view.remarks.append(
                     _(

@@ -1,6 +1,5 @@
 """Playing the campaign on from the ledger, and keeping what that settles."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -69,7 +68,7 @@ def undo(ledger: Ledger) -> Wording:
 
 def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -> list[Wording]:
     """Give defaults to those awaited now, and to nobody whom that brings up next."""
-    named = _numbers(ledger, options.close_for)
+    named = [player_number(ledger, name) for name in options.close_for]
     closing: dict[Slot, Settled] = {}
     remarks: list[Wording] = []
     for question in report.questions:
@@ -111,11 +110,12 @@ def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -
     return [*closed, *remarks] or [_("There was nothing to close.")]
 
 
-def _numbers(ledger: Ledger, names: Sequence[str]) -> list[int]:
+def player_number(ledger: Ledger, name: str) -> int:
+    """Of a player named on the command line."""
     try:
-        return [PlayerName().parse(name, ledger.context) for name in names]
+        return PlayerName().parse(name, ledger.context)
     except Unreadable as error:
-        raise SyncError(error.code, Joined(": ", "--for", error.message)) from None
+        raise SyncError(error.code, _("Nothing was done: {reason}", reason=error.message)) from None
 
 
 def _keep(ledger: Ledger, played: Played, secret: str, act: int) -> None:

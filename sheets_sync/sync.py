@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from sheets_sync import intake, settling
 from sheets_sync.books.book import Book, BookChanged
-from sheets_sync.books.shelf import Shelf
+from sheets_sync.books.shelf import Shelf, location_of
+from sheets_sync.conflicts import conflict_warnings
 from sheets_sync.forms import words
 from sheets_sync.forms.setup import read_setup
 from sheets_sync.journal import claim, file, records
@@ -66,11 +68,13 @@ def sync(
 def run(address: str, options: Options, shelf: Shelf) -> View:
     """Sync, and start again if somebody saves the book meanwhile."""
     remarks: list[Wording] = []
-    for _attempt in range(ATTEMPTS):
-        try:
-            return _sync_once(shelf.open(address), options, shelf, remarks)
-        except BookChanged:
-            options = options.carried_out()
+    # Locked before it is read, or the second of two syncs would work from a stale copy.
+    with nullcontext() if options.dry_run else file.locked(location_of(address)):
+        for _attempt in range(ATTEMPTS):
+            try:
+                return _sync_once(shelf.open(address), options, shelf, remarks)
+            except BookChanged:
+                options = options.carried_out()
     message = _("The book keeps being saved by somebody else. Sync again when they have finished.")
     raise SyncError("book-busy", message, status=FAILED)
 
@@ -88,6 +92,8 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
 
         review = Review(ledger, options)
         reading = intake.take_ground(book, setup, ledger, review)
+        if options.prepare:
+            options.prepare(ledger)
         order_books = OrderBooks(ledger, reading, shelf)
         intake.take_forms(book, reading, ledger, review)
         played = settling.play_on(ledger, reading, review, options)
@@ -96,6 +102,7 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
 
         remarks += [*review.remarks, *played.remarks]
         view = view_of(ledger, played.state, played.report, reading)
+        view.notices += conflict_warnings(book, ledger.game)
         view.changes, view.remarks = review.pending, remarks
         view.news_from = published if was_started or ledger.revision == old_revision else 0
         if not options.dry_run:

@@ -44,6 +44,7 @@ class View:
     intelligence: list[Problem] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     remarks: list[Wording] = field(default_factory=list)  # for the GM, about this sync alone
+    is_incomplete: bool = False  # an order book could not be read or briefed
     news_from: int = 0  # the first line of the Log that the book did not have
 
     @property

@@ -35,14 +35,16 @@ class Grid:
     rows: dict[int, Row] = field(default_factory=dict)
     merges: list[Area] = field(default_factory=list)
 
-    def shows(self, page: Page) -> bool:
-        own = {
+    def values(self, columns: int) -> dict[tuple[int, int], Value]:
+        return {
             (row, column): value
             for row, cells in self.rows.items()
             for column, value in cells.items()
-            if column <= page.reach
+            if column <= columns
         }
-        return own == page.values()
+
+    def shows(self, page: Page) -> bool:
+        return self.values(page.reach) == page.values()
 
 
 class BookChanged(Exception):

@@ -16,7 +16,18 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[play.demo, play.new, play.sync, care.doctor],
+    commands=[
+        play.demo,
+        play.new,
+        play.sync,
+        play.watch,
+        care.invite,
+        care.undo,
+        care.restore,
+        care.adopt,
+        care.audit,
+        care.doctor,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sheets-sync", message="sheets-sync %(version)s")

@@ -1,6 +1,7 @@
 """The commands of a campaign's everyday life."""
 
-import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ import click
 from sheets_sync.books.shelf import Shelf
 from sheets_sync.cli import terminal
 from sheets_sync.cli.frame import command, print_json
-from sheets_sync.cli.terminal import say
+from sheets_sync.cli.terminal import quoted, say
 from sheets_sync.forms import words
 from sheets_sync.games import GAMES, find_game
-from sheets_sync.locale import Language, _, speak
+from sheets_sync.locale import Joined, Language, _, speak
 from sheets_sync.options import Options
 from sheets_sync.problems import SyncError
 from sheets_sync.sync import run
@@ -24,7 +25,7 @@ FIRST_GAME = next(iter(GAMES))
 @click.argument("folder", default="demo", type=Path)
 def demo(shelf: Shelf, folder: Path) -> None:
     """Play a short campaign of each kind, and leave the books in FOLDER."""
-    from sheets_sync.demo import demo
+    from sheets_sync.commands.demo import demo
 
     paths = []
     for path, view in demo(folder, shelf):
@@ -62,7 +63,7 @@ def new(shelf: Shelf, rules: str, book: str, players: str, language: str) -> Non
 
     No tab is ever overwritten. A Google Sheet must exist, and be shared with your key.
     """
-    from sheets_sync.new import checked_names, new
+    from sheets_sync.commands.new import checked_names, new
 
     speak(Language(language))
     if not (game := find_game(rules)):
@@ -115,7 +116,7 @@ def sync(shelf: Shelf, book: str, as_json: bool, **asked: Any) -> int:
     was written; 3 failed partway, so sync again.
     """
     decided = asked["accept"] or asked["reject"] or asked["dry_run"] or as_json
-    prompt = terminal.ask_about if sys.stdin and sys.stdin.isatty() and not decided else None
+    prompt = terminal.ask_about if terminal.is_interactive() and not decided else None
     view = run(book, Options(prompt=prompt, **asked), shelf)
     result = view.result()
     if as_json:
@@ -125,7 +126,28 @@ def sync(shelf: Shelf, book: str, as_json: bool, **asked: Any) -> int:
     return result.status
 
 
-def quoted(address: object) -> str:
-    """As it must be typed in any shell."""
-    text = str(address)
-    return text if all(c.isalnum() or c in "./\\:_-" for c in text) else f'"{text}"'
+@command("watch league.xlsx")
+@click.argument("book")
+@click.option(
+    "--quiet",
+    type=click.FloatRange(0.1),
+    default=15,
+    metavar="SECONDS",
+    help="How long the books must be quiet (default 15; Google may need more).",
+)
+def watch(shelf: Shelf, book: str, quiet: float) -> None:
+    """Sync whenever the books have changed and then been quiet for a while.
+
+    It accepts no changes. Stop it with Ctrl-C.
+    """
+    from sheets_sync.commands.watch import watch
+
+    say(_("Watching {book}. Stop with Ctrl-C.", book=book))
+    with suppress(KeyboardInterrupt):
+        for outcome in watch(book, shelf, quiet):
+            say(f"\n{time.strftime('%H:%M')}", dim=True)
+            if isinstance(outcome, SyncError):
+                say(Joined(" ", str(outcome), _("Still watching.")), fg="red")
+            else:
+                terminal.show_sync(outcome)
+    say(_("Stopped."))

@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import click
@@ -32,6 +33,16 @@ def say(text: Any = "", *, indent: int = 0, err: bool = False, **style: Any) -> 
         lines = [wrapper.fill(line) for line in lines]
     plain = os.environ.get("NO_COLOR") or not style
     click.echo("\n".join(lines) if plain else click.style("\n".join(lines), **style), err=err)
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def quoted(address: object) -> str:
+    """As it must be typed in any shell."""
+    text = str(address)
+    return text if all(c.isalnum() or c in "./\\:_-" for c in text) else f'"{text}"'
 
 
 def progress(text: Wording) -> None:
@@ -79,9 +90,10 @@ def show_standings(view: View) -> None:
         for s in standings[:MOST_STANDINGS]
     ]
     say()
-    top, *lines = _table([["#", *headings, ""], *rows], left={1, 1 + has_sides, len(headings) + 1})
-    click.secho(top, bold=not os.environ.get("NO_COLOR"))
-    click.echo("\n".join(lines))
+    # A word a line, to fit a narrow window.
+    stacked = [show(heading).split()[::-1] for heading in ("#", *headings, None)]
+    top = list(zip_longest(*stacked))[::-1]
+    click.echo("\n".join(_table([*top, *rows], left={1, 1 + has_sides, len(headings) + 1})))
     if len(standings) > MOST_STANDINGS:
         say(_more(len(standings) - MOST_STANDINGS, words.STANDINGS), indent=2, dim=True)
     if sides := view.state.sides:

@@ -80,7 +80,7 @@ class Kind:
         return value
 
     def load(self, stored: Any) -> Any:
-        if not isinstance(stored, int if self.is_number else str):
+        if not isinstance(stored, str):
             raise TypeError(stored)
         return stored
 
@@ -139,6 +139,11 @@ class Number(Kind):
         else:
             return whole
         raise Unreadable(code, message.fill(facts))
+
+    def load(self, stored: Any) -> int:
+        if not isinstance(stored, int) or not self.low <= stored <= self.high:
+            raise ValueError(stored)
+        return stored
 
     def check(self, context: Context) -> Check:
         return Between(self.low, self.high)

@@ -1,7 +1,7 @@
 """Which campaign a book belongs to, and when it is unsafe to go on."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from sheets_sync.books.links import is_link
@@ -17,18 +17,10 @@ from sheets_sync.problems import SyncError
 @contextmanager
 def claim(location: str, stamp: Stamp | None, options: Options) -> Iterator[Ledger]:
     """The book's campaign, which no other sync can touch meanwhile."""
-    with ExitStack() as locks:
-
-        def lock(name: str) -> None:
-            if not options.dry_run:
-                locks.enter_context(file.locked(name))
-
-        lock(location)
-        campaign = (
-            None if options.restart else stamp.campaign if stamp else file.living_at(location)
-        )
-        if campaign:
-            lock(campaign)
+    campaign = stamp.campaign if stamp else file.living_at(location)
+    if options.restart:
+        campaign = None
+    with file.locked(campaign) if campaign and not options.dry_run else nullcontext():
         ledger = file.load(campaign) if campaign else None
         if stamp and not options.restart:
             _check_stamped(ledger, location, stamp, options)

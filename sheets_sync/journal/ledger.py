@@ -37,7 +37,7 @@ class Ledger:
         self.revisions: dict[str, int] = {}  # each check that the Log has ended in, and its length
         self.secret: str | None = None  # None once it is out
         self.rejected: set[str] = set()
-        self.order_books: dict[str, str] = {}
+        self.order_books: dict[str, str] = {}  # by name, since numbers shift until the start
         self.standings: dict[int, dict[str, Any]] = {}
         self.latest: dict[str, dict[str, Any]] = {}  # the last record of each kind
         self._history: list[Entry] = []
@@ -52,6 +52,11 @@ class Ledger:
     @property
     def location(self) -> str | None:
         return self.latest.get(kinds.LOCATION, {}).get("book")
+
+    @property
+    def order_book_of(self) -> dict[int, str]:
+        books = self.order_books.items()
+        return {number: book for name, book in books if (number := self.names.number(name))}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -117,7 +122,12 @@ class Ledger:
             case kinds.REJECTED:
                 self.rejected.add(data["change"])
             case kinds.ORDER_BOOK:
-                self.order_books[data["player"]] = data["book"]
+                others = {
+                    p: b
+                    for p, b in self.order_books.items()
+                    if p != data["player"] and b != data["book"]
+                }
+                self.order_books = others | {data["player"]: data["book"]}
             case kinds.STANDINGS:
                 self.standings[data["round"]] = data
         if kind in kinds.PUBLIC:

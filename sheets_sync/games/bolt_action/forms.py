@@ -36,7 +36,7 @@ spell(
     }
 )
 
-VICTORY_POINTS = Word("Victory points", "KPZ", "Kampanijne Punkty Zwycięstwa")
+VICTORY_POINTS = Word("Victory points", "Kampanijne Punkty Zwycięstwa")
 REPLACEMENT_POINTS = Word("Replacement points", "Punkty Uzupełnień", "PU")
 BYE_WORD = Word("bye", "pauza", "wolny los")
 

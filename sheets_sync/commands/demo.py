@@ -8,12 +8,12 @@ from rules.slots import SETTING, Slot
 from sheets_sync.books.book import Book
 from sheets_sync.books.excel import files
 from sheets_sync.books.shelf import Shelf
+from sheets_sync.commands.new import form_pages, new
 from sheets_sync.forms.names import Context
 from sheets_sync.forms.setup import read_setup
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Rows
 from sheets_sync.locale import Language, _, speaking
-from sheets_sync.new import form_pages, new
 from sheets_sync.options import Options
 from sheets_sync.problems import SyncError
 from sheets_sync.sync import run

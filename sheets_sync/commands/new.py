@@ -79,13 +79,17 @@ def in_order(pages: Sequence[Page]) -> list[Page]:
     return sorted(pages, key=lambda page: rank.get(page.tab, len(FIRST_TABS)))
 
 
-def add_tabs(book: Book, pages: Sequence[Page]) -> None:
+def check_room(book: Book, pages: Sequence[Page]) -> None:
     for page in pages:
         # A tab that people fill is read under any of its names; a written one has just the one.
         same = [title for title in book.titles if title.lower() == page.title.lower()]
         for title in same if page.is_written else titles_of(page.tab, book.titles):
             raise tab_in_the_way(title)
     book.check_writable()
+
+
+def add_tabs(book: Book, pages: Sequence[Page]) -> None:
+    check_room(book, pages)
     try:
         book.write(pages)
     except BookChanged:

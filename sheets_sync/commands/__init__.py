@@ -1,0 +1,1 @@
+"""What the commands besides sync do. The terminal is not their concern."""

@@ -1,0 +1,46 @@
+"""Rebuilding a lost campaign file from the book's Log."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from sheets_sync.books.book import Book
+from sheets_sync.commands.log_reader import differences, read_log
+from sheets_sync.forms import words
+from sheets_sync.journal import claim, file, records
+from sheets_sync.journal.ledger import Ledger, new_secret
+from sheets_sync.locale import Wording, _
+from sheets_sync.problems import SyncError
+from sheets_sync.view import View
+
+
+def adopt(book: Book, confirm: Callable[[View, Sequence[Wording]], bool]) -> None:
+    """`confirm` is shown the campaign as the Log has it, and where the typed rows differ."""
+    log = read_log(book)
+    if log.faults or not log.view:
+        message = _(
+            "The {log} has been altered, so it can't be adopted. Bring back an earlier version of "
+            "the book, or start again from its typed rows with sheets-sync sync --restart.",
+            log=words.LOG,
+        )
+        raise SyncError("log-altered", message, log.faults)
+    ledger = log.ledger
+    with file.locked(book.location), file.locked(ledger.id):
+        _check_needed(ledger)
+        if not confirm(log.view, differences(book, log)):
+            raise SyncError("not-confirmed", _("Nothing was adopted. Add --yes if this is right."))
+        ledger.fresh = list(ledger.log)
+        ledger.add(records.LOCATION, book=book.location)
+        ledger.add(records.PUBLISHED)
+        if not log.view.state.finished:
+            ledger.commit_to(new_secret())
+        file.set_aside(ledger.id)
+        claim.commit(ledger)
+
+
+def _check_needed(adopted: Ledger) -> None:
+    own = None
+    with suppress(SyncError):  # a damaged file is as good as lost
+        own = file.load(adopted.id)
+    if own and adopted.revision in own.revisions:
+        message = _("The campaign file on this computer has all that the book has. Just sync.")
+        raise SyncError("nothing-to-adopt", message)

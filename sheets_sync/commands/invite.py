@@ -1,0 +1,148 @@
+"""Making order books, and registering them in the campaign file."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from sheets_sync.books.book import Book
+from sheets_sync.books.links import is_link
+from sheets_sync.books.shelf import Shelf, location_of
+from sheets_sync.commands.new import add_tabs, check_room, rounds_to_prefill
+from sheets_sync.forms import words
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import _
+from sheets_sync.options import Options
+from sheets_sync.pages.blank_forms import form_page, prefilled
+from sheets_sync.pages.looks import TEXT, table
+from sheets_sync.pages.page import Check, FromColumn, OneOf, Page
+from sheets_sync.pages.stamps import Stamps, put_stamp
+from sheets_sync.problems import SyncError
+from sheets_sync.settling import player_number
+from sheets_sync.sync import run
+from sheets_sync.text import fold
+
+Invitations = list[tuple[str, str]]  # a player's name, and the address of his order book
+
+_LISTED = re.compile(r'"?(?P<name>.+?)"?[\s,;:=]+"?(?P<link>[^\s,;"]+)"?[,;]*')
+
+
+def invite(address: str, choose: Callable[[Ledger], Invitations], shelf: Shelf) -> Invitations:
+    """It goes through a sync, so that each Briefing is filled and To do knows of the books."""
+    invited: Invitations = []
+
+    def register(ledger: Ledger) -> None:
+        invited.extend(choose(ledger))
+        books = {}
+        for name, its_address in invited:
+            player = player_number(ledger, name)
+            _check_free(ledger, player, location_of(its_address))
+            book = shelf.open(its_address, create=True)
+            if not _is_his_already(ledger, player, book):
+                books[player] = book, _pages(ledger, player)
+                check_room(*books[player])
+            ledger.add(records.ORDER_BOOK, player=ledger.names[player], book=book.location)
+        for book, pages in books.values():
+            add_tabs(book, pages)
+
+    run(address, Options(prepare=register), shelf)
+    return invited
+
+
+def files_for_all(ledger: Ledger, folder: Path) -> Invitations:
+    """For every player who has no order book yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    invitations, stems = [], set()
+    for number, name in ledger.names.playing.items():
+        stem = "-".join(re.findall(r"\w+", name))
+        stem = f"{stem}-{number}" if fold(stem) in stems or not stem else stem
+        stems.add(fold(stem))
+        path, old = (
+            folder / f"{stem}-{str(words.ORDERS).lower()}.xlsx",
+            ledger.order_book_of.get(number),
+        )
+        if not old or not (is_link(old) or Path(old).exists()):
+            invitations.append((name, str(path)))
+    return invitations
+
+
+def listed_in(path: Path) -> Invitations:
+    """A line for each player: his name, then his link."""
+    try:
+        data = path.read_bytes()
+        text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig")
+    except (OSError, UnicodeError):
+        message = _(
+            "{file} can't be read. Check the name, and save it as UTF-8 text.", file=path.name
+        )
+        raise SyncError("bad-list", message) from None
+    invitations = []
+    for number, line in enumerate(text.splitlines(), start=1):
+        found = _LISTED.fullmatch(line.strip())
+        if found and is_link(found["link"]):
+            invitations.append((found["name"], found["link"]))
+        elif line.strip() and (number > 1 or "/" in line):  # the first may be headings
+            message = _(
+                "{file}, line {line}: give a player's name and then a link.",
+                file=path.name,
+                line=number,
+            )
+            raise SyncError("bad-list", message)
+    return invitations
+
+
+def is_beside(order_book: str, shared_book: str) -> bool:
+    """Whoever shares a folder can open all that is in it."""
+    if is_link(order_book) or is_link(shared_book):
+        return False
+    return Path(location_of(order_book)).is_relative_to(Path(location_of(shared_book)).parent)
+
+
+def _check_free(ledger: Ledger, player: int, location: str) -> None:
+    others = [book for number, book in ledger.order_book_of.items() if number != player]
+    if location == ledger.location or location in others:
+        raise _taken(ledger, player)
+
+
+def _is_his_already(ledger: Ledger, player: int, book: Book) -> bool:
+    """As after `adopt`. Another player's would show the new owner his orders."""
+    briefing = Stamps(book).tabs.get(words.BRIEFING)
+    if briefing is None:
+        return False
+    owner = ledger.names.number(str(next(book.rows(briefing.title))[1].get(1, "")))
+    if owner not in (player, None) or (briefing.stamp and briefing.stamp.campaign != ledger.id):
+        raise _taken(ledger, player)
+    return True
+
+
+def _taken(ledger: Ledger, player: int) -> SyncError:
+    message = _(
+        "The book named for {player} is the shared book, or somebody else's order book, or "
+        "another campaign's. Name a new one.",
+        player=ledger.names[player],
+    )
+    return SyncError("book-taken", message)
+
+
+def _pages(ledger: Ledger, player: int) -> Sequence[Page]:
+    game, context = ledger.game, ledger.context
+    rounds = rounds_to_prefill(game, context, first=len(ledger.standings) + 1)
+    briefing = table(words.BRIEFING, [(ledger.names[player], 14, TEXT)])
+    put_stamp(briefing, None)
+    forms = [
+        form_page(form, prefilled(form, rounds, [player]), context, without="player")
+        for form in game.forms
+        if form.by_players
+    ]
+    for page in forms:
+        page.checks = [(area, _standalone(check, ledger)) for area, check in page.checks]
+    return [briefing, *forms]
+
+
+def _standalone(check: Check, ledger: Ledger) -> Check:
+    """An order book lacks the tabs that feed the shared book's dropdowns."""
+    if not isinstance(check, FromColumn):
+        return check
+    [step] = next(form.steps for form in ledger.game.ground if str(form.tab) == check.title)
+    answers = (settled.answer for slot, settled in ledger.settled.items() if slot.step == step.name)
+    return OneOf([str(first) for first in sorted(e[0] for a in answers for e in a)], strict=False)

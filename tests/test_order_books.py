@@ -1,0 +1,225 @@
+import json
+import random
+import re
+import shutil
+
+import pytest
+
+from sheets_sync.games import GAMES
+from tests.support.club import Club, awaited, cli, codes
+from tests.support.google_club import GoogleClub
+
+
+def invite_all(club, folder):
+    assert cli("invite", club.address, "--all", folder).exit_code == 0
+    return {path.stem.split("-")[0]: Club(path) for path in sorted(folder.iterdir())}
+
+
+@pytest.fixture
+def private(tmp_path_factory):
+    return tmp_path_factory.mktemp("private")
+
+
+@pytest.fixture
+def books(league, private):
+    return invite_all(league, private)
+
+
+def test_an_order_book_is_all_that_a_player_needs(league, books):
+    merry = books["Merry"]
+    assert list(merry.tabs()) == ["Briefing", "Orders", "Results"]
+    assert merry.rows("Results") == [
+        ["Round", "Outcome", "Units lost", "Units pinned", "Assaults won"],
+        [1],
+        [2],
+        [3],
+    ]
+    assert "Orders B2: your row is ready." in merry.text("Briefing")
+    for name, outcome in ("Merry", "Victory"), ("Ola", "Defeat"):
+        books[name].set("Orders", B2="Attack").set("Results", B2=outcome, C2=4)
+    league.sync(close="orders")
+    league.sync(close="results")
+    assert "Attack recovers 2, Defend 4." in merry.text("Briefing")
+    assert "Merry: Major Victory (+3)" in merry.text("Briefing")
+
+
+def test_only_his_order_book_speaks_for_him(league, private):
+    assert cli("invite", league.path, "merry", private / "m.xlsx").exit_code == 0
+    result = league.type(Orders="1 | Merry | Attack\n1 | Ola | Defend").sync()
+    assert codes(result) == [("has-order-book", "Orders", "C2")]
+    assert "since Merry has an order book" in league.text("To do")
+    assert awaited(result)[0] == ("Merry", "order")
+    Club(private / "m.xlsx").set("Orders", B2="Defend")
+    league.sync()
+    assert "Merry: Defend\nOla: Defend" in league.text("Battles")
+
+
+def test_rows_from_before_the_invitation_are_no_problem(played, private):
+    invite_all(played, private)
+    assert played.sync().status == 0
+
+
+def test_a_problem_with_an_order_is_on_the_briefing_alone(league, books):
+    books["Merry"].set("Orders", B2="Atack")
+    books["Ola"].set("Results", B2="Win")
+    result = league.sync()
+    assert [(p["order_book"], p["tab"], p["cell"]) for p in result.problems] == [
+        ("Ola", "Results", "B2")
+    ]
+    assert "Did you mean Attack?" in books["Merry"].text("Briefing")
+    assert "Win" in books["Ola"].text("Briefing")
+    assert "Win" not in books["Jan"].text("Briefing")
+
+
+def test_an_unreadable_order_book_holds_up_only_its_owner(league, books):
+    books["Merry"].path.write_text("not a workbook")
+    result = league.sync(close="orders")
+    assert [(p["code"], p["order_book"]) for p in result.problems] == [
+        ("order-book-unreadable", "Merry")
+    ]
+    assert awaited(result) == [("Merry", "order"), ("Jan", "result"), ("Zofia", "result")]
+    assert any("Not closed" in notice["message"] for notice in result.notices)
+    result = league.sync(close="orders", close_for=["Merry"])
+    assert any("Closed although" in notice["message"] for notice in result.notices)
+    assert ("Merry", "result") in awaited(result)
+
+
+def test_an_open_order_book_is_read_but_not_written(league, books):
+    merry = books["Merry"].set("Orders", B2="Attack")
+    merry.path.with_name(f"~${merry.path.name}").touch()
+    before, result = merry.path.read_bytes(), league.sync()
+    assert ("Merry", "order") not in awaited(result)
+    assert "The briefing of Merry is left for the next sync" in result.notices[0]["message"]
+    assert merry.path.read_bytes() == before
+
+
+def test_nobody_is_invited_to_anothers_book(league, books):
+    for book in books["Ola"].path, league.path:
+        run = cli("invite", league.path, "Merry", book)
+        assert (run.exit_code, "Name a new one" in run.stderr) == (2, True)
+
+
+def test_order_books_beside_the_shared_book_get_a_warning(league, tmp_path):
+    assert "Whoever shares that folder" in cli("invite", league.path, "--all", tmp_path).stdout
+
+
+def test_a_google_league_of_twenty_keeps_within_the_quota(sheet, google, tmp_path):
+    names = [f"Player {n}" for n in range(20)]
+    links = {name: google.create() for name in names}
+    (tmp_path / "links.csv").write_text(
+        "Name;Link\n" + "".join(f"{n};{link}\n" for n, link in links.items())
+    )
+    cli("new", "bolt-action", sheet.address, "--players", ",".join(names))
+    assert cli("invite", sheet.address, "--links", tmp_path / "links.csv").exit_code == 0
+    for link in links.values():
+        google.sheet(link)["Orders"].values[1, 1] = "Attack"
+    assert google.throttled == 0
+
+    google.clock.sleep(60)
+    google.counted()
+    assert awaited(sheet.sync()) == [(name, "result") for name in names]
+    assert (google.counted(), google.throttled) == ((42, 21), 0)
+    # Another process at once can't know of the reads before it, and waits out the 429s.
+    assert (sheet.sync().status, google.throttled > 0) == (0, True)
+    assert "Player 1: Attack" in GoogleClub(links["Player 0"]).text("Briefing")
+
+
+class Twins:
+    """Plays one campaign on from the same moment in two ways, to compare what is seen of each."""
+
+    def __init__(self, club, books, home, tmp_path_factory):
+        self.club, self.books, self.spare = club, books, tmp_path_factory.mktemp("saved")
+        self.folders = {"home": home, "books": next(iter(books.values())).path.parent}
+        for name, folder in self.folders.items():
+            shutil.copytree(folder, self.spare / name)
+        self.shared = club.path.read_bytes()
+
+    def seen(self, player, rows):
+        for name, folder in self.folders.items():
+            shutil.rmtree(folder)
+            shutil.copytree(self.spare / name, folder)
+        self.club.path.write_bytes(self.shared)
+        self.books[player].append({"Orders": rows})
+        runs = [cli("sync", self.club.path, *flags) for flags in (["--dry-run"], [], ["--json"])]
+        others = {name: book.tabs() for name, book in self.books.items() if name != player}
+        shown = repr(([(run.exit_code, run.output) for run in runs], self.club.tabs()))
+        return re.sub(r"\d\d:\d\d", "", shown), others
+
+
+def bolt_action_orders(rng):
+    legal = [
+        [2, "Attack", rng.choice([None, "Manhunt", "Nowhere"])],
+        [2, "Defend", None, *["Trench"] * rng.randint(0, 2)],
+    ]
+    illegal = [[2, "Attack", None, "Trench"], [2, "Charge"], [2, None, "Manhunt"], [None, "Attack"]]
+    return [rng.choice(legal)], [rng.choice(illegal)], [[3, rng.choice(["Attack", "Defend", "?"])]]
+
+
+def hex_orders(rng):
+    hexes = rng.sample(["D5", "E6", "E7", "D7"], rng.randint(0, 3))
+    legal = [[2, "Scout", hex, rng.randint(1, 8), f"roster {rng.random()}"] for hex in hexes]
+    illegal = [
+        [2, "Scout", "H2", 5, "x"],
+        [2, "Scout", "D5", 40, "x"],
+        [2, "Scout", "D5"],
+        [2, None, "D5"],
+    ]
+    ahead = [[2, "Move", rng.choice(["D5", "X"])], [2, "Field", None, rng.randint(1, 99), "x"]]
+    return legal or [[2, "No scouts"]], [rng.choice(illegal)], rng.sample(ahead, rng.randint(0, 2))
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_orders_not_yet_revealed_change_nothing_that_others_see(
+    rules, club, private, home, tmp_path_factory
+):
+    if rules == "bolt-action":
+        orders = bolt_action_orders
+        club.found(rules, Setup="Prepared positions | yes", Players="Ola\nJan").sync(close="orders")
+        club.sync(close="results")
+    else:
+        orders = hex_orders
+        club.found(rules, Players="Ola | | | D6\nJan | | | F6").sync(close="orders")
+    twins, rng = (
+        Twins(club, invite_all(club, private), home, tmp_path_factory),
+        random.Random(rules),
+    )
+    missing, given = twins.seen("Ola", []), twins.seen("Ola", orders(rng)[0])
+    assert missing != given
+    for _ in range(8):
+        legal, illegal, ahead = orders(rng)
+        assert twins.seen("Ola", legal + ahead) == given
+        assert twins.seen("Ola", illegal + ahead) == missing
+
+
+def after_a_skirmish(club, outcome):
+    return club.found(
+        "fire-and-sword",
+        Players="Ola | | | D6\nJan | | | F6\nEwa | | | H3",
+        Orders="1 | Ola | Scout | E6 | 5 | x\n1 | Jan | Scout | E6 | 5 | x\n1 | Ewa | No scouts\n"
+        "1 | Ola | Fight",
+        Results=f"1 | Ola | Skirmish | | {outcome} victory | 0 | 0 | 9\n"
+        f"1 | Jan | Skirmish | | {outcome} defeat | 0 | 0 | 9",
+    )
+
+
+@pytest.mark.parametrize("outcome", ["Strategic", "Historic"])
+def test_intelligence_goes_to_the_winner_alone(outcome, club, private, home, tmp_path_factory):
+    after_a_skirmish(club, outcome).sync()
+    twins = Twins(club, invite_all(club, private), home, tmp_path_factory)
+    shown, others = twins.seen("Jan", [[1, "Field", None, 37, "janissaries"]])
+    briefing = repr(others["Ola"]["Briefing"])
+    assert "Jan fields 37." in briefing
+    assert ("janissaries" in briefing) == (outcome == "Historic")
+    shown_then, others_then = twins.seen("Jan", [[1, "Field", None, 41, "sipahis", "Attacker"]])
+    assert (shown_then, others_then["Ewa"]) == (shown, others["Ewa"])
+
+    cli("restore", club.path, restored := private / "restored.xlsx")
+    assert not re.search("sipahis|fields 41", repr(Club(restored).tabs()))
+
+
+def test_a_winner_without_an_order_book_is_not_told_in_public(club, private):
+    after_a_skirmish(club, "Historic").sync()
+    cli("invite", club.path, "Jan", private / "jan.xlsx")
+    Club(private / "jan.xlsx").type(Orders="1 | Field | | 37 | janissaries")
+    assert "janissaries" not in json.dumps([club.sync().to_json(), club.tabs()])
+    assert "Ask the GM for the news" in club.text("To do")

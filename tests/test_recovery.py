@@ -1,0 +1,180 @@
+"""undo, restore, adopt and audit."""
+
+import json
+import shutil
+import sqlite3
+
+import pytest
+
+from sheets_sync.journal.records import check_of
+from tests.support.club import Club, awaited, by_player, cli
+
+
+def test_undo_takes_back_a_close_but_not_what_was_typed_or_rolled(league):
+    league.type(Orders="1 | Merry | Defend").sync(close="orders")
+    battle = league.rows("Battles")[1]
+    assert cli("undo", league.path).exit_code == 0
+    assert [name for name, _ in awaited(league.sync())] == ["Ola", "Jan", "Zofia"]
+    result = league.set("Orders", C2="Attack").type(Orders="1 | Ola | Defend").sync()
+    assert (league.rows("Battles")[1], len(result.changes)) == (battle, 1)
+    assert "no close or acceptance" in cli("undo", league.path).stderr
+
+
+def test_undo_takes_back_an_acceptance_and_what_it_displaced(played):
+    before, battles = played.sync(), played.rows("Battles")[1:]
+    played.set("Orders", C2="Defend").type(Pairings="2 | Merry | Ola").sync(accept_changes=True)
+    assert cli("undo", played.path).exit_code == 1
+    after = played.sync()
+    assert (after.standings, played.rows("Battles")[1:], len(after.changes)) == (
+        before.standings,
+        battles,
+        2,
+    )
+    assert cli("audit", played.path).exit_code == 0
+
+
+@pytest.fixture(params=["bolt-action.xlsx", "moldavia.xlsx"])
+def demo(request, tmp_path):
+    cli("demo", tmp_path)
+    club = Club(tmp_path / request.param)
+    club.set("Setup", B7=None).type(
+        Rulings="1 | Jan | Strength | -2\n"
+        if "mol" in request.param
+        else "1 | Jan | Victory points | 2"
+    )
+    club.sync(accept_changes=True, close="orders")
+    return club
+
+
+def test_restore_with_the_book_deleted(demo, tmp_path):
+    before, battles = demo.sync(), demo.rows("Battles")
+    demo.path.unlink()
+    restored = Club(tmp_path / "restored.xlsx")
+    assert cli("restore", demo.path, restored.path).exit_code == 0
+    assert (restored.sync(), restored.rows("Battles")) == (before, battles)
+    # Its rows are whole: they alone give the same rounds.
+    assert by_player(restored.sync(restart=True, close="orders"), "place") == by_player(
+        before, "place"
+    )
+    assert cli("restore", restored.path, restored.path).exit_code == 2
+
+
+def test_adopt_with_the_campaign_file_deleted(demo, home):
+    before = demo.sync()
+    assert "Just sync" in cli("adopt", demo.path, "--yes").stderr
+    shutil.rmtree(home)
+    run = cli("adopt", demo.path)
+    assert (run.exit_code, "Ola" in run.stdout, list(home.glob("campaigns/*"))) == (2, True, [])
+    assert cli("adopt", demo.path, "--yes").exit_code == 0
+    assert demo.sync() == before
+    assert demo.text("Log").count("The dice come from a secret") == 2
+    assert cli("undo", demo.path).exit_code == 0
+
+
+def test_adopt_shows_where_rows_differ_and_refuses_an_altered_log(played, home):
+    played.set("Results", D2=0)
+    shutil.rmtree(home)
+    assert "Results D2: Round 1, Merry, result: was" in cli("adopt", played.path).stdout
+    played.edit(lambda book: book["Log"].delete_rows(30))
+    run = cli("adopt", played.path, "--yes")
+    assert (run.exit_code, "Log D30" in run.stderr) == (2, True)
+
+
+def test_order_books_are_invited_again_after_adopt(league, home, tmp_path_factory):
+    book = tmp_path_factory.mktemp("private") / "ola.xlsx"
+    cli("invite", league.path, "Ola", book)
+    Club(book).set("Orders", B2="Attack")
+    shutil.rmtree(home)
+    cli("adopt", league.path, "--yes")
+    assert cli("invite", league.path, "Jan", book).exit_code == 2
+    assert cli("invite", league.path, "Ola", book).exit_code == 0
+    assert ("Ola", "order") not in awaited(league.sync())
+
+
+@pytest.fixture
+def finished(played, home):
+    for closing in ["orders", "results"] * 2:
+        result = played.sync(close=closing)
+    assert result.finished
+    return played
+
+
+def test_audit_passes_an_honest_campaign_without_its_file(finished, home):
+    shutil.rmtree(home)
+    run = cli("audit", finished.path)
+    assert (run.exit_code, "Dice checked: 5." in run.stdout, home.exists()) == (0, True, False)
+
+
+def test_audit_passes_a_campaign_under_way(demo):
+    assert cli("audit", demo.path).exit_code == 0
+
+
+def test_a_reopened_campaign_draws_a_new_secret(finished):
+    finished.type(Setup="Rounds | 4").sync(accept_changes=True, close="orders")
+    assert "secret is not out: 2." in cli("audit", finished.path).stdout
+    finished.sync(close="results")
+    secrets = [row[2] for row in finished.rows("Log") if "secret was" in row[2]]
+    assert (len(set(secrets)), "Dice checked: 7." in cli("audit", finished.path).stdout) == (
+        2,
+        True,
+    )
+
+
+def failures(club):
+    run = cli("audit", club.path)
+    assert run.exit_code == 1
+    return run.stdout
+
+
+def test_audit_names_an_altered_standing(finished):
+    assert "Standings G3: it shows '9'" in failures(finished.set("Standings", G3=9))
+
+
+def record_row(club, text):
+    return next((n, row[3]) for n, row in enumerate(club.rows("Log"), 1) if text in row[-1])
+
+
+@pytest.mark.parametrize("into", ['"Defend"', '"Charge"', "{"])
+def test_audit_names_an_altered_record(finished, into):
+    row, record = record_row(finished, '"order": "Attack"')
+    finished.set("Log", **{f"D{row}": record.replace('"Attack"', into)})
+    assert f"Log D{row}: this record was altered" in failures(finished)
+
+
+def test_audit_names_a_die_though_the_checks_were_forged_too(finished):
+    row, _record = record_row(finished, '"rolled"')
+
+    def forge(book):
+        check = ""
+        for (cell,) in book["Log"]["D2:D999"]:
+            if cell.value:
+                data = json.loads(cell.value)
+                if cell.row == row:
+                    data["rows"][0]["value"] = data["rows"][0]["value"] % 6 + 1
+                check = data["check"] = check_of(data, check)
+                cell.value = json.dumps(data)
+
+    assert f"Log D{row}: Round 1, Jan, roll Scenario shows" in failures(finished.edit(forge))
+
+
+def test_a_replay_that_differs_from_the_stored_standings_is_told(played, home):
+    [file] = (home / "campaigns").iterdir()
+    with sqlite3.connect(file) as database:  # as if an earlier release had given Merry 2
+        database.execute(
+            "UPDATE journal SET record = replace(record, 'null, 3,', 'null, 2,') "
+            "WHERE kind = 'standings'"
+        )
+    database.close()
+    assert "replays round 1 to other standings" in played.sync().notices[0]["message"]
+    assert (played.sync().notices, "replays round 1" in played.text("Log")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "name", ["league (Ola's conflicted copy 2026-01-02).xlsx", "league-DESKTOP-4F2A.xlsx"]
+)
+def test_a_conflict_copy_gets_a_warning_with_its_rows(played, name):
+    shutil.copy(played.path, played.path.with_name("league-old.xlsx"))
+    Club(shutil.copy(played.path, played.path.with_name(name))).type(Orders="2 | Ola | Attack")
+    [notice] = played.sync().notices
+    assert name in notice["message"]
+    assert "only there: Orders row 6 (2, Ola)." in notice["message"]
