@@ -84,4 +84,5 @@ class State:
     standings: Sequence[Any]
     sides: Sequence[Any]
     winners: Sequence[str]
+    at_start: Sequence[Any]
     after_round: Sequence[Sequence[Any]]  # the standings after each finished round

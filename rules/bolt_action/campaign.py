@@ -47,7 +47,7 @@ def play(settings: Settings, referee: Referee) -> League:
     for force in everybody:
         finish(0, force)
     battles: list[Battle] = []
-    after_round = []
+    at_start, after_round = standings(everybody), []
     for round in range(1, settings.rounds + 1):
         if not _is_reached(round, everybody):
             break
@@ -75,7 +75,7 @@ def play(settings: Settings, referee: Referee) -> League:
         standings=standings(everybody),
         sides=side_scores(everybody),
         winners=winners(everybody, settings.winner) if finished else [],
-        after_round=after_round,
+        at_start=at_start, after_round=after_round,
         settings=settings,
         battles=battles,
         history=sorted(history, key=lambda line: line.round),

@@ -20,7 +20,7 @@ class Commands(click.Group):
         play.demo,
         play.new,
         play.sync,
-        play.watch,
+        play.watch, play.report,
         care.invite,
         care.undo,
         care.restore,

@@ -18,6 +18,7 @@ from sheets_sync.options import Options
 from sheets_sync.problems import SyncError
 from sheets_sync.sync import run
 
+LANGUAGES = click.Choice([language.value for language in Language])
 FIRST_GAME = next(iter(GAMES))
 
 
@@ -40,6 +41,7 @@ def demo(shelf: Shelf, folder: Path) -> None:
             "Type what it asks for, save and close, then run: sheets-sync sync {book}",
             book=quoted(paths[0]),
         ),
+        _("See the map and the web page: sheets-sync report {book} report", book=quoted(paths[-1])),
         _(
             "Start your own league: sheets-sync new {rules} league.xlsx --players Ola,Jan",
             rules=FIRST_GAME,
@@ -54,7 +56,7 @@ def demo(shelf: Shelf, folder: Path) -> None:
 @click.option("--players", default="", metavar="A,B,…", help="The players' names, with commas.")
 @click.option(
     "--language",
-    type=click.Choice([language.value for language in Language]),
+    type=LANGUAGES,
     default="en",
     help="The language of the book.",
 )
@@ -124,6 +126,21 @@ def sync(shelf: Shelf, book: str, as_json: bool, **asked: Any) -> int:
     else:
         terminal.show_sync(view, dry_run=asked["dry_run"])
     return result.status
+
+
+@command("report league.xlsx report")
+@click.argument("book")
+@click.argument("folder", type=Path)
+@click.option("--language", type=LANGUAGES, help="Another language than the campaign's.")
+def report(shelf: Shelf, book: str, folder: Path, language: str | None) -> None:
+    """Write a dispatch for the chat, a web page and the map into FOLDER.
+
+    They show only what is public, as of the last sync.
+    """
+    from sheets_sync.commands.report import report
+
+    for path in report(shelf.open(book), folder, Language(language) if language else None):
+        say(path)
 
 
 @command("watch league.xlsx")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rules.referee import Referee
 from rules.report import Facts, Finding, Report, State
@@ -13,6 +13,9 @@ from sheets_sync.forms.form import Form, Option, Step
 from sheets_sync.forms.kinds import Kind, Number
 from sheets_sync.locale import Phrase, Word, Wording
 from sheets_sync.pages.page import Page
+
+if TYPE_CHECKING:
+    from sheets_sync.report.drawing import Picture
 
 Rows = dict[Word, list[dict[str, Any]]]  # by tab; a row is its values by field
 
@@ -80,6 +83,9 @@ class Game(ABC):
     def starting_rows(self, players: Sequence[str]) -> Rows:
         """What a new book's ground tabs hold."""
         return {self.ground[0].tab: [{"name": name} for name in players]}
+
+    def picture(self, state: Any) -> "Picture | None":
+        return None
 
     def implied(self, settings: Any, typed: Typed) -> Mapping[Slot, Answer]:
         """Ground that nobody typed, such as a built-in map."""

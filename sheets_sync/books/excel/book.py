@@ -136,6 +136,8 @@ class ExcelBook:
                 ),
             ) from None
         except DAMAGE as error:
+            if "huge" in str(error).lower():  # libxml2's word for a text of over 10 MB
+                raise self._too_large() from None
             raise self._refusal(
                 "damaged-file",
                 _(

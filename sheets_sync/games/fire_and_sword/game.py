@@ -1,5 +1,7 @@
 """The hex campaign, as the sync sees it."""
 
+from typing import TYPE_CHECKING
+
 from rules.fire_and_sword import campaign
 from rules.fire_and_sword.campaign import SideScore, Standing, War
 from rules.fire_and_sword.entries import MAP
@@ -20,6 +22,9 @@ from sheets_sync.games.fire_and_sword.demo import DEMO
 from sheets_sync.games.game import Game
 from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.pages.page import Page
+
+if TYPE_CHECKING:
+    from sheets_sync.report.drawing import Picture
 
 STANDING_COLUMNS = {
     "hex": forms.HEX,
@@ -56,6 +61,11 @@ class FireAndSword(Game):
 
     def pages(self, state: War) -> list[Page]:
         return [tables.history_page(state), bricks.map_page(state)]
+
+    def picture(self, state: War) -> "Picture":
+        from sheets_sync.games.fire_and_sword.picture import picture
+
+        return picture(state)
 
     def remark(self, standing: Standing | SideScore) -> Wording | None:
         return _("broken") if standing.broken else None
