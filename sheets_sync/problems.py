@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sheets_sync.locale import Joined, Language, Word, Wording, _, speaking
+from sheets_sync.text import fold
 
 SYNCED, LOOK, REFUSED, FAILED = 0, 1, 2, 3
 
@@ -32,15 +33,19 @@ class Problem(NamedTuple):
         return str(Joined(": ", self.place, self.message))
 
     def to_json(self) -> dict[str, Any]:
-        with speaking(Language.ENGLISH):
-            return {"code": self.code, **place_json(self.place), "message": str(self)}
+        return {"code": self.code, **placed_json(self.place, self.message)}
 
 
-def place_json(place: Place | None) -> dict[str, Any]:
-    if place is None:
-        return {"tab": None, "cell": None}
-    where = {"tab": place.tab.english if place.tab else place.title or None, "cell": place.cell}
-    return where | ({"order_book": place.owner} if place.owner else {})
+def placed_json(place: Place | None, message: Wording) -> dict[str, Any]:
+    """In English, whatever the campaign's language."""
+    where: dict[str, Any] = {"tab": None, "cell": None}
+    if place:
+        if place.tab and fold(place.title) == fold(place.tab.polish):
+            place = place._replace(title=place.tab.english)
+        where = {"tab": place.tab and place.tab.english, "cell": place.cell}
+        where |= {"order_book": place.owner} if place.owner else {}
+    with speaking(Language.ENGLISH):
+        return where | {"message": str(Joined(": ", place, message))}
 
 
 class SyncError(Exception):

@@ -209,7 +209,8 @@ def test_what_is_ambiguous_gets_its_cause(league, cell, typed, code, cause):
 
 def test_all_problems_come_in_one_run_and_hold_up_only_their_own(league):
     league.type(
-        Orders="1 | Merry | Attack\n1 | Merry | Defend\n" "9 | Olla | Atack\n1 | Jan | Attack\n1 | Zofia | Attack"
+        Orders="1 | Merry | Attack\n1 | Merry | Defend\n"
+        "9 | Olla | Atack\n1 | Jan | Attack\n1 | Zofia | Attack"
     )
     result = league.sync()
     assert [cell for *_, cell in codes(result)] == ["C3", "A4", "B4", "C4"]

@@ -94,7 +94,8 @@ def play(settings: Settings, referee: Referee) -> War:
         standings=standings,
         sides=sorted(sides, key=lambda side: -side.score),
         winners=[standing.player for standing in standings if finished and standing.place == 1],
-        at_start=after_turn[0], after_round=after_turn[1:],
+        at_start=after_turn[0],
+        after_round=after_turn[1:],
         board=board,
         turns=turns,
     )

@@ -49,6 +49,10 @@ RIVERS = {
         (46.10, 27.23), (45.55, 27.50), (45.40, 28.02),
     ),
 }
+RIVER_LABELS = {
+    "Dniester": (47.43, 29.36), "Danube": (45.16, 28.62), "Prut": (45.98, 28.22),
+    "Siret": (46.38, 26.96),
+}
 # The capital first. Where two share a hex, the earlier one names it.
 TOWNS = (
     Town("Iași", "Jassy", (47.17, 27.60)),

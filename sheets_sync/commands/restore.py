@@ -24,9 +24,7 @@ def restore(address: str, new_address: str, shelf: Shelf) -> View:
     view, book = settled_view(ledger), shelf.open(new_address, create=True)
     written = [help_page(ledger.game), *written_pages(view)]
     Stamps(book).fit(written, Stamp(ledger.id, ledger.revision), ours=False)
-    add_tabs(
-        book, in_order([*written, *form_pages(ledger.game, ledger.context, _typed_rows(view))])
-    )
+    add_tabs(book, in_order([*written, *form_pages(ledger.game, ledger.context, typed_rows(view))]))
     return view
 
 
@@ -47,7 +45,7 @@ def _campaign_of(address: str, shelf: Shelf) -> Ledger:
     raise claim.no_campaign_file(campaign)
 
 
-def _typed_rows(view: View) -> Rows:
+def typed_rows(view: View) -> Rows:
     """The rows that say what is settled. A sealed order stays in the campaign file alone."""
     game, used = view.game, {item for item in view.report.trail if isinstance(item, Slot)}
     rows: dict[Any, dict[Any, dict[str, Any]]] = {form.tab: {} for form in game.form_of.values()}

@@ -14,8 +14,8 @@ from sheets_sync.forms.reading import Reading
 from sheets_sync.home import digest
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Language, Wording, _, speaking
-from sheets_sync.problems import Place, place_json
+from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.problems import Place, placed_json
 
 ID_LENGTH = 6
 
@@ -44,8 +44,7 @@ class Change:
         return str(Joined(": ", self.place, self.message))
 
     def to_json(self) -> dict[str, Any]:
-        with speaking(Language.ENGLISH):
-            return {"id": self.id, **place_json(self.place), "message": str(self)}
+        return {"id": self.id, **placed_json(self.place, self.message)}
 
 
 def gm_edits(ledger: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:

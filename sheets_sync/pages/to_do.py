@@ -77,7 +77,7 @@ def briefing_page(view: View, player: int) -> Page:
 
 def reminder(view: View) -> Wording:
     lines = (Joined(": ", what, names) for what, names in awaited_by_step(view))
-    return Joined("\n", Joined(": ", view.name, _("we are waiting for")), *lines, _deadline(view))
+    return Joined("\n", Joined(": ", view.name, _("we are waiting for")), *lines, deadline(view))
 
 
 def awaited_by_step(view: View) -> list[tuple[Wording, list[str]]]:
@@ -91,17 +91,13 @@ def awaited_by_step(view: View) -> list[tuple[Wording, list[str]]]:
 
 def _page(tab: Word, first_heading: Any, view: View) -> Page:
     page = table(tab, [(first_heading, 14, TEXT), (_("What to do"), WIDTH, TEXT)])
-    page.add_note(Joined("\n", Joined(" · ", view.name, view.progress), _deadline(view)), STRONG)
+    page.add_note(Joined("\n", Joined(" · ", view.name, view.progress), deadline(view)), STRONG)
     return page
 
 
-def _deadline(view: View) -> Wording | None:
-    deadline = view.ledger.settings["deadline"]
-    return (
-        _("Deadline: {deadline}", deadline=deadline)
-        if deadline and not view.state.finished
-        else None
-    )
+def deadline(view: View) -> Wording | None:
+    when = view.ledger.settings["deadline"]
+    return _("Deadline: {deadline}", deadline=when) if when and not view.state.finished else None
 
 
 def _asked(awaited: Awaited) -> Wording:

@@ -1,0 +1,28 @@
+"""The report is made from the book's Log alone, so it can hold nothing secret."""
+
+from pathlib import Path
+
+from sheets_sync.books.book import Book
+from sheets_sync.commands.log_reader import read_log
+from sheets_sync.forms import words
+from sheets_sync.locale import Language, _, speak
+from sheets_sync.problems import SyncError
+from sheets_sync.report.dispatch import dispatch
+from sheets_sync.report.web_page import web_page
+
+
+def report(book: Book, folder: Path, language: Language | None) -> list[Path]:
+    log = read_log(book)
+    if log.faults or not (view := log.view):
+        message = _("The {log} has been altered. The GM's next sync mends it.", log=words.LOG)
+        raise SyncError("log-altered", message, log.faults)
+    if language:
+        speak(language)
+    picture = view.game.picture(view.state)
+    files = {"dispatch.md": dispatch(view).encode(), "index.html": web_page(view, picture).encode()}
+    if picture:
+        files |= {"map.svg": picture.latest(view.name).encode(), "map.png": picture.png(view.name)}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return [folder / name for name in files]

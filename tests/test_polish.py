@@ -1,0 +1,160 @@
+import re
+from string import Formatter
+
+import pytest
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
+
+from sheets_sync.locale import Language, ngettext, speaking
+from tests.support.club import Club, awaited, cli
+from tests.support.outside import ROOT
+
+with (ROOT / "sheets_sync/locale/pl/LC_MESSAGES/messages.po").open("rb") as file:
+    CATALOGUE = {message.id: message.string for message in read_po(file) if message.id}
+
+
+def fields(text):
+    return {(name, spec) for _text, name, spec, _conversion in Formatter().parse(text) if name}
+
+
+def test_every_sentence_is_translated_with_the_same_facts():
+    used = {message for _file, _line, message, *_ in extract_from_dir(ROOT / "sheets_sync")}
+    assert {m[:2] if isinstance(m, tuple) else m for m in used} == CATALOGUE.keys()
+    for english, polish in CATALOGUE.items():
+        for form in polish if isinstance(polish, tuple) else [polish]:
+            assert form, english
+            assert fields(form) == fields(english if isinstance(english, str) else english[0])
+
+
+@pytest.mark.parametrize(
+    ("n", "word"), [(1, "wiersz"), (2, "wiersze"), (5, "wierszy"), (12, "wierszy"), (22, "wiersze")]
+)
+def test_plurals(n, word):
+    with speaking(Language.POLISH):
+        assert f"{n} {word} " in str(
+            ngettext("({n} more line on {tab})", "({n} more lines on {tab})", n, tab="")
+        )
+
+
+CAMPAIGNS = {
+    "bolt-action": [
+        ("Setup", "B8 | 2", "Ustawienia", "B8 | 2"),
+        ("Setup", "B16 | yes", "Ustawienia", "B16 | tak"),
+        ("Orders", "1 | Ola | Attack | Manhunt", "Rozkazy", "1 | Ola | Atak | Manhunt"),
+        ("Orders", "1 | Jan | Defend | | Trench", "Rozkazy", "1 | Jan | Obrona | | Okop"),
+        ("Results", "1 | Ola | Victory | 4", "Wyniki", "1 | Ola | Zwycięstwo | 4"),
+        ("Results", "1 | Jan | Withdrew | 3", "Wyniki", "1 | Jan | Przerwanie bitwy | 3"),
+        ("Rulings", "1 | Jan | Victory points | 1", "Decyzje prowadzącego", "1 | Jan | KPZ | 1"),
+        (
+            "Orders",
+            "2 | Ola | Defend\n2 | Jan | Defend",
+            "Rozkazy",
+            "2 | Ola | Obrona\n2 | Jan | Obrona",
+        ),
+        (
+            "Results",
+            "2 | Ola | Draw | 1\n2 | Jan | Draw | 0",
+            "Wyniki",
+            "2 | Ola | Remis | 1\n2 | Jan | Remis | 0",
+        ),
+    ],
+    "fire-and-sword": [
+        ("Players", "B2 | Lwy\nB3 | Orły\nD3 | E5", "Gracze", "B2 | Lwy\nB3 | Orły\nD3 | E5"),
+        ("Setup", "B10 | 1", "Ustawienia", "B10 | 1"),
+        ("Dice", "1 | Division | Ola | | 6 | 6", "Rzuty", "1 | Dywizja | Ola | | 6 | 6"),
+        ("Dice", "1 | Division | Jan | | 1 | 3", "Rzuty", "1 | Dywizja | Jan | | 1 | 3"),
+        ("Orders", "1 | Ola | Scout | E4 | 11 | x", "Rozkazy", "1 | Ola | Podjazd | E4 | 11 | x"),
+        ("Orders", "1 | Jan | Scout | E4 | 9 | x", "Rozkazy", "1 | Jan | Podjazd | E4 | 9 | x"),
+        (
+            "Results",
+            "1 | Ola | Skirmish | | Historic victory | 7 | 10 | 25",
+            "Wyniki",
+            "1 | Ola | Starcie Podjazdów | | Zwycięstwo Historyczne | 7 | 10 | 25",
+        ),
+        (
+            "Results",
+            "1 | Jan | Skirmish | | Historic defeat | 1 | 7 | 22",
+            "Wyniki",
+            "1 | Jan | Starcie Podjazdów | | Porażka Historyczna | 1 | 7 | 22",
+        ),
+        ("Orders", "1 | Ola | Fight", "Rozkazy", "1 | Ola | Bitwa"),
+        (
+            "Orders",
+            "1 | Jan | Field | | 30 | x",
+            "Rozkazy",
+            "1 | Jan | Wystawienie dywizji | | 30 | x",
+        ),
+        (
+            "Results",
+            "1 | Ola | Division | | Dice\n1 | Jan | Division | | Dice",
+            "Wyniki",
+            "1 | Ola | Dywizja | | Losowo\n1 | Jan | Dywizja | | Losowo",
+        ),
+        ("Orders", "1 | Ola | Move | E4", "Rozkazy", "1 | Ola | Ruch | E4"),
+    ],
+}
+ENGLISH = re.compile(
+    r"(?<!-)\b(the|and|for|of|is|or|with|Round|Turn|Player|Attack|Defend|Scout|Draw|Dice|points|Hex)\b"
+)
+
+
+def fill(club, tab, text):
+    if text[0].isdigit():
+        return club.type(**{tab: text})
+    return club.set(tab, **dict(line.split(" | ") for line in text.splitlines()))
+
+
+@pytest.mark.parametrize("rules", CAMPAIGNS)
+def test_a_campaign_wholly_in_polish_is_its_english_twin(rules, tmp_path):
+    english, polish = Club(tmp_path / "en.xlsx"), Club(tmp_path / "pl.xlsx")
+    cli("new", rules, english.path, "--players", "Ola,Jan")
+    shown = cli("new", rules, polish.path, "--players", "Ola,Jan", "--language", "pl").stdout
+    for tab, text, polish_tab, polish_text in CAMPAIGNS[rules]:
+        result = fill(english, tab, text).sync(accept_changes=True)
+        shown += cli("sync", fill(polish, polish_tab, polish_text).path, "--accept-changes").output
+        shown += repr(
+            [
+                [v for v in row if not str(v).startswith("{")]
+                for rows in polish.tabs().values()
+                for row in rows
+            ]
+        )
+    assert (result.finished, result.problems) == (True, [])
+    assert polish.sync() == english.sync()
+    assert ENGLISH.findall(shown.replace("fire-and-sword", "").replace(tmp_path.name, "")) == []
+    assert rules == "bolt-action" or "10 ÷ 25 × 11 = 4,4, czyli 4 PS" in shown
+
+
+def test_problems_are_polish_in_the_book_and_english_in_json(club):
+    cli("new", "bolt-action", club.path, "--players", "Merry,Ola", "--language", "pl")
+    [problem] = club.set("Rozkazy", B2="Mery", C2="Atak").sync().problems
+    assert (problem["tab"], "Did you mean Merry?" in problem["message"]) == ("Orders", True)
+    assert "Rozkazy B2: nie ma gracza „Mery”. Czy chodzi o: Merry?" in club.text("Do zrobienia")
+    assert "Popraw te komórki" in cli("sync", club.set("Ustawienia", B8="dużo").path).stderr
+
+
+@pytest.mark.parametrize("kind", ["club", "sheet"])
+def test_changing_language_leaves_no_twin_tabs(kind, request):
+    club = request.getfixturevalue(kind)
+    cli("new", "bolt-action", club.address, "--players", "Merry,Ola")
+    club.sync(close="orders")
+    english = list(club.tabs())
+    assert club.set("Setup", B5="polski").sync().status == 0
+    assert [title for title in club.tabs() if title not in english] == [
+        "Pomoc",
+        "Do zrobienia",
+        "Tabela",
+        "Bitwy",
+        "Historia",
+        "Dziennik",
+    ]
+    assert len(club.tabs()) == len(english)
+    assert awaited(club.set("Setup", B5="en").sync())[0] == ("Merry", "result")
+    assert list(club.tabs()) == english
+
+
+def test_a_tab_that_a_members_formula_reads_keeps_its_title(played):
+    played.edit(lambda book: book.create_sheet("Mine").append(["=Standings!B2"]))
+    played.type(Setup="Language | pl").sync()
+    assert ("Bitwy" in played.tabs(), "Tabela" in played.tabs()) == (True, False)
+    assert played.rows("Standings")[0][:2] == ["Miejsce", "Gracz"]
