@@ -3,6 +3,7 @@
 Run it with `make benchmark`, on Linux or macOS. It prints the table in docs/speed.md.
 """
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -73,11 +74,14 @@ def time_case(case: Case) -> tuple[float, float, float]:
 
 
 if __name__ == "__main__":
+    for package in "rules", "sheets_sync":
+        compileall.compile_dir(package, quiet=1)  # as installing does, and did for openpyxl
     print("| Campaign | Sync | Baseline | Ratio | Sync's memory |\n|---|---|---|---|---|")
     for case in CASES:
         sync, baseline, memory = time_case(case)
         print(
-            f"| {case.name} | {sync:.2f} s | {baseline:.2f} s | {sync / baseline:.2f} | {memory:.0f} MB |",
+            f"| {case.name} | {sync:.2f} s | {baseline:.2f} s "
+            f"| {sync / baseline:.2f} | {memory:.0f} MB |",
             flush=True,
         )
     small, large = (time_case(case)[0] for case in SCALING)

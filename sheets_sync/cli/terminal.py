@@ -16,7 +16,7 @@ from sheets_sync.pages.log import log_lines
 from sheets_sync.pages.to_do import awaited_by_step
 from sheets_sync.view import LEAGUE, View
 
-MOST_NEWS, MOST_STANDINGS = 6, 16  # to keep to one screen; the book has the rest
+MOST_NEWS, MOST_NAMES = 6, 12  # to keep to one screen; the book has the rest
 
 
 def say(text: Any = "", *, indent: int = 0, err: bool = False, **style: Any) -> None:
@@ -67,7 +67,11 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
     else:
         section(_("What happened"), _news(view))
     show_standings(view)
-    section(_("Awaited"), (Joined(": ", *step) for step in awaited_by_step(view)), "cyan")
+    section(
+        _("Awaited"),
+        (Joined(": ", step, _some(who)) for step, who in awaited_by_step(view)),
+        "cyan",
+    )
     section(_("Notices"), [*view.remarks, *view.notices])
     section(_("Problems"), view.problems, "red")
     section(_("Changes that wait for the GM"), (f"{c.id}  {c}" for c in view.changes), "yellow")
@@ -87,15 +91,15 @@ def show_standings(view: View) -> None:
             *(getattr(s, f) for f in game.standing_columns),
             game.remark(s),
         ]
-        for s in standings[:MOST_STANDINGS]
+        for s in standings[:MOST_NAMES]
     ]
     say()
     # A word a line, to fit a narrow window.
     stacked = [show(heading).split()[::-1] for heading in ("#", *headings, None)]
     top = list(zip_longest(*stacked))[::-1]
     click.echo("\n".join(_table([*top, *rows], left={1, 1 + has_sides, len(headings) + 1})))
-    if len(standings) > MOST_STANDINGS:
-        say(_more(len(standings) - MOST_STANDINGS, words.STANDINGS), indent=2, dim=True)
+    if len(standings) > MOST_NAMES:
+        say(_more(len(standings) - MOST_NAMES, words.STANDINGS), indent=2, dim=True)
     if sides := view.state.sides:
         say(Joined(": ", _("Sides"), [f"{side.side} {side.score}" for side in sides]), indent=2)
 
@@ -116,6 +120,11 @@ def _news(view: View) -> list[Wording]:
     if len(news) > MOST_NEWS:
         return [_more(len(news) - MOST_NEWS, words.LOG), *news[-MOST_NEWS:]]
     return news or [_("Nothing new was settled.")]
+
+
+def _some(names: list[str]) -> list[str]:
+    more = len(names) - MOST_NAMES
+    return [*names[:MOST_NAMES], f"… (+{more})"] if more > 0 else names
 
 
 def _more(count: int, tab: Wording) -> Wording:

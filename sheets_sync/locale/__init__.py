@@ -108,8 +108,8 @@ def word_for(choice: Enum | bool) -> Word:
 
 def show(value: Any) -> str:
     """Any fact as text in the present language."""
-    if isinstance(value, str):
-        return value
+    if type(value) in (str, int, Phrase, Joined, Word):  # by far the most, in a long Log
+        return str(value)
     if isinstance(value, Enum | bool):
         return str(_WORDS[value])
     if type(value) in (list, tuple):
