@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint generated benchmark
 
 demo: .venv/ready
 	$(BIN)/sheets-sync demo
@@ -13,6 +13,10 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The references in docs/ and the workbooks in templates/
+generated: .venv/ready
+	$(BIN)/python -m docs.generate
 
 benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.run

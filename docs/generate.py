@@ -1,0 +1,118 @@
+"""Writes the references in docs/ and the workbooks in templates/ from the product itself."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from sheets_sync.books.shelf import Shelf
+from sheets_sync.cli.main import main
+from sheets_sync.commands.new import new
+from sheets_sync.forms import common, words
+from sheets_sync.games import GAMES
+from sheets_sync.locale import Language, show, speaking, word_for
+
+ROOT = Path(__file__).parents[1]
+MADE = "<!-- Made by `make generated`. Edit the product, not this page. -->\n"
+WRITTEN = {
+    words.TO_DO: "Problems, changes that wait for the GM, who is awaited for what, and a reminder.",
+    words.STANDINGS: "Places and scores, then the sides; at the end, the winners.",
+    words.BATTLES: "Every battle, coming or played, with its sums.",
+    words.HISTORY: "A row for each player and round, which adds up from left to right.",
+    words.MAP: "The hex campaign's map, armies, and latest fights and moves.",
+    words.LOG: "All that is settled, in order, with rule numbers and a machine-readable record.",
+    words.BRIEFING: "In an order book: what its player is asked, his problems and his news.",
+    words.HELP: "Five lines for a new player. It is rewritten only when the language changes.",
+}
+
+
+def table(headings, rows):
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join("| " + " | ".join(map(show, line)) + " |\n" for line in lines)
+
+
+def polish(word):
+    return "; ".join(spelling for spelling in word.spellings[1:])
+
+
+def commands():
+    yield "# Commands\n"
+    yield "BOOK is an `.xlsx` or `.xlsm` file, or a Google Sheets link in quotes.\n"
+    for name, command in main.commands.items():
+        context = click.Context(command, info_name=f"sheets-sync {name}", terminal_width=96)
+        yield f"## {name}\n\n```\n{command.get_help(context)}\n```\n"
+
+
+def tabs():
+    yield "# Tabs\n"
+    yield (
+        "Only Setup and Players must exist. Every name is read in English and in Polish. "
+        "[Settings](settings.md) describes Setup.\n"
+    )
+    yield "## Tabs that the tool writes\n"
+    yield table(["Tab", "Polish", "Shows"], [(tab, tab.polish, s) for tab, s in WRITTEN.items()])
+    for game in GAMES.values():
+        yield f"## {game.title}\n"
+        for form in *game.ground, *game.forms:
+            who = "the players" if form.by_players else "the GM"
+            yield f"### {form.tab} ({polish(form.tab)})\n\n{form.purpose} Filled by {who}.\n"
+            rows = [(c.word, polish(c.word), takes(c.kind)) for c in form.columns]
+            yield table(["Column", "Also read", "Takes"], rows)
+
+
+def takes(kind):
+    if choices := getattr(kind, "choices", None):
+        return ", ".join(f"{word} ({word.polish})" for word in map(word_for, choices))
+    return kind.described()
+
+
+def settings():
+    def rows(options, defaults):
+        for option in options:
+            default = defaults[option.field]
+            shown = default is not None and option.kind.shown(default, None)
+            yield (
+                option.word,
+                polish(option.word),
+                takes(option.kind),
+                shown if default is not None else "blank",
+                option.note,
+            )
+
+    headings = ["Setting", "Also read", "Takes", "Default", "Meaning"]
+    yield "# Settings\n"
+    yield (
+        f"These are the rows of Setup. `Rules` is {' or '.join(f'`{name}`' for name in GAMES)}, "
+        f"and `Format` is {common.FORMAT}. Any other may be left out. Once orders have been "
+        "revealed, an edit counts for the whole campaign, past rounds too, and waits for the "
+        "GM's word; only Name, Language and Deadline are free.\n"
+    )
+    yield "## Every game\n"
+    yield table(headings, rows(common.OPTIONS, common.DEFAULTS))
+    for game in GAMES.values():
+        yield f"## {game.title}\n"
+        yield table(headings, rows(game.options, game.defaults))
+
+
+def references():
+    return {
+        f"{page.__name__}.md": "\n".join([MADE, *page()]) for page in (commands, tabs, settings)
+    }
+
+
+def make_templates(folder):
+    for game in GAMES.values():
+        for language in Language:
+            path = folder / f"{game.name}.{language.value}.xlsx"
+            path.unlink(missing_ok=True)
+            with speaking(language):
+                ground = game.starting_rows([f"{words.PLAYER} {n}" for n in (1, 2, 3, 4)])
+                new(game, Shelf().open(str(path), create=True), ground, {})
+
+
+if __name__ == "__main__":
+    for name, text in references().items():
+        (ROOT / "docs" / name).write_text(text, encoding="utf-8")
+    with tempfile.TemporaryDirectory() as os.environ["SHEETS_SYNC_HOME"]:
+        make_templates(ROOT / "templates")

@@ -1,0 +1,42 @@
+import re
+
+import pytest
+
+from docs import generate
+from sheets_sync import limits
+from tests.support.club import Club, parts
+from tests.support.outside import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def test_the_references_are_current():
+    for name, text in generate.references().items():
+        assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run make generated"
+
+
+def test_the_templates_are_current_and_ready(tmp_path):
+    def ours(path):
+        return {
+            name: data for name, data in parts(path).items() if re.search("sheets/|styles", name)
+        }
+
+    generate.make_templates(tmp_path)
+    made = sorted(tmp_path.glob("*.xlsx"))
+    assert [path.name for path in made] == sorted(p.name for p in (ROOT / "templates").iterdir())
+    for path in made:
+        assert ours(ROOT / "templates" / path.name) == ours(path), "run make generated"
+        assert len(Club(path).sync().waiting) == 4
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_manual_states_the_limits():
+    text = (ROOT / "docs/input.md").read_text(encoding="utf-8")
+    for name, value in vars(limits).items():
+        if name.isupper() and name != "MEGABYTE":
+            assert (f"{value // limits.MEGABYTE} MB" if "SIZE" in name else f"{value:,}") in text
