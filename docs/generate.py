@@ -40,7 +40,9 @@ def commands():
     yield "# Commands\n"
     yield "BOOK is an `.xlsx` or `.xlsm` file, or a Google Sheets link in quotes.\n"
     for name, command in main.commands.items():
-        context = click.Context(command, info_name=f"sheets-sync {name}", terminal_width=96)
+        context = click.Context(
+            command, info_name=f"sheets-sync {name}", terminal_width=96, **main.context_settings
+        )
         yield f"## {name}\n\n```\n{command.get_help(context)}\n```\n"
 
 

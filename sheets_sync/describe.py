@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rules.report import Event, Fault
-from rules.slots import HAND_DICE, ROLL, SETTING, Answer, Slot
+from rules.slots import HAND_DICE, ROLL, SETTING, Answer, Settled, Slot
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Word, Wording, _
@@ -46,18 +46,23 @@ def answer_text(ledger: Ledger, slot: Slot, answer: Answer) -> Wording:
     """Such as "Victory, Units lost: 4"."""
     kinds, form = ledger.game.kinds(slot), ledger.game.form_of.get(slot.step)
 
-    def entry_text(entry: Any) -> Wording:
+    def row_text(entry: Any) -> Wording:
         parts = []
         for n, (field, value) in enumerate(zip(entry._fields, entry, strict=True)):
             if value is not None:
                 shown = kinds[field].shown(value, ledger.names)
-                plain = not form or (n == 0 and field != "round")
-                heading = None if plain or not form else form.by_field[field].word
+                # The first field speaks for itself, unless it is a bare round.
+                heading = form.by_field[field].word if form and (n or field == "round") else None
                 quoted = shorten(shown, LONGEST_QUOTE) if isinstance(shown, str) else shown
                 parts.append(Joined(": ", heading, quoted))
         return Joined(", ", *parts) if parts else _("blank")
 
-    return Joined("; ", *map(entry_text, answer))
+    return Joined("; ", *map(row_text, answer))
+
+
+def entry_text(ledger: Ledger, slot: Slot, settled: Settled, *, with_round: bool = True) -> Wording:
+    title = slot_title(ledger, slot, with_round=with_round)
+    return Joined(": ", title, answer_text(ledger, slot, settled.answer))
 
 
 def fault_text(ledger: Ledger, fault: Fault, **more: Any) -> Wording:

@@ -8,7 +8,8 @@ from sheets_sync.books.book import Tabs
 from sheets_sync.forms import common, words
 from sheets_sync.forms.form import Form, Setting
 from sheets_sync.forms.headings import misspelt_tab, titles_of
-from sheets_sync.forms.reading import FormReader, Reading
+from sheets_sync.forms.reader import FormReader
+from sheets_sync.forms.reading import Reading
 from sheets_sync.forms.setup import Setup, need_tab, unusable
 from sheets_sync.journal.changes import changes_of, gm_edits
 from sheets_sync.journal.ledger import Ledger
@@ -51,8 +52,9 @@ def take_ground(book: Tabs, setup: Setup, ledger: Ledger, review: Review) -> Rea
         ledger.settle({slot: Settled(answer, Origin.DEFAULT) for slot, answer in implied.items()})
     if problems := list(_ground_problems(ledger, reading)):
         raise unusable(problems)
-    ledger.names.waiting = {fold(a[0].name) for slot, a in typed.items() if slot.step == PLAYER}
+    ledger.names.typed = {fold(a[0].name) for slot, a in typed.items() if slot.step == PLAYER}
     reading.problems += setup.strangers
+    reading.notices += _missed_players(ledger, review)
     return reading
 
 
@@ -131,6 +133,19 @@ def _namesakes(reading: Reading) -> Iterator[Problem]:
             return
 
 
+def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
+    """Deleting his row is the obvious way to drop a player, and it does nothing."""
+    renamed = {s.nth for change in review.pending for s in change.answers if s.step == PLAYER}
+    listed = renamed | set(map(ledger.names.number, ledger.names.typed))
+    if gone := [name for number, name in ledger.names.playing.items() if number not in listed]:
+        message = _(
+            "Gone from this tab, but still in the campaign: {players}. {leaving}",
+            players=gone,
+            leaving=ledger.game.leaving,
+        )
+        yield Problem("player-gone", message, Place(words.PLAYERS, str(words.PLAYERS)))
+
+
 def _ground_problems(ledger: Ledger, reading: Reading) -> Iterator[Problem]:
     if len(ledger.names.playing) < 2:
         message = _("a campaign needs at least two players. Type their names here.")
@@ -155,8 +170,8 @@ def _usurpers(reader: FormReader, ledger: Ledger) -> Iterator[Problem]:
         old = ledger.settled.get(slot)
         if old is None or old.sealed or entry not in old.answer:  # else it's from before his book
             message = _(
-                "this row does not count, since {player} has an order book and only that is read. "
-                "Type it there, and clear this row.",
+                "this row of the shared book does not count, since {player} has an order book and "
+                "only that is read. Type it there, and clear this row.",
                 player=ledger.names[slot.player],
             )
             yield Problem("has-order-book", message, source.place(), concerns=(slot.player,))

@@ -109,12 +109,15 @@ class _Narrator:
         lines = [line.fill(facts) for line in self.game.questions[slot.step](question.facts)]
         if private:
             lines.append(_("Type it in your order book."))
+        begun = self.reading.place(slot) or self.reading.typed.in_doubt(slot)
         if question.lacks:
             source, fault, _other = question.lacks
             heading = self.game.form_of[slot.step].by_field[fault.field].word
             message = _("still empty: {heading}.", heading=heading)
+            if not self.reading.has_column(source, fault.field):
+                message = _("no column has the heading {name}. Put it back.", name=heading)
             hint = Problem("blank", message, self._place(source, fault.field, fault.entry))
-        elif spare := self.reading.spare_rows.get((tab, slot.round, slot.player)):
+        elif not begun and (spare := self.reading.spare_rows.get((tab, slot.round, slot.player))):
             hint = Problem("spare-row", _("your row is ready."), spare.place())
         hint = hint and hint._replace(audience=slot.player if private else LEAGUE)
         return Awaited(slot, name, tab, lines, hint)

@@ -3,7 +3,8 @@
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.shelf import Shelf
 from sheets_sync.forms.headings import misspelt_tab, titles_of
-from sheets_sync.forms.reading import FormReader, Reading
+from sheets_sync.forms.reader import FormReader
+from sheets_sync.forms.reading import Reading
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
 from sheets_sync.pages.stamps import Stamp, Stamps
@@ -66,7 +67,11 @@ class OrderBooks:
                 self._read_tab(book, reader)
             self._stamps[player] = stamps
         except SyncError as error:
-            self._give_up(readers, error.as_problem().message)
+            moved = _(
+                "The file is not where it was. Put it back, or use sheets-sync invite to name its "
+                "new place."
+            )
+            self._give_up(readers, moved if error.code == "no-file" else error.as_problem().message)
 
     def _read_tab(self, book: Book, reader: FormReader) -> None:
         tab = reader.form.tab

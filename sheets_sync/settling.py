@@ -62,8 +62,8 @@ def undo(ledger: Ledger) -> Wording:
     act, by = max(ledger.acts.items())
     entries = [entry for entry in ledger.entries.values() if entry.act == act]
     ledger.add(records.UNDONE, act=act, by=by)
-    titles = Joined("; ", *(describe.slot_title(ledger, entry.slot) for entry in entries))
-    return _("Taken back: {what}.", what=titles)
+    told = (describe.entry_text(ledger, entry.slot, entry.settled) for entry in entries)
+    return _("Taken back: {what}.", what=Joined("; ", *told))
 
 
 def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -> list[Wording]:
@@ -99,15 +99,11 @@ def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -
             )
     ledger.settle(closing, ledger.acts_ever + 1, records.CLOSING)
     closed = [
-        _(
-            "Closed: {what}: {answer}.",
-            what=describe.slot_title(ledger, slot),
-            answer=describe.answer_text(ledger, slot, settled.answer),
-        )
+        _("Closed: {what}.", what=describe.entry_text(ledger, slot, settled))
         for slot, settled in closing.items()
         if settled.origin is Origin.DEFAULT
     ]
-    return [*closed, *remarks] or [_("There was nothing to close.")]
+    return [*closed, *remarks] or [_("There was nothing to close: see below what is awaited.")]
 
 
 def player_number(ledger: Ledger, name: str) -> int:

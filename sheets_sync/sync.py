@@ -12,7 +12,7 @@ from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.shelf import Shelf, location_of
 from sheets_sync.conflicts import conflict_warnings
 from sheets_sync.forms import words
-from sheets_sync.forms.setup import read_setup
+from sheets_sync.forms.setup import Setup, read_setup
 from sheets_sync.journal import claim, file, records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.review import Review
@@ -84,27 +84,11 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
     if not options.dry_run:
         book.check_writable()
     with claim.claim(book.location, stamps.stamp, options) as ledger:
-        was_started, old_revision = ledger.started, ledger.revision
-        published = ledger.revisions.get(stamps.stamp.revision, 0) if stamps.stamp else 0
-        options = _without_repeated_close(options, ledger, published, remarks)
-        if options.undo:
-            remarks.append(settling.undo(ledger))
-
-        review = Review(ledger, options)
-        reading = intake.take_ground(book, setup, ledger, review)
-        if options.prepare:
-            options.prepare(ledger)
-        order_books = OrderBooks(ledger, reading, shelf)
-        intake.take_forms(book, reading, ledger, review)
-        played = settling.play_on(ledger, reading, review, options)
-        if not was_started and ledger.revision == old_revision:
-            ledger.forget_fresh_log()
-
-        remarks += [*review.remarks, *played.remarks]
-        view = view_of(ledger, played.state, played.report, reading)
-        view.notices += conflict_warnings(book, ledger.game)
-        view.changes, view.remarks = review.pending, remarks
-        view.news_from = published if was_started or ledger.revision == old_revision else 0
+        shown = stamps.stamp.revision if stamps.stamp else ""
+        options = _without_repeated_close(options, ledger, ledger.length_at(shown), remarks)
+        view, order_books = _play(book, setup, ledger, options, shelf)
+        remarks += view.remarks
+        view.remarks, view.news_from = remarks, ledger.length_at(shown)
         if not options.dry_run:
             pages = written_pages(view, stamps)
             ours = records.PUBLISHED in ledger.latest or options.republish
@@ -113,6 +97,28 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
             _publish(book, pages, ledger)
             order_books.brief(view)
         return view
+
+
+def _play(
+    book: Book, setup: Setup, ledger: Ledger, options: Options, shelf: Shelf
+) -> tuple[View, OrderBooks]:
+    """All that happens in memory."""
+    was_started, old_revision = ledger.started, ledger.revision
+    undone = [settling.undo(ledger)] if options.undo else []
+    review = Review(ledger, options)
+    reading = intake.take_ground(book, setup, ledger, review)
+    if options.prepare:
+        options.prepare(ledger)
+    order_books = OrderBooks(ledger, reading, shelf)
+    intake.take_forms(book, reading, ledger, review)
+    played = settling.play_on(ledger, reading, review, options)
+
+    view = view_of(ledger, played.state, played.report, reading)
+    view.notices += conflict_warnings(book, ledger.game)
+    view.changes, view.remarks = review.pending, [*undone, *review.remarks, *played.remarks]
+    if not was_started and ledger.revision == old_revision:
+        ledger.forget_fresh_log()
+    return view, order_books
 
 
 def _publish(book: Book, pages: Sequence[Page], ledger: Ledger) -> None:

@@ -43,7 +43,9 @@ def test_rows_that_are_gone_are_no_change(played):
     played.edit(
         lambda book: [book[tab].delete_rows(2, 9) for tab in ("Orders", "Results", "Players")]
     )
-    assert played.sync() == before
+    after = played.sync()
+    assert (after.standings, after.waiting, after.status) == (before.standings, before.waiting, 0)
+    assert "still in the campaign: Merry, Ola, Jan, Zofia. To drop" in after.notices[0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -120,3 +121,29 @@ def test_a_new_hex_campaign_is_playable_at_once(club, players):
     assert min(Layout.EVEN_COLUMNS_LOW.distance(a, b) for a in hexes[::2] for b in hexes[1::2]) >= 3
     assert ["G5", "Iași"] in club.rows("Hexes")
     assert all(mark in club.text("Map") for mark in ("● P0 50", "■ P1 50"))
+
+
+def test_news_is_told_once(club):
+    club.found("bolt-action", Players="Merry\nOla\nJan")
+    assert "Jan has a bye" in cli("sync", club.path).stdout
+    assert "Nothing new was settled" in cli("sync", club.path).stdout
+    assert "Jan has a bye" not in cli("sync", club.path, "--close", "orders").stdout
+
+
+def test_the_prompt_takes_plain_words(played, monkeypatch):
+    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    run = cli("sync", played.set("Results", C2="Draw", C3="Draw", D4=2).path, input="Yes\na\n\n")
+    assert "until the other player's row is accepted too" in run.stderr
+    assert (run.stdout.count("Accepted:"), len(played.sync().changes)) == (2, 1)
+
+
+def test_a_begun_row_is_not_answered_with_a_fresh_one(club):
+    cli("new", "fire-and-sword", club.path, "--players", "Ola,Jan")
+    club.set("Orders", C2="Scout", D2="E4", E2=30, F2="horse").sync()
+    assert re.findall(r"Orders (\w+): your row is ready", club.text("To do")) == ["C7"]
+
+
+@pytest.mark.parametrize("command", ["sync", "audit"])
+def test_an_order_book_is_told_from_the_shared_book(league, tmp_path, command):
+    assert cli("invite", league.path, "Ola", book := tmp_path / "new/ola.xlsx").exit_code == 0
+    assert "This is a player's order book" in cli(command, book).stderr

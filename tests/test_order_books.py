@@ -61,14 +61,14 @@ def test_rows_from_before_the_invitation_are_no_problem(played, private):
 
 def test_a_problem_with_an_order_is_on_the_briefing_alone(league, books):
     books["Merry"].set("Orders", B2="Atack")
-    books["Ola"].set("Results", B2="Win")
+    books["Ola"].set("Results", B2="Triumph")
     result = league.sync()
     assert [(p["order_book"], p["tab"], p["cell"]) for p in result.problems] == [
         ("Ola", "Results", "B2")
     ]
     assert "Did you mean Attack?" in books["Merry"].text("Briefing")
-    assert "Win" in books["Ola"].text("Briefing")
-    assert "Win" not in books["Jan"].text("Briefing")
+    assert "Triumph" in books["Ola"].text("Briefing")
+    assert "Triumph" not in books["Jan"].text("Briefing")
 
 
 def test_an_unreadable_order_book_holds_up_only_its_owner(league, books):

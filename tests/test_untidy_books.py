@@ -9,7 +9,8 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.books.excel.book import ExcelBook
-from sheets_sync.forms.kinds import NO_CONTEXT, Number, Switch, Unreadable
+from sheets_sync.forms.kinds import NO_CONTEXT, Switch, Unreadable
+from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.forms import HexName
 from tests.support.club import Club, awaited, by_player, cli, codes, repack
 from tests.support.outside import libreoffice_save
@@ -339,3 +340,8 @@ def test_a_wrong_dimension_hides_no_rows(played):
         played.path, lambda name, xml: re.sub(rb'dimension ref="[^"]*"', b'dimension ref="A1"', xml)
     )
     assert len(played.set("Results", D5=0).sync().changes) == 1
+
+
+def test_a_needed_column_that_is_gone_is_named(league):
+    league.type(Results="1 | Merry | Victory").set("Results", D1=None).sync(close="orders")
+    assert "no column has the heading Units lost" in league.text("To do")

@@ -47,10 +47,6 @@ class Outcome(Enum):
         return PLAYED.index(self)
 
     @property
-    def is_victory(self) -> bool:
-        return self.rank < Outcome.DRAW.rank
-
-    @property
     def mirror(self) -> "Outcome":
         return self if self is Outcome.DICE else PLAYED[-1 - self.rank]
 

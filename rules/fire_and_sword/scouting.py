@@ -21,7 +21,7 @@ def scout(turn: Turn) -> bool:
     if orders is None:
         return False
     for army, rows in zip(armies, orders, strict=True):
-        for row in sorted(rows, key=lambda row: row.hex or ()):
+        for row in rows:
             if row.order is Order.SCOUT and row.hex and row.strength:
                 turn.parties.append(Party(army, row.hex, row.strength, row.roster))
     for hex in sorted({party.hex for party in turn.parties}):
@@ -33,10 +33,13 @@ def scout(turn: Turn) -> bool:
 def _scouting_of(turn: Turn, army: Army) -> Ask[Scouting]:
     """F4."""
     settings, start = turn.settings, turn.start_of(army)
-    limit = army.strength // 2
+    limit, around = army.strength // 2, turn.board.around(start)
     facts = {
         "start": start,
-        "hexes": turn.board.around(start),
+        "hexes": around,
+        "allied": [
+            hex for hex in around if (held := turn.board.army_on(hex)) and held.is_ally(army)
+        ],
         "limit": limit,
         "army": army.strength,
         "least": settings.minimum_party,
@@ -48,13 +51,13 @@ def _scouting_of(turn: Turn, army: Army) -> Ask[Scouting]:
             return
         if row.hex is None:
             yield blank("hex")
-        elif row.hex not in (around := turn.board.around(start)):
+        elif row.hex not in around:
             code = (
                 "off-the-map"
                 if row.hex in settings.hex_layout.neighbours(start)
                 else "not-adjacent"
             )
-            yield Fault(code, "hex", {"hex": row.hex, "start": start, "hexes": around})
+            yield Fault(code, "hex", {**facts, "hex": row.hex})
         if row.strength is None:
             yield blank("strength")
         elif row.strength < settings.minimum_party:

@@ -12,7 +12,7 @@ from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.options import Options
 from sheets_sync.problems import LOOK, SYNCED, SyncError
 from sheets_sync.sync import run
-from sheets_sync.view import View
+from sheets_sync.view import LEAGUE, View
 
 DIFFERENCES = _("Typed rows that differ from the Log, and don't count")
 
@@ -28,8 +28,8 @@ def doctor(shelf: Shelf, link: str) -> None:
 
 
 @command(
-    "invite league.xlsx Ola private/ola.xlsx",
-    "invite league.xlsx --all private",
+    "invite league.xlsx Ola ../private/ola.xlsx",
+    "invite league.xlsx --all ../private",
     'invite "https://docs.google.com/…" --links links.txt',
 )
 @click.argument("book")
@@ -59,10 +59,11 @@ def invite(
     if bool(player) != bool(order_book) or [player, folder, links].count(None) != 2:
         raise SyncError("bad-options", _("Give a player and his order book, or --all, or --links."))
     named = invite.listed_in(links) if links else [(player or "", order_book or "")]
-    invited = invite.invite(
+    invited, view = invite.invite(
         book, lambda ledger: invite.files_for_all(ledger, folder) if folder else named, shelf
     )
     section(_("Order books"), [Joined(": ", *pair) for pair in invited] or [_("Nobody needs one.")])
+    section(_("Problems"), view.seen_by(LEAGUE).problems, "red")
     say()
     say(_("Share each with its player and nobody else. From now on, only it speaks for him."))
     if any(invite.is_beside(address, book) for _name, address in invited):

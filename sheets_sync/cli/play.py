@@ -78,6 +78,12 @@ def new(shelf: Shelf, rules: str, book: str, players: str, language: str) -> Non
     names = checked_names([name for name in players.split(",") if name.strip()])
     new(game, shelf.open(book, create=True), game.starting_rows(names), {})
     say(_("{book} is ready.", book=book), bold=True)
+    if len(names) < 2:
+        message = _(
+            "Type at least two names on {players}: with --players, they need commas between them.",
+            players=words.PLAYERS,
+        )
+        say(message, indent=2, fg="yellow")
     for line in (
         _(
             "Look over the {setup} and {players} tabs: until the first orders are revealed, you "

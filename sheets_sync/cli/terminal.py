@@ -109,7 +109,11 @@ def ask_about(change: Wording, effects: Sequence[Wording]) -> bool | None:
     say(change, bold=True, err=True)
     for effect in effects:
         say(effect, indent=2, err=True)
-    answers = {"a": True, "r": False, "l": None}
+    answers = {
+        **dict.fromkeys(("a", "accept", "y", "yes", "t", "tak"), True),
+        **dict.fromkeys(("r", "reject", "n", "no", "nie"), False),
+        **dict.fromkeys(("l", "later"), None),
+    }
     question = str(_("Accept (a), reject (r) or leave for later (l)?"))
     choices = click.Choice(list(answers), case_sensitive=False)
     return answers[click.prompt(question, "l", type=choices, show_choices=False, err=True)]
@@ -119,7 +123,7 @@ def _news(view: View) -> list[Wording]:
     news = [line.sentence for line in log_lines(view, view.news_from) if line.is_play]
     if len(news) > MOST_NEWS:
         return [_more(len(news) - MOST_NEWS, words.LOG), *news[-MOST_NEWS:]]
-    return news or [_("Nothing new was settled.")]
+    return news if view.news_from < len(view.ledger.log) else [_("Nothing new was settled.")]
 
 
 def _some(names: list[str]) -> list[str]:

@@ -21,7 +21,7 @@ from sheets_sync.view import View
 
 
 def demo(folder: Path, shelf: Shelf) -> Iterator[tuple[Path, View]]:
-    folder.mkdir(parents=True, exist_ok=True)
+    files.make_folder(folder)
     paths = {game: folder / game.demo.file for game in GAMES.values()}
     for game, path in paths.items():
         _clear(game, path, shelf)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sheets_sync.books.book import Book
+from sheets_sync.books.excel.files import make_folder
 from sheets_sync.books.links import is_link
 from sheets_sync.books.shelf import Shelf, location_of
 from sheets_sync.commands.new import add_tabs, check_room, rounds_to_prefill
@@ -21,13 +22,16 @@ from sheets_sync.problems import SyncError
 from sheets_sync.settling import player_number
 from sheets_sync.sync import run
 from sheets_sync.text import fold
+from sheets_sync.view import View
 
 Invitations = list[tuple[str, str]]  # a player's name, and the address of his order book
 
 _LISTED = re.compile(r'"?(?P<name>.+?)"?[\s,;:=]+"?(?P<link>[^\s,;"]+)"?[,;]*')
 
 
-def invite(address: str, choose: Callable[[Ledger], Invitations], shelf: Shelf) -> Invitations:
+def invite(
+    address: str, choose: Callable[[Ledger], Invitations], shelf: Shelf
+) -> tuple[Invitations, View]:
     """It goes through a sync, so that each Briefing is filled and To do knows of the books."""
     invited: Invitations = []
 
@@ -37,6 +41,8 @@ def invite(address: str, choose: Callable[[Ledger], Invitations], shelf: Shelf) 
         for name, its_address in invited:
             player = player_number(ledger, name)
             _check_free(ledger, player, location_of(its_address))
+            if not is_link(its_address):
+                make_folder(Path(its_address).expanduser().parent)
             book = shelf.open(its_address, create=True)
             if not _is_his_already(ledger, player, book):
                 books[player] = book, _pages(ledger, player)
@@ -45,13 +51,11 @@ def invite(address: str, choose: Callable[[Ledger], Invitations], shelf: Shelf) 
         for book, pages in books.values():
             add_tabs(book, pages)
 
-    run(address, Options(prepare=register), shelf)
-    return invited
+    return invited, run(address, Options(prepare=register), shelf)
 
 
 def files_for_all(ledger: Ledger, folder: Path) -> Invitations:
     """For every player who has no order book yet."""
-    folder.mkdir(parents=True, exist_ok=True)
     invitations, stems = [], set()
     for number, name in ledger.names.playing.items():
         stem = "-".join(re.findall(r"\w+", name))

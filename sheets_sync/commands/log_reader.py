@@ -7,7 +7,7 @@ from sheets_sync import intake, settling
 from sheets_sync.books.book import Book, Grid, cell_name
 from sheets_sync.forms import words
 from sheets_sync.forms.headings import titles_of
-from sheets_sync.forms.setup import read_setup
+from sheets_sync.forms.setup import read_setup, refuse_order_book
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Record
@@ -41,6 +41,7 @@ class BookLog:
 
 
 def read_log(book: Book) -> BookLog:
+    refuse_order_book(book)
     stamps, log = Stamps(book), BookLog()
     titles = titles_of(words.LOG, book.titles)
     if words.LOG in stamps.tabs:

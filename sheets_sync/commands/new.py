@@ -21,7 +21,7 @@ from sheets_sync.narrator import view_of
 from sheets_sync.options import Options
 from sheets_sync.pages.blank_forms import form_page, help_page, prefilled, setup_page
 from sheets_sync.pages.page import Page
-from sheets_sync.pages.stamps import put_stamp, tab_in_the_way
+from sheets_sync.pages.stamps import Stamps, put_stamp, tab_in_the_way
 from sheets_sync.pages.to_do import to_do_page
 from sheets_sync.pages.written import result_pages
 from sheets_sync.problems import SyncError
@@ -80,6 +80,11 @@ def in_order(pages: Sequence[Page]) -> list[Page]:
 
 
 def check_room(book: Book, pages: Sequence[Page]) -> None:
+    if Stamps(book).tabs:
+        message = _(
+            "This book already holds a campaign, which will not be overwritten. Name another book."
+        )
+        raise SyncError("tab-exists", message)
     for page in pages:
         # A tab that people fill is read under any of its names; a written one has just the one.
         same = [title for title in book.titles if title.lower() == page.title.lower()]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sheets_sync.books.book import Book
+from sheets_sync.books.excel.files import make_folder
 from sheets_sync.commands.log_reader import read_log
 from sheets_sync.forms import words
 from sheets_sync.locale import Language, _, speak
@@ -22,7 +23,7 @@ def report(book: Book, folder: Path, language: Language | None) -> list[Path]:
     files = {"dispatch.md": dispatch(view).encode(), "index.html": web_page(view, picture).encode()}
     if picture:
         files |= {"map.svg": picture.latest(view.name).encode(), "map.png": picture.png(view.name)}
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return [folder / name for name in files]

@@ -8,7 +8,8 @@ from rules.dice import Die
 from rules.slots import PLAYER, ROLL, RULING, SETTING
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Column, Form, Option, Setting, Step
-from sheets_sync.forms.kinds import Choice, Kind, Name, Number, PlayerName
+from sheets_sync.forms.kinds import Choice, Kind, Name, PlayerName
+from sheets_sync.forms.numbers import Number
 from sheets_sync.locale import Language, Word, _
 from sheets_sync.text import fold
 
@@ -26,7 +27,7 @@ ROLL_STEP = Step(ROLL, Die, "", _("roll"))
 SETUP = Form(
     words.SETUP,
     (
-        Column("setting", words.SETTING, Kind(), 28, needed=True),
+        Column("setting", words.SETTING, Kind(), 38, needed=True),
         Column("value", words.VALUE, Kind(), 26, needed=True),
     ),
     (),

@@ -9,7 +9,7 @@ from sheets_sync.text import fold
 class Names:
     def __init__(self) -> None:
         self.playing: dict[int, str] = {}
-        self.waiting: set[str] = set()  # folded names on Players that the GM has yet to accept
+        self.typed: set[str] = set()  # the folded names on Players, accepted or not
         self._ever: dict[int, str] = {}
         self._numbers: dict[str, int] = {}
 

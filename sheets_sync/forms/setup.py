@@ -29,6 +29,12 @@ class Setup:
     strangers: list[Problem]  # rows that are like no setting, and may be somebody's notes
 
 
+def refuse_order_book(book: Tabs) -> None:
+    if titles_of(words.BRIEFING, book.titles) and not titles_of(words.SETUP, book.titles):
+        message = _("This is a player's order book. Name the league's shared book.")
+        raise SyncError("order-book", message)
+
+
 def need_tab(book: Tabs, tab: Word) -> list[str]:
     if titles := titles_of(tab, book.titles):
         return titles
@@ -47,6 +53,7 @@ def unusable(problems: list[Problem]) -> SyncError:
 
 
 def read_setup(book: Tabs) -> Setup:
+    refuse_order_book(book)
     tables = [Table(common.SETUP, book.grid(t, limits.ROWS)) for t in need_tab(book, words.SETUP)]
     rows = [row for table in tables for row in table]
     _speak_as_asked(rows)

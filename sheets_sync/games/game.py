@@ -10,7 +10,8 @@ from rules.report import Facts, Finding, Report, State
 from rules.slots import HAND_DICE, ROLL, SETTING, Answer, Settled, Slot, Typed
 from sheets_sync.forms import common
 from sheets_sync.forms.form import Form, Option, Step
-from sheets_sync.forms.kinds import Kind, Number
+from sheets_sync.forms.kinds import Kind
+from sheets_sync.forms.numbers import Number
 from sheets_sync.locale import Phrase, Word, Wording
 from sheets_sync.pages.page import Page
 
@@ -50,6 +51,8 @@ class Game(ABC):
     events: Mapping[str, Phrase]
     questions: Mapping[str, Callable[[Facts], Iterable[Phrase]]]  # by step: what to type
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
+    joining: Phrase  # a caution about adding a player after the start
+    leaving: Phrase  # how to drop one
     help: Sequence[Phrase]
     standing_columns: Mapping[str, Word]  # after the place, player and side
     side_total: str  # the column that a side's score sums

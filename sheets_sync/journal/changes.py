@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.report import Edit
-from rules.slots import Answer, Settled, Slot
+from rules.slots import PLAYER, Answer, Settled, Slot
 from sheets_sync import describe
 from sheets_sync.forms.form import Step
 from sheets_sync.forms.reading import Reading
@@ -125,4 +125,6 @@ def _message(ledger: Ledger, edit: Edit) -> Wording:
     else:
         message = _("{what}: was {old}; now {new}.")
     was, now = (describe.answer_text(ledger, edit.slot, answer) for answer in (old, new))
-    return message.fill({"what": describe.slot_title(ledger, edit.slot), "old": was, "new": now})
+    facts = {"what": describe.slot_title(ledger, edit.slot), "old": was, "new": now}
+    joins = edit.slot.step == PLAYER and not old
+    return Joined(" ", message.fill(facts), ledger.game.joining if joins else None)

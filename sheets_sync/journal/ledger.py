@@ -34,7 +34,7 @@ class Ledger:
         self.started = False  # from the first settled order on, the GM's tabs need his word too
         self.acts: dict[int, str] = {}  # the acceptances and closings that stand
         self.acts_ever = 0  # undoings too
-        self.revisions: dict[str, int] = {}  # each check that the Log has ended in, and its length
+        self.revisions: set[str] = set()  # each check that the Log has ever ended in
         self.secret: str | None = None  # None once it is out
         self.rejected: set[str] = set()
         self.order_books: dict[str, str] = {}  # by name, since numbers shift until the start
@@ -65,6 +65,10 @@ class Ledger:
     @property
     def context(self) -> Context:
         return Context(self.names, self.settings)
+
+    def length_at(self, revision: str) -> int:
+        """How much of the present Log a book of that revision has."""
+        return next((n for n, r in enumerate(self.log, 1) if r.data["check"] == revision), 0)
 
     def add(self, kind: str, **fields: Any) -> None:
         data = {"v": kinds.VERSION, "kind": kind, **fields}
@@ -132,7 +136,7 @@ class Ledger:
                 self.standings[data["round"]] = data
         if kind in kinds.PUBLIC:
             self.log.append(record)
-            self.revisions[self.revision] = len(self.log)
+            self.revisions.add(self.revision)
 
     def _count(self, entry: Entry) -> None:
         slot = entry.slot

@@ -76,6 +76,10 @@ class Review:
         if faults := game.ground_faults(settled):
             return [describe.fault_text(ledger, finding.fault) for finding in faults]
         (before, was), (after, now) = game.replay(ledger.settled), game.replay(settled)
+        if any(new.other and new not in was.problems for new in now.problems):
+            return [
+                _("Warning: until the other player's row is accepted too, the reports disagree.")
+            ]
         columns = {"place": words.PLACE, **game.standing_columns}
         effects = describe.standing_changes(columns, before.standings, after.standings)
         effects += [
@@ -86,8 +90,6 @@ class Review:
             for slot in now.set_aside
             if slot not in was.set_aside
         ]
-        if len(now.problems) > len(was.problems):
-            effects.append(_("Warning: on its own it leaves rows that disagree."))
         if after.round < before.round:
             effects.append(
                 _("Warning: the campaign goes back to round {round}.", round=after.round)

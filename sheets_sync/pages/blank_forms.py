@@ -56,7 +56,7 @@ def setup_page(game: Game, context: Context) -> Page:
     columns = [
         (name.word, name.width, looks.STRONG),
         (value.word, value.width, INPUT),
-        (_("Note"), 60, INPUT),
+        (_("Note"), 84, INPUT),
     ]
     page = looks.table(words.SETUP, columns, looks.GM_AMBER)
     page.is_written = False

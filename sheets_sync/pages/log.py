@@ -76,8 +76,7 @@ def _entry_sentence(ledger: Ledger, entry: Entry, record: Record) -> Wording:
         how = _("(closed by the GM)")
     elif settled.origin is Origin.DEFAULT:
         how = _("(automatic)") if slot.round else _("(default)")
-    title = describe.slot_title(ledger, slot, with_round=False)
-    return Joined(" ", Joined(": ", title, describe.answer_text(ledger, slot, settled.answer)), how)
+    return Joined(" ", describe.entry_text(ledger, slot, settled, with_round=False), how)
 
 
 def _sentence(ledger: Ledger, record: Record) -> Wording:

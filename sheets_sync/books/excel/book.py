@@ -100,7 +100,8 @@ class ExcelBook:
                 data = file.read(limits.FILE_SIZE + 1)
         except FileNotFoundError:
             message = _(
-                "There is no file {file}. Check the name, or make one with sheets-sync new."
+                "There is no file {file}. Check the name; sheets-sync new makes a book, and "
+                "sheets-sync restore brings back a lost one."
             )
             raise self._refusal("no-file", message) from None
         except OSError as error:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sheets_sync import home
 from sheets_sync.books.book import BookChanged
+from sheets_sync.locale import _
+from sheets_sync.problems import SyncError
 
 BACKUPS = 5
 
@@ -30,6 +32,18 @@ def conflict_copies(path: Path) -> list[Path]:
     with suppress(OSError):
         return sorted(other for other in path.parent.iterdir() if name.fullmatch(other.name))
     return []
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        message = _(
+            "The folder {folder} can't be made ({reason}). Name another.",
+            folder=folder,
+            reason=error.strerror,
+        )
+        raise SyncError("no-folder", message) from error
 
 
 def replace(path: Path, old: bytes | None, new: bytes) -> None:

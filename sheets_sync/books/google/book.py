@@ -9,8 +9,9 @@ from sheets_sync import limits
 from sheets_sync.books import links
 from sheets_sync.books.book import Book, BookChanged, Grid, Row, within_limits
 from sheets_sync.books.google import updates
+from sheets_sync.books.google.cells import Request
 from sheets_sync.books.google.client import Client, Invalid
-from sheets_sync.books.google.updates import Request, Tab
+from sheets_sync.books.google.updates import Tab
 from sheets_sync.pages.page import Area, Page
 from sheets_sync.text import key
 

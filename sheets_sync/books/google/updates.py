@@ -6,20 +6,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from sheets_sync.books.book import Grid, cell_name
+from sheets_sync.books.book import Grid
+from sheets_sync.books.google.cells import Request, cell_format, cell_value, check_rule, colour
 from sheets_sync.pages.page import (
     Area,
-    Between,
-    Cell,
-    Check,
-    FromColumn,
-    NoLonger,
-    OneOf,
     Page,
     Style,
 )
-
-Request = dict[str, Any]
 
 LARGEST_BATCH = 1_900_000  # bytes; Google asks for less than 2 MB
 LARGEST_REQUEST = 300_000
@@ -70,7 +63,7 @@ def add_tab(tab: Tab, page: Page, index: int) -> Request:
         "hideGridlines": page.is_written,
     }
     properties = {"sheetId": tab.id, "title": page.title, "index": index, "gridProperties": grid}
-    return {"addSheet": {"properties": properties | {"tabColorStyle": _colour(page.colour)}}}
+    return {"addSheet": {"properties": properties | {"tabColorStyle": colour(page.colour)}}}
 
 
 def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
@@ -88,7 +81,7 @@ def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
 
 def checks(tab: Tab, page: Page) -> Iterator[Request]:
     for area, check in page.checks:
-        yield {"setDataValidation": {"range": tab.range(area), "rule": _rule(area, check)}}
+        yield {"setDataValidation": {"range": tab.range(area), "rule": check_rule(area, check)}}
 
 
 def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
@@ -151,7 +144,7 @@ def _first_difference(grid: Grid, page: Page) -> int:
 
 def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     def paint(area: Area, style: Style | None) -> Request:
-        cell = {"userEnteredFormat": _format(style)} if style else {}
+        cell = {"userEnteredFormat": cell_format(style)} if style else {}
         return {
             "repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}
         }
@@ -178,7 +171,7 @@ def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
         if size > LARGEST_REQUEST:
             yield put(number - len(rows), number - 1, rows)
             top, rows, size = number, [], 0
-        rows.append({"values": [_value(cell) for cell in cells]})
+        rows.append({"values": [cell_value(cell) for cell in cells]})
         size += len(json.dumps(rows[-1]))
     yield put(top, bottom, rows)
 
@@ -220,58 +213,3 @@ def _runs(items: Iterable[Any], start: int) -> Iterator[tuple[int, int, Any]]:
         length = len(list(same))
         yield start, start + length - 1, item
         start += length
-
-
-def _value(cell: Cell) -> Request:
-    if cell.value is None:
-        return {}
-    return {
-        "userEnteredValue": {
-            "numberValue" if isinstance(cell.value, int) else "stringValue": cell.value
-        }
-    }
-
-
-def _colour(code: str) -> Request:
-    parts = (round(byte / 255, 4) for byte in bytes.fromhex(code))
-    return {"rgbColor": dict(zip(("red", "green", "blue"), parts, strict=True))}
-
-
-def _format(style: Style) -> Request:
-    text = {
-        "foregroundColorStyle": _colour(style.colour),
-        "fontSize": style.size,
-        "bold": style.bold,
-    }
-    made: Request = {
-        "textFormat": text,
-        "horizontalAlignment": style.align.upper(),
-        "verticalAlignment": "MIDDLE" if style.middle else "TOP",
-        "wrapStrategy": "WRAP",
-    }
-    if style.fill:
-        made["backgroundColorStyle"] = _colour(style.fill)
-    if style.as_text:
-        made["numberFormat"] = {"type": "TEXT"}
-    if style.frame:
-        edge = {"style": "SOLID_MEDIUM", "colorStyle": _colour(style.frame)}
-        made["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
-    elif style.underline:
-        made["borders"] = {"bottom": {"style": "SOLID", "colorStyle": _colour(style.underline)}}
-    return made
-
-
-def _rule(area: Area, check: Check) -> Request:
-    def rule(kind: str, *values: object, strict: bool = True) -> Request:
-        condition = {"type": kind, "values": [{"userEnteredValue": str(value)} for value in values]}
-        return {"condition": condition, "strict": strict, "showCustomUi": kind.startswith("ONE_OF")}
-
-    match check:
-        case OneOf(choices, strict):
-            return rule("ONE_OF_LIST", *choices, strict=strict)
-        case FromColumn():
-            return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
-        case Between(low, high):
-            return rule("NUMBER_BETWEEN", low, high)
-        case NoLonger(length):
-            return rule("CUSTOM_FORMULA", f"=LEN({cell_name(area.top, area.left)})<={length}")

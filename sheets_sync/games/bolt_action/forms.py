@@ -10,8 +10,9 @@ from rules.slots import HAND_DICE, Slot
 from sheets_sync import limits
 from sheets_sync.forms import common, words
 from sheets_sync.forms.form import Column, Form, Step
-from sheets_sync.forms.kinds import Choice, FromListing, Number, PlayerName, Round
+from sheets_sync.forms.kinds import Choice, FromListing, PlayerName
 from sheets_sync.forms.names import Context, Names
+from sheets_sync.forms.numbers import Number, Round
 from sheets_sync.locale import Word, Wording, _, spell
 from sheets_sync.text import key
 
@@ -19,8 +20,8 @@ spell(
     {
         Stance.ATTACK: "Atak",
         Stance.DEFEND: "Obrona; Defence; Defense",
-        Outcome.VICTORY: "Zwycięstwo; Wygrana; Duże Zwycięstwo; Małe Zwycięstwo",
-        Outcome.DEFEAT: "Porażka; Przegrana",
+        Outcome.VICTORY: "Zwycięstwo; Wygrana; Duże Zwycięstwo; Małe Zwycięstwo; Win; Won",
+        Outcome.DEFEAT: "Porażka; Przegrana; Loss; Lost",
         Outcome.DRAW: "Remis",
         Outcome.WITHDREW: "Przerwanie bitwy; Odwrót",
         Outcome.FORFEIT: "Walkower",

@@ -32,6 +32,8 @@ class BoltAction(Game):
     events = sentences.EVENTS
     questions = sentences.QUESTIONS
     roll_rules = sentences.ROLL_RULES
+    joining = _("Without a First round, a new player gets a bye for every round already paired.")
+    leaving = _("To drop a player, put the row back and fill in its Last round.")
     help = sentences.HELP
     standing_columns = STANDING_COLUMNS
     side_total = "score"

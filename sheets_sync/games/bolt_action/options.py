@@ -3,7 +3,8 @@
 from rules.bolt_action.settings import PairingMode, Shortfall, Winner
 from sheets_sync import limits
 from sheets_sync.forms.form import Option
-from sheets_sync.forms.kinds import Choice, Listing, Number, Switch
+from sheets_sync.forms.kinds import Choice, Listing, Switch
+from sheets_sync.forms.numbers import Number
 from sheets_sync.locale import Word, _, spell
 
 spell(

@@ -15,8 +15,9 @@ from rules.slots import HAND_DICE
 from sheets_sync import limits
 from sheets_sync.forms import common, words
 from sheets_sync.forms.form import Column, Form, Step
-from sheets_sync.forms.kinds import NO_CONTEXT, Choice, Kind, Name, Number, Round, Unreadable
+from sheets_sync.forms.kinds import NO_CONTEXT, Choice, Kind, Name, Unreadable
 from sheets_sync.forms.names import Context
+from sheets_sync.forms.numbers import Number, Round
 from sheets_sync.locale import Word, Wording, _, spell
 from sheets_sync.pages.page import Check, FromColumn, NoLonger
 from sheets_sync.text import fold, shorten
@@ -72,8 +73,8 @@ class HexName(Kind):
         if found := _HEX.fullmatch(fold(text)):
             return Hex(column_number(found[1].upper()), int(found[2]))
         message = _(
-            "'{typed}' is not a hex. Type a column's letter and a row's number, like D6; the "
-            "limit is ZZ999.",
+            "'{typed}' is not a hex. Type just one, as a letter and a number like D6 (the "
+            "limit is ZZ999).",
             typed=shorten(text),
         )
         raise Unreadable("not-a-hex", message)

@@ -48,6 +48,10 @@ class FireAndSword(Game):
     events = sentences.EVENTS
     questions = questions.QUESTIONS
     roll_rules = sentences.ROLL_RULES
+    joining = _(
+        "A new army is there from turn 1, so the campaign goes back unless its strength is 0."
+    )
+    leaving = _("To drop a player, put the row back and add a Retire ruling.")
     help = sentences.HELP
     standing_columns = STANDING_COLUMNS
     side_total = "big_points"

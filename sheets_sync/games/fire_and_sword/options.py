@@ -5,7 +5,8 @@ from rules.fire_and_sword.settings import Battles, big_points_field
 from rules.hexes import Layout
 from sheets_sync import limits
 from sheets_sync.forms.form import Option
-from sheets_sync.forms.kinds import Choice, Number, Switch
+from sheets_sync.forms.kinds import Choice, Switch
+from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.forms import BIG_POINTS
 from sheets_sync.locale import Word, _, spell, word_for
 

@@ -20,6 +20,8 @@ def _scouting(facts: Facts) -> Iterator[Phrase]:
         yield _("On {orders}: {round}, {player}, No scouts. No party can be sent.")
         return
     yield _("On {orders}: {round}, {player}, Scout: up to {limit} strength over {hexes}.")
+    if facts["allied"]:
+        yield _("An ally holds {allied}: a party sent there is blocked.")
     yield _("A row for each party, up to 3, with its hex and a strength of at least {least}.")
     if facts["needs_roster"]:
         yield _("Give the roster too.")

@@ -1,0 +1,72 @@
+"""Values, styles and checks as Google spells them."""
+
+from typing import Any
+
+from sheets_sync.books.book import cell_name
+from sheets_sync.pages.page import (
+    Area,
+    Between,
+    Cell,
+    Check,
+    FromColumn,
+    NoLonger,
+    OneOf,
+    Style,
+)
+
+Request = dict[str, Any]
+
+
+def cell_value(cell: Cell) -> Request:
+    if cell.value is None:
+        return {}
+    return {
+        "userEnteredValue": {
+            "numberValue" if isinstance(cell.value, int) else "stringValue": cell.value
+        }
+    }
+
+
+def colour(code: str) -> Request:
+    parts = (round(byte / 255, 4) for byte in bytes.fromhex(code))
+    return {"rgbColor": dict(zip(("red", "green", "blue"), parts, strict=True))}
+
+
+def cell_format(style: Style) -> Request:
+    text = {
+        "foregroundColorStyle": colour(style.colour),
+        "fontSize": style.size,
+        "bold": style.bold,
+    }
+    made: Request = {
+        "textFormat": text,
+        "horizontalAlignment": style.align.upper(),
+        "verticalAlignment": "MIDDLE" if style.middle else "TOP",
+        "wrapStrategy": "WRAP",
+    }
+    if style.fill:
+        made["backgroundColorStyle"] = colour(style.fill)
+    if style.as_text:
+        made["numberFormat"] = {"type": "TEXT"}
+    if style.frame:
+        edge = {"style": "SOLID_MEDIUM", "colorStyle": colour(style.frame)}
+        made["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
+    elif style.underline:
+        made["borders"] = {"bottom": {"style": "SOLID", "colorStyle": colour(style.underline)}}
+    return made
+
+
+def check_rule(area: Area, check: Check) -> Request:
+    def rule(kind: str, *values: object, strict: bool = True) -> Request:
+        condition = {"type": kind, "values": [{"userEnteredValue": str(value)} for value in values]}
+        return {"condition": condition, "strict": strict, "showCustomUi": kind.startswith("ONE_OF")}
+
+    match check:
+        case OneOf(choices, strict):
+            return rule("ONE_OF_LIST", *choices, strict=strict)
+        case FromColumn():
+            return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
+        case Between(low, high):
+            return rule("NUMBER_BETWEEN", low, high)
+        case NoLonger(length):
+            return rule("CUSTOM_FORMULA", f"=LEN({cell_name(area.top, area.left)})<={length}")

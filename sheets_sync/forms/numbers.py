@@ -1,0 +1,99 @@
+"""Cells that hold a whole number."""
+
+import re
+from typing import Any
+
+from sheets_sync import limits
+from sheets_sync.books.book import Moment
+from sheets_sync.forms import words
+from sheets_sync.forms.kinds import Kind, Unreadable
+from sheets_sync.forms.names import Context
+from sheets_sync.locale import Wording, _
+from sheets_sync.pages.page import Between, Check
+from sheets_sync.text import fold, shorten
+
+DATE_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
+
+_DATE = re.compile(r"\d+([-/:]\d+)+.*|\d+\.\d+\.\d+.*")
+_NUMBER = re.compile(
+    r"'?(?:(?:round|runda|turn|tura|[rt])\.? ?|#)?"
+    r"(?P<whole>[-+]?\d{1,12})(?:[.,](?P<fraction>\d*))?"
+    r" ?(?:p[suz]|kpz|[mdrv]p|pkt|pts?|points?|punkt\w*|units?|oddzial\w*"
+    r"|rounds?|rund\w*|turns?|tur\w?)?\.?",
+    re.ASCII,
+)
+
+
+class Number(Kind):
+    is_number = True
+
+    def __init__(self, low: int = 0, high: int = limits.NUMBER) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+
+    def parse(self, text: str, context: Context) -> int:
+        found = _NUMBER.fullmatch(fold(text).replace("\u2212", "-"))
+        whole, fraction = (int(found["whole"]), found["fraction"] or "") if found else (0, "")
+        facts = {"typed": shorten(text), "low": self.low, "high": self.high}
+        if isinstance(text, Moment) or _DATE.fullmatch(text) or whole in DATE_SERIALS:
+            code, message = (
+                "date-for-number",
+                _(
+                    "{typed} is a date or a time, where a number belongs. Set the cell's format "
+                    "to Number and type one whole number."
+                ),
+            )
+        elif not found:
+            code, message = "not-a-number", _("'{typed}' is not a number. Type one whole number.")
+        elif fraction.strip("0") or len(fraction) == 3:  # 1,000 is one or a thousand
+            code, message = "not-whole", _("{typed} is not a whole number. Type one, like 4.")
+        elif whole < 0 <= self.low:
+            code, message = (
+                "negative",
+                _("{typed} is negative. Type a number from {low} to {high}."),
+            )
+        elif not self.low <= whole <= self.high:
+            code, message = (
+                "out-of-range",
+                _("{typed} is beyond the limit. Type a number from {low} to {high}."),
+            )
+        else:
+            return whole
+        raise Unreadable(code, message.fill(facts))
+
+    def load(self, stored: Any) -> int:
+        if not isinstance(stored, int) or not self.low <= stored <= self.high:
+            raise ValueError(stored)
+        return stored
+
+    def check(self, context: Context) -> Check:
+        return Between(self.low, self.high)
+
+    def described(self) -> Wording:
+        return _("{low} to {high}", low=self.low, high=self.high)
+
+
+class Round(Number):
+    """A round of this campaign: `last` names the setting that says how many there are."""
+
+    def __init__(self, last: str, low: int = 1) -> None:
+        super().__init__(low, limits.TURNS)
+        self.last = last
+
+    def parse(self, text: str, context: Context) -> int:
+        round, last = super().parse(text, context), context.settings.get(self.last)
+        if last and round > last:
+            raise Unreadable(
+                "beyond-last-round",
+                _(
+                    "{round} is beyond the last round, which is {last}. Correct it, or ask the GM "
+                    "to lengthen the campaign on {setup}.",
+                    round=round,
+                    last=last,
+                    setup=words.SETUP,
+                ),
+            )
+        return round
+
+    def described(self) -> Wording:
+        return _("{low} to the last", low=self.low)
