@@ -59,7 +59,7 @@ class Referee:
     def peek(self, ask: Ask[E]) -> E | None:
         """The entry that would be read, unchecked and without using it."""
         old = self.settled.get(ask.slot)
-        if old and old.against == ask.against:
+        if old and old.against == ask.against and ask.slot not in self.report.set_aside:
             answer: Sequence[E] = old.answer
         else:
             answer = self._typed_at(self._source(ask))
@@ -72,20 +72,20 @@ class Referee:
         new = Settled(typed, Origin.TYPED, ask.against)
         old = None if afresh else self.settled.get(ask.slot)
         if old and self._stands(ask, old):
-            if not set(typed) <= set(old.answer) and self._is_legal(ask, source, typed):
-                edit = Edit(ask.slot, source, old.answer, new)
-                if secret:
-                    self._secret_edits[ask.slot] = edit
-                else:
-                    self.report.edits.append(edit)
+            if not set(typed) <= set(old.answer):
+                self._propose(ask, Edit(ask.slot, source, old.answer, new), old, secret)
             return old
+        if not old and typed and source != ask.slot and not secret:
+            old = self._given_elsewhere(source)
         if old:
             self.report.set_aside.append(ask.slot)
         if not typed or not self._is_legal(ask, source, typed):
             return None
-        if old and typed == old.answer and not old.sealed:
-            # The row was written for another battle: only the GM can say it holds for this one.
-            self.report.edits.append(Edit(ask.slot, source, old.answer, new))
+        if old and typed == old.answer and not old.sealed and source not in self.typed.repeated:
+            # The row was written for another battle. The GM may say that it holds for this one,
+            # unless his saying so would give a secret order away.
+            if not (secret and ask.slot.player in self.typed.private):
+                self.report.edits.append(Edit(ask.slot, source, old.answer, new))
             return None
         return new
 
@@ -189,6 +189,21 @@ class Referee:
 
     def _typed_at(self, source: Slot) -> Answer:
         return () if self.typed.in_doubt(source) else self.typed.answers.get(source, ())
+
+    def _given_elsewhere(self, source: Slot) -> Settled | None:
+        """What a row without a hex has settled already, for a hex that it no longer means."""
+        same_step = (old for slot, old in self.settled.items() if slot[:3] == source[:3])
+        return next((old for old in same_step if old.answer == self.typed.answers[source]), None)
+
+    def _propose(self, ask: Ask[E], edit: Edit, old: Settled, secret: bool) -> None:
+        if old.origin is Origin.DEFAULT and (faults := ask.faults(edit.new.answer)):
+            self.notice(edit.source, Fault("too-late", faults[0].field))
+        elif not self._is_legal(ask, edit.source, edit.new.answer):
+            return
+        elif secret:
+            self._secret_edits[ask.slot] = edit
+        else:
+            self.report.edits.append(edit)
 
     def _stands(self, ask: Ask[E], old: Settled) -> bool:
         faults = [] if old.origin is Origin.DEFAULT else ask.faults(old.answer)

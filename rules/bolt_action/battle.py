@@ -136,7 +136,7 @@ def _take_result(battle: Battle, referee: Referee) -> bool:
 
     first, second = (report_of(own, other) for own, other in battle.facing)
     disagreement = partial(results.disagreement, margin=margin)
-    reports = hear(referee, first, second, disagreement, results.mirrored)
+    reports = hear(referee, first, second, disagreement, partial(results.mirrored, margin=margin))
     if reports is None:
         return False
     for seat, own, other in zip(battle.seats, reports, reversed(reports), strict=True):

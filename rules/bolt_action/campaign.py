@@ -86,7 +86,10 @@ def play(settings: Settings, referee: Referee) -> League:
 def _is_reached(round: int, forces: Sequence[Force]) -> bool:
     """A round is paired only once two players get there, so that the field can still change."""
     ready = [force for force in forces if force.is_ready_for(round)]
-    return len(ready) == len(forces) or sum(force.plays_in(round - 1) for force in ready) >= 2
+    return len(ready) == len(forces) or (
+        any(force.plays_in(round - 1) for force in ready)
+        and sum(force.plays_in(round) for force in ready) >= 2
+    )
 
 
 def _report_strays(forces: dict[int, Force], referee: Referee) -> None:

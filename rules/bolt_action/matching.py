@@ -1,18 +1,26 @@
 """Automatic pairing, B3 and B4, as a best matching on a graph of who may meet whom."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import combinations
 
+from rules.bolt_action.fixtures import Pair, fixtures
 from rules.bolt_action.forces import Force
 from rules.bolt_action.settings import PairingMode
 from rules.ranking import by_side
 
-Pair = tuple[Force, Force]
 Cost = tuple[int, ...]
 
 
-def match(free: Sequence[Force], field: Sequence[Force], mode: PairingMode) -> list[Pair]:
-    """Pair as many of the `free` as can be. `field` is everybody in the round."""
+def match(
+    free: Sequence[Force],
+    field: Sequence[Force],
+    mode: PairingMode,
+    booked: Container[tuple[int, int]],
+) -> list[Pair]:
+    """Pair as many of the `free` as can be.
+
+    `field` is everybody in the round, and `booked` the pairs that the GM has typed for later ones.
+    """
     sides = list(by_side(field).values())
     if len(sides) < 2 or any(force.side is None for force in field):
         sides = []
@@ -30,38 +38,23 @@ def match(free: Sequence[Force], field: Sequence[Force], mode: PairingMode) -> l
     if mode is PairingMode.SWISS:
         return _cheapest(free, {pair: swiss(*pair) for pair in pairs})
 
-    def merit(fixtures: Sequence[Pair]) -> Cost:
-        costs = [(a.met[b.number], *owed_a_game(a, b)) for a, b in fixtures]
+    def meetings(a: Force, b: Force) -> int:
+        return a.met[b.number] + ((a.number, b.number) in booked)
+
+    def merit(planned: Sequence[Pair]) -> Cost:
+        costs = [
+            (meetings(a, b), (a in free) != (b in free), *owed_a_game(a, b)) for a, b in planned
+        ]
         return tuple(map(sum, zip(*costs, strict=True)))
 
     # Taking any fresh opponents can leave a later round with none, so follow a fixture list.
-    planned = {frozenset(pair) for pair in min(_fixtures(field, sides), key=merit, default=[])}
+    planned = {frozenset(pair) for pair in min(fixtures(field, sides), key=merit, default=[])}
 
     def round_robin(a: Force, b: Force) -> Cost:
         byes, places = owed_a_game(a, b)
-        return a.met[b.number], byes, frozenset((a, b)) not in planned, places
+        return meetings(a, b), byes, frozenset((a, b)) not in planned, places
 
     return _cheapest(free, {pair: round_robin(*pair) for pair in pairs})
-
-
-def _fixtures(field: Sequence[Force], sides: Sequence[Sequence[Force]]) -> list[list[Pair]]:
-    """Rounds in which all meet once. No such list is known for three or more sides."""
-    if len(sides) == 2:
-        few, many = sorted(sides, key=len)
-        return [
-            [(force, many[(n + shift) % len(many)]) for n, force in enumerate(few)]
-            for shift in range(len(many))
-        ]
-    if sides:
-        return []
-    # The circle method: pair off around one player, who sits out or meets the odd one out.
-    circle, hub = (field, None) if len(field) % 2 else (field[:-1], field[-1])
-    size = len(circle)
-    return [
-        [(circle[(n - step) % size], circle[(n + step) % size]) for step in range(1, size // 2 + 1)]
-        + ([(circle[n], hub)] if hub else [])
-        for n in range(size)
-    ]
 
 
 def _cheapest(forces: Sequence[Force], costs: dict[Pair, Cost]) -> list[Pair]:

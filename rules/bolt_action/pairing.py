@@ -89,7 +89,12 @@ def _automatic(
         referee.report.questions.append(Question(Slot(round, PAIRING), {"players": free}, {}))
         return {}
     opponents = {force.number: BYE for force in free}
-    for a, b in match(free, field, mode):
+    booked = {
+        (slot.player, answer[0].opponent)
+        for slot, answer in referee.typed.answers.items()
+        if slot.step == PAIRING and slot.round > round
+    }
+    for a, b in match(free, field, mode, booked):
         opponents |= {a.number: b.number, b.number: a.number}
     return opponents
 

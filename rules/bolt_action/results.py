@@ -23,6 +23,10 @@ def in_game_points(result: Result | None) -> int | None:
     return result.units_pinned + POINTS_PER_ASSAULT * result.assaults_won
 
 
+def is_counted(own: Result, other: Result | None, margin: int | None) -> bool:
+    return None not in (margin, in_game_points(own), in_game_points(other))
+
+
 def by_pins(own: Result, other: Result, margin: int | None) -> Outcome | None:
     """The outcome that the counts give. `margin` is None unless both players defend."""
     points, against = in_game_points(own), in_game_points(other)
@@ -41,8 +45,7 @@ def outcome(own: Result, other: Result, margin: int | None) -> Outcome:
 
 
 def report_faults(own: Result, other: Result | None, margin: int | None) -> Iterator[Fault]:
-    counted = margin is not None and None not in (in_game_points(own), in_game_points(other))
-    if own.outcome is None and not counted:
+    if own.outcome is None and not is_counted(own, other, margin):
         yield blank("outcome")
     fought = own.outcome not in NOT_FOUGHT and not (other and other.outcome in NOT_FOUGHT)
     if own.units_lost is None and fought:
@@ -62,5 +65,11 @@ def disagreement(first: Result, second: Result, margin: int | None) -> Fault | N
     return Fault("reports-disagree", "outcome", {"first": first.outcome, "second": second.outcome})
 
 
-def mirrored(lone: Result) -> Result:
-    return Result(MIRROR[lone.outcome or Outcome.UNPLAYED], units_lost=0)
+def mirrored(report: Result, own: Result | None, margin: int | None) -> Result | None:
+    if report.outcome:
+        return Result(MIRROR[report.outcome], units_lost=0)
+    return (
+        own._replace(units_lost=own.units_lost or 0)
+        if own and is_counted(own, report, margin)
+        else None
+    )

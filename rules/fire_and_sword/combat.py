@@ -70,7 +70,6 @@ def _reports_of(turn: Turn, fight: Fight) -> tuple[Ask[Result], Ask[Result]]:
                 code = "losses-above-cohesion" if is_skirmish else "losses-above-fielded"
                 yield Fault(code, "loss_points", {"most": most})
 
-        played = [f for f in turn.skirmishes if not f.is_probe]
         return Ask(
             turn.slot(SKIRMISH, own.army, own.hex)
             if is_skirmish
@@ -85,14 +84,16 @@ def _reports_of(turn: Turn, fight: Fight) -> tuple[Ask[Result], Ask[Result]]:
             },
             Result(Outcome.DICE),
             other.army.number,
-            hex_optional=is_skirmish and _is_only_hex(own, played),
+            hex_optional=is_skirmish and _is_only_hex(turn, fight, own),
         )
 
     return report_of(fight.first, fight.second), report_of(fight.second, fight.first)
 
 
-def _is_only_hex(own: Fighter, fights: list[Fight]) -> bool:
-    fighters = (fighter for fight in fights for fighter in (fight.first, fight.second))
+def _is_only_hex(turn: Turn, fight: Fight, own: Fighter) -> bool:
+    """Whether a row without a hex can only mean this fight. A skirmish goes before a probe."""
+    rivals = (other for other in turn.skirmishes if fight.is_probe or not other.is_probe)
+    fighters = (fighter for other in rivals for fighter in (other.first, other.second))
     return all(fighter.hex == own.hex for fighter in fighters if fighter.army is own.army)
 
 
@@ -104,9 +105,11 @@ def _disagreement(first: Result, second: Result) -> Fault | None:
     return None
 
 
-def _mirrored(lone: Result) -> Result:
+def _mirrored(report: Result, _own: Result | None) -> Result | None:
     """F25."""
-    return lone if lone.outcome in (None, Outcome.DICE) else Result(lone.outcome.mirror, 0, 0)
+    if report.outcome is Outcome.DICE:
+        return Result(Outcome.DICE)
+    return Result(report.outcome.mirror, 0, 0) if report.outcome else None
 
 
 def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> None:
@@ -168,5 +171,5 @@ def _dice(turn: Turn, fight: Fight, own: Fighter) -> list[int]:
     roll, player = turn.referee.roll, own.army.number
     if fight.level is Level.DIVISION:
         return [roll(turn.number, Roll.DIVISION, player, nth=nth) for nth in (1, 2)]
-    only = _is_only_hex(own, turn.skirmishes)
+    only = _is_only_hex(turn, fight, own)
     return [roll(turn.number, Roll.SKIRMISH, player, own.hex, hex_optional=only)]

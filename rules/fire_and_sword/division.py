@@ -37,7 +37,8 @@ def _field(turn: Turn, battle: Fight) -> bool:
 
     def order(ask: Ask[Fielding]) -> Settled | None:
         given = referee.read(ask, secret=True)
-        return ask.by_default() if by_dice and not given and referee.is_silent(ask) else given
+        fights_whole = by_dice and not given and referee.is_silent(ask)
+        return ask.by_default(Fielding(Order.FIELD)) if fights_whole else given
 
     orders = {ask.slot: given for ask in asks if (given := order(ask))}
     if len(orders) == len(asks):
@@ -77,7 +78,9 @@ def _fielding_of(turn: Turn, battle: Fight, own: Fighter, other: Fighter) -> Ask
         if needs_roster and not order.roster:
             yield blank("roster", pardonable=True)
 
-    return Ask(turn.slot(FIELD, own.army), faults, facts, Fielding(Order.FIELD), other.army.number)
+    return Ask(
+        turn.slot(FIELD, own.army), faults, facts, Fielding(Order.FIELD, army), other.army.number
+    )
 
 
 def _inform(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -> None:

@@ -94,7 +94,7 @@ class Decision(NamedTuple):
 
 class Fielding(NamedTuple):
     order: Order
-    strength: int | None = None  # a default has none: it is the whole army
+    strength: int | None = None  # none for an army that fights whole by dice
     roster: str | None = None
 
 

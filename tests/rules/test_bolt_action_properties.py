@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 from rules.bolt_action.campaign import play
 from rules.bolt_action.entries import (
     ORDER,
+    PAIRING,
     Award,
     Entrant,
     Fortification,
     Order,
     Outcome,
+    Pairing,
     Result,
     Ruling,
     Stance,
@@ -152,3 +154,22 @@ def test_swiss_is_the_best_of_all_pairings(seed):
                 assert (byes[name], score[name]) == min((byes[n], score[n]) for n in score)
         met.update(map(frozenset, games))
         byes.update(pair[0] for pair in pairs if len(pair) == 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("sizes", [[4], [5], [6], [8], [3, 3]])
+def test_a_round_robin_is_built_around_the_gms_rows(sizes, seed):
+    """He types some or all of round 1, or one pair of a later round."""
+    rng, players = random.Random(seed), sum(sizes)
+    rounds = sizes[0] if len(sizes) > 1 or players % 2 else players - 1
+    table = Table(play, Settings(rounds, pairing=PairingMode.ROUND_ROBIN), entrants(*sizes))
+    half, round = players // 2, rng.choice([1, 1, rounds])
+    left, right = (
+        rng.sample(range(1, half + 1), half),
+        rng.sample(range(half + 1, players + 1), half),
+    )
+    for a, b in list(zip(left, right, strict=True))[: rng.randint(1, half) if round == 1 else 1]:
+        table.answer(Slot(round, PAIRING, a), Pairing(b))
+        table.answer(Slot(round, PAIRING, b), Pairing(a))
+    met = Counter(frozenset(battle.numbers) for battle in play_out(table, seed).battles)
+    assert max(met.values()) == 1
