@@ -16,6 +16,10 @@ FAULTS = {
     "reports-disagree": _(
         "{first} here does not match {second} in {other}. Agree on the result and correct one row."
     ),
+    "too-late": _(
+        "this row is not legal, so the default counts instead. Clear it, or mend it for the GM to "
+        "accept."
+    ),
     "no-such-battle": _("no such battle took place. Correct the row, or clear it."),
     "unused-die": _("this die was not needed. Correct the row, if it was meant for another roll."),
 }

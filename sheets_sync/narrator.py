@@ -67,7 +67,9 @@ class _Narrator:
         asked = {question.slot for question in report.questions}
         for slot in filter(asked.__contains__, report.set_aside):
             message = _(
-                "Set aside after a correction, and asked again: {what}.", what=self._title(slot)
+                "Set aside after a correction, and asked again: {what}. To give the same answer, "
+                "type it once more in another row.",
+                what=self._title(slot),
             )
             yield Problem("set-aside", message, concerns=(slot.player,))
         if self.ledger.settings["dice_seed"]:

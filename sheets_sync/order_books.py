@@ -5,6 +5,7 @@ from sheets_sync.books.shelf import Shelf
 from sheets_sync.forms.headings import misspelt_tab, titles_of
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.reading import Reading
+from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
 from sheets_sync.pages.stamps import Stamp, Stamps
@@ -19,28 +20,29 @@ class OrderBooks:
     def __init__(self, ledger: Ledger, reading: Reading, shelf: Shelf) -> None:
         self._ledger, self._reading = ledger, reading
         self._stamps: dict[int, Stamps] = {}
-        for name in ledger.order_books:
-            if ledger.names.number(name) is None:
-                message = _(
-                    "The order book made for {player} is not read, since no player has that name "
-                    "now. Invite its owner to it again.",
-                    player=name,
-                )
-                reading.notices.append(Problem("orphan-order-book", message))
+        for name in ledger.orphans:
+            message = _(
+                "The order book made for {player} is not read, since no player has that name "
+                "now. Invite its owner to it again.",
+                player=name,
+            )
+            reading.notices.append(Problem("orphan-order-book", message))
         reading.typed.private = set(ledger.order_book_of)
-        for player, location in sorted(ledger.order_book_of.items()):
+        for player, location in ledger.order_book_of.items():
+            if player not in ledger.invited:
+                ledger.add(records.INVITED, player=player)
             self._read(player, location, shelf)
 
     def brief(self, view: View) -> None:
         ledger = self._ledger
-        view.is_incomplete = len(self._stamps) < len(ledger.order_book_of)
+        view.is_incomplete = len(self._stamps) < sum(map(bool, ledger.order_book_of.values()))
         for player, stamps in self._stamps.items():
-            page = briefing_page(view, player)
+            pages = [briefing_page(view, player)]
             try:
                 # Checked whether or not there is news, for that would tell of his secret orders.
                 stamps.book.check_writable()
-                stamps.fit([page], Stamp(ledger.id, ledger.revision), ours=True)
-                stamps.book.write([page])
+                stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=True)
+                stamps.book.write(pages)
             except (SyncError, BookChanged) as error:
                 view.is_incomplete = True
                 reason = error.as_problem().message if isinstance(error, SyncError) else None
@@ -52,12 +54,22 @@ class OrderBooks:
                     )
                 )
 
-    def _read(self, player: int, location: str, shelf: Shelf) -> None:
+    def _read(self, player: int, location: str | None, shelf: Shelf) -> None:
         ledger, reading = self._ledger, self._reading
         forms = [form for form in ledger.game.forms if form.by_players]
         readers = [
             FormReader(f, ledger.context, ledger.game.faults, reading, player) for f in forms
         ]
+        if location is None:
+            for reader in readers:
+                reader.give_up()
+            message = _(
+                "The order book of {player} is not known to this campaign file, so he is held up. "
+                "Invite him to it again.",
+                player=ledger.names[player],
+            )
+            reading.notices.append(Problem("invite-again", message))
+            return
         try:
             book = shelf.open(location)
             stamps = Stamps(book)
@@ -79,9 +91,7 @@ class OrderBooks:
             reader.read(book)
         else:
             hint = misspelt_tab(tab, book.titles)
-            self._give_up(
-                [reader], _("It has no {tab} tab. {hint}", tab=tab, hint=hint and str(hint))
-            )
+            self._give_up([reader], _("It has no {tab} tab. {hint}", tab=tab, hint=hint))
 
     def _give_up(self, readers: list[FormReader], reason: Wording) -> None:
         for reader in readers:

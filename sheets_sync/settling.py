@@ -45,6 +45,7 @@ def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) 
         waiting = review.consider(changes_of(ledger, played.report.edits, reading))
     review.check_ids()
     if options.close:
+        _keep(ledger, played, secret, review.act)
         remarks = _close(ledger, reading, played.report, options)
         played = replay()
         played.remarks += remarks
@@ -97,9 +98,11 @@ def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -
                     players=[ledger.names[player] for player in unseen],
                 )
             )
-    ledger.settle(closing, ledger.acts_ever + 1, records.CLOSING)
+    if not options.dry_run:
+        ledger.settle(closing, ledger.acts_ever + 1, records.CLOSING)
+    told = _("Would be closed: {what}.") if options.dry_run else _("Closed: {what}.")
     closed = [
-        _("Closed: {what}.", what=describe.entry_text(ledger, slot, settled))
+        told.fill({"what": describe.entry_text(ledger, slot, settled)})
         for slot, settled in closing.items()
         if settled.origin is Origin.DEFAULT
     ]

@@ -85,14 +85,14 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
         book.check_writable()
     with claim.claim(book.location, stamps.stamp, options) as ledger:
         shown = stamps.stamp.revision if stamps.stamp else ""
-        options = _without_repeated_close(options, ledger, ledger.length_at(shown), remarks)
+        options = _without_repeat(options, ledger, shown, remarks)
         view, order_books = _play(book, setup, ledger, options, shelf)
         remarks += view.remarks
         view.remarks, view.news_from = remarks, ledger.length_at(shown)
         if not options.dry_run:
             pages = written_pages(view, stamps)
             ours = records.PUBLISHED in ledger.latest or options.republish
-            stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=ours)
+            view.problems += stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=ours)
             claim.commit(ledger)
             _publish(book, pages, ledger)
             order_books.brief(view)
@@ -134,18 +134,19 @@ def _publish(book: Book, pages: Sequence[Page], ledger: Ledger) -> None:
         ) from error
 
 
-def _without_repeated_close(
-    options: Options, ledger: Ledger, published: int, remarks: list[Wording]
+def _without_repeat(
+    options: Options, ledger: Ledger, shown: str, remarks: list[Wording]
 ) -> Options:
-    """A close that is run again after a failure must not close the next step as well."""
-    unpublished = (entry for line, entry in ledger.entries.items() if line >= published)
-    if options.close and any(ledger.acts.get(e.act) == records.CLOSING for e in unpublished):
-        remarks.append(
-            _(
-                "The last close had not reached the book, so nothing more was closed. Look at "
-                "{to_do}, and close again if you mean to.",
-                to_do=words.TO_DO,
-            )
+    """A close or undo that is run again after a failure must not take the next step as well."""
+    unpublished = [record.data for record in ledger.log[ledger.length_at(shown) :]]
+    closed = any(ledger.acts.get(data.get("act", 0)) == records.CLOSING for data in unpublished)
+    undone = any(data["kind"] == records.UNDONE for data in unpublished)
+    if (options.close and closed) or (options.undo and undone):
+        message = _(
+            "Your last close or undo had not reached the book, so this one was not carried out. "
+            "Look at {to_do}, and repeat it if you mean to.",
+            to_do=words.TO_DO,
         )
-        return replace(options, close=None, close_for=())
+        remarks.append(message)
+        return replace(options, close=None, close_for=(), undo=False)
     return options

@@ -171,3 +171,33 @@ def test_the_log_only_grows(played):
     after = played.rows("Log")[1:]
     assert after[: len(before)] == before
     assert len(after) > len(before)
+
+
+def test_a_player_removed_before_the_start_leaves_no_rows_to_another(league):
+    league.type(Orders="1 | Merry | Attack").sync()
+    result = league.edit(lambda book: book["Players"].delete_rows(2)).sync()
+    assert (codes(result), len(result.waiting)) == ([("unknown-player", "Orders", "B2")], 2)
+
+
+def test_of_two_equal_rulings_one_can_be_rejected_for_good(played):
+    first, second = played.type(Rulings="1 | Ola | Victory points | 2\n" * 2).sync().changes
+    played.sync(accept=[first["id"]], reject=[second["id"]])
+    assert played.sync().changes == []
+    assert by_player(played.sync(accept=[second["id"]]), "victory_points")["Ola"] == 4
+
+
+def test_a_ruling_inserted_above_another_applies_before_it(club):
+    club.found("fire-and-sword", Players="Ola | | | D6\nJan | | | D7", Rulings="1 | Ola | Hex | D7")
+    assert codes(club.sync(close="orders")) == [("hex-not-free", "Rulings", "D2")]
+    club.edit(lambda book: book["Rulings"].insert_rows(2)).set(
+        "Rulings", A2=1, B2="Jan", C2="Hex", D2="D8"
+    )
+    assert by_player(club.sync(accept_changes=True), "hex") == {"Ola": "D7", "Jan": "D8"}
+
+
+def test_a_dry_run_only_says_what_it_would_close(league):
+    result = league.sync(dry_run=True, close="orders", close_for="Ola")
+    assert (len(result.waiting), result.notices[0]["message"]) == (
+        4,
+        "Would be closed: Round 1, Ola, order: Defend.",
+    )

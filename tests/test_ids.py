@@ -80,3 +80,15 @@ def test_a_book_that_is_behind_is_published_again(played):
 def test_a_members_tab_of_the_same_name_is_never_overwritten(league):
     league.edit(lambda book: book.create_sheet("History").append(["The club was founded in 1998"]))
     assert refusal(league) == "tab-exists"
+
+
+def test_a_wiped_stamp_is_told_from_a_members_new_tab(played):
+    before = played.rows("Battles")
+    played.rename("History", "Ledger").edit(
+        lambda book: book.create_sheet("History").append(["1998"])
+    )
+    result = played.edit(lambda book: book["Battles"].delete_rows(1)).sync()
+    assert [(problem["code"], problem["tab"]) for problem in result.problems] == [
+        ("no-room", "History")
+    ]
+    assert (played.rows("History"), played.rows("Battles")) == ([["1998"]], before)

@@ -162,3 +162,13 @@ def test_watch_stops_cleanly_on_ctrl_c(league):
         next(line for line in process.stdout if "Awaited" in line)
         process.send_signal(signal.SIGINT)
         assert (process.stdout.read().endswith("Stopped.\n"), process.wait()) == (True, 0)
+
+
+def test_an_undo_that_did_not_reach_the_book_and_is_run_again_undoes_once(league):
+    league.sync(close="orders")
+    league.sync(close="results")
+    stale = league.path.read_bytes()
+    for _ in range(2):
+        league.path.write_bytes(stale)
+        cli("undo", league.path)
+    assert {step for _, step in awaited(league.sync())} == {"result"}

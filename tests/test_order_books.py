@@ -223,3 +223,29 @@ def test_a_winner_without_an_order_book_is_not_told_in_public(club, private):
     Club(private / "jan.xlsx").type(Orders="1 | Field | | 37 | janissaries")
     assert "janissaries" not in json.dumps([club.sync().to_json(), club.tabs()])
     assert "Ask the GM for the news" in club.text("To do")
+
+
+def test_an_order_book_never_passes_to_another_player(league, books):
+    books["Merry"].set("Orders", B2="Attack")
+    before, result = books["Merry"].path.read_bytes(), league.set("Players", A2="Adam").sync()
+    assert (awaited(result)[0], result.notices[0]["code"]) == (
+        ("Adam", "order"),
+        "orphan-order-book",
+    )
+    assert books["Merry"].path.read_bytes() == before
+
+    league.sync(close="orders")
+    league.set("Players", A4="Jan K").sync(accept_changes=True)
+    league.type(Players="Jan | | | 2").sync(accept_changes=True)
+    assert books["Jan"].rows("Briefing")[0][0] == "Jan K"
+
+
+def test_an_order_set_aside_is_given_again_in_secret(league, books):
+    for name in "Merry", "Ola":
+        books[name].set("Orders", B2="Attack")
+    league.sync()
+    league.type(Pairings="1 | Merry | Zofia").sync(accept_changes=True)
+    assert (league.sync().changes, len(league.sync().waiting)) == ([], 4)
+    books["Merry"].type(Orders="1 | Attack")
+    assert ("Merry", "order") not in awaited(league.sync())
+    assert league.text("Log").count("Merry, order") == 1

@@ -158,3 +158,9 @@ def test_a_tab_that_a_members_formula_reads_keeps_its_title(played):
     played.type(Setup="Language | pl").sync()
     assert ("Bitwy" in played.tabs(), "Tabela" in played.tabs()) == (True, False)
     assert played.rows("Standings")[0][:2] == ["Miejsce", "Gracz"]
+
+
+def test_a_help_tab_that_the_gm_has_added_to_stays(club):
+    cli("new", "bolt-action", club.path, "--players", "Merry,Ola")
+    club.set("Help", B20="We meet on Fridays").set("Setup", B5="pl").sync()
+    assert "We meet on Fridays" in club.text("Help")

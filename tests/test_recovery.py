@@ -86,6 +86,8 @@ def test_order_books_are_invited_again_after_adopt(league, home, tmp_path_factor
     Club(book).set("Orders", B2="Attack")
     shutil.rmtree(home)
     cli("adopt", league.path, "--yes")
+    result = league.type(Orders="1 | Ola | Defend\n1 | Merry | Attack").sync()
+    assert (awaited(result)[0], result.notices[0]["code"]) == (("Ola", "order"), "invite-again")
     assert cli("invite", league.path, "Jan", book).exit_code == 2
     assert cli("invite", league.path, "Ola", book).exit_code == 0
     assert ("Ola", "order") not in awaited(league.sync())

@@ -345,3 +345,14 @@ def test_a_wrong_dimension_hides_no_rows(played):
 def test_a_needed_column_that_is_gone_is_named(league):
     league.type(Results="1 | Merry | Victory").set("Results", D1=None).sync(close="orders")
     assert "no column has the heading Units lost" in league.text("To do")
+
+
+def test_headings_sorted_in_among_the_players(club):
+    club.write(
+        {
+            "Setup": [["Setting", "Value"], ["Rules", "bolt-action"]],
+            "Players": [["Adam"], ["Player"], ["Tom"], ["Zofia"]],
+        }
+    )
+    with pytest.raises(SyncError, match="Players A2: the headings seem to have been sorted"):
+        club.sync()

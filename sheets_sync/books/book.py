@@ -35,16 +35,17 @@ class Grid:
     rows: dict[int, Row] = field(default_factory=dict)
     merges: list[Area] = field(default_factory=list)
 
-    def values(self, columns: int) -> dict[tuple[int, int], Value]:
+    def values(self, page: Page) -> dict[tuple[int, int], Value]:
+        """Those that lie where the page goes."""
         return {
             (row, column): value
             for row, cells in self.rows.items()
             for column, value in cells.items()
-            if column <= columns
+            if column <= page.reach(row)
         }
 
     def shows(self, page: Page) -> bool:
-        return self.values(page.reach) == page.values()
+        return self.values(page) == page.values()
 
 
 class BookChanged(Exception):

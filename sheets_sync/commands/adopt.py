@@ -31,6 +31,9 @@ def adopt(book: Book, confirm: Callable[[View, Sequence[Wording]], bool]) -> Non
         ledger.fresh = list(ledger.log)
         ledger.add(records.LOCATION, book=book.location)
         ledger.add(records.PUBLISHED)
+        # Rows typed under their names in the shared book must still not count.
+        for player in sorted(ledger.invited & ledger.names.playing.keys()):
+            ledger.add(records.ORDER_BOOK, player=ledger.names[player], book=None)
         if not log.view.state.finished:
             ledger.commit_to(new_secret())
         file.set_aside(ledger.id)

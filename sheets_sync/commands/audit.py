@@ -84,7 +84,7 @@ def _compare(page: Page, stamps: Stamps) -> Iterator[Problem]:
         )
         yield Problem("missing-tab", message, Place(page.tab, page.title))
         return
-    shown, due = stamps.book.grid(tab.title).values(page.reach), page.values()
+    shown, due = stamps.book.grid(tab.title).values(page), page.values()
     for at in sorted(shown.keys() | due.keys()):
         if shown.get(at) != due.get(at):
             message = _(

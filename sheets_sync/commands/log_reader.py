@@ -75,6 +75,7 @@ def differences(book: Book, log: BookLog) -> list[Wording]:
     review = Review(ledger, options)
     try:
         reading = intake.take_ground(book, read_setup(book), ledger, review)
+        reading.typed.private = log.ledger.invited
         intake.take_forms(book, reading, ledger, review)
         settling.play_on(ledger, reading, review, options)
     except SyncError as error:

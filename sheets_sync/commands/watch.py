@@ -10,6 +10,7 @@ from sheets_sync.books.links import is_link
 from sheets_sync.books.shelf import Shelf
 from sheets_sync.forms import words
 from sheets_sync.forms.headings import titles_of
+from sheets_sync.journal import file
 from sheets_sync.options import Options
 from sheets_sync.problems import SyncError
 from sheets_sync.sync import run
@@ -29,7 +30,13 @@ def watch(address: str, shelf: Shelf, quiet: float) -> Iterator[View | SyncError
             outcome: View | SyncError
             try:
                 outcome = run(address, Options(), shelf)
-                books = [address, *outcome.ledger.order_book_of.values()]
+                # The campaign file too, for it changes when somebody is invited.
+                ledger = outcome.ledger
+                books = [
+                    address,
+                    str(file.path_of(ledger.id)),
+                    *filter(None, ledger.order_book_of.values()),
+                ]
                 # What was seen before the sync: an edit made during it still counts as new.
                 synced = None if outcome.is_incomplete else now
                 news: object = outcome.result()

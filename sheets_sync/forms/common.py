@@ -84,7 +84,17 @@ def rulings_form(
             value,
             Column("reason", words.REASON, Kind(), 30),
         ),
-        (Step(RULING, entry, rule, _("ruling"), identity=lambda ruling: ruling[:3], **step),),
+        (
+            Step(
+                RULING,
+                entry,
+                rule,
+                _("ruling"),
+                identity=lambda ruling: ruling[:3],
+                spacing=1024,
+                **step,
+            ),
+        ),
         _("The GM's awards and penalties. Round 0 is the start."),
     )
 

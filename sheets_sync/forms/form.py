@@ -36,6 +36,7 @@ class Step:
     several_by: str | None = None  # a slot may take several rows, which differ in this field
     # For a tab whose rows are numbered instead: what marks an edited row as still the same one.
     identity: Callable[[Any], Any] | None = None
+    spacing: int = 1  # of those numbers; with room between them, an inserted row keeps its place
     twin: Callable[[Slot, Any], Iterable[tuple[Slot, Any]]] = lambda slot, entry: ()
     faults: Callable[[Any], Iterable[Fault]] = lambda entry: ()
 

@@ -1,5 +1,6 @@
 """Finding a form's tab in a book, and its table on the tab, wherever people have put them."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from sheets_sync.forms.form import KEYS, Column, Form
 from sheets_sync.forms.kinds import is_blank
 from sheets_sync.locale import Word, Wording, _
 from sheets_sync.problems import Place, Problem
-from sheets_sync.text import key, nearest
+from sheets_sync.text import fold, key, nearest
 
 DEEPEST_HEADINGS = 50  # filled rows that may stand above them
 
@@ -69,7 +70,7 @@ class Table:
 
     def _is_entry(self, number: int, cells: Mapping[str, Value]) -> bool:
         if number < self._top:  # a title, unless sorting has moved the headings down
-            return isinstance(cells.get("round"), int) and len(cells) > len(KEYS)
+            return isinstance(cells.get("round"), int) and bool(cells.keys() - set(KEYS))
         return number > self._top and not all(
             (column := self._columns.get(key(str(value)))) and column.field == field
             for field, value in cells.items()
@@ -96,6 +97,22 @@ class Table:
         for column in self.form.columns:
             if column.field not in self.fields:
                 self._miss(column, strangers)
+        if "round" not in self.form.by_field and self._is_sorted_in():
+            message = _(
+                "the headings seem to have been sorted in among the rows. Move them back to the "
+                "top; or, if that is a title above them, leave a blank row under it."
+            )
+            self._refuse("sorted-headings", message, min(named))
+
+    def _is_sorted_in(self) -> bool:
+        """Where rows have no round, nothing else tells those above the headings from a title."""
+        rows = self.grid.rows
+        for column in self.fields.values() if self._top - 1 in rows else ():
+            texts = [fold(str(row[column])) for row in rows.values() if column in row]
+            is_above = column in rows[self._top - 1] and len(texts) > 2
+            if is_above and texts in (sorted(texts), sorted(texts, reverse=True)):
+                return True
+        return False
 
     def _miss(self, column: Column, strangers: Mapping[int, str]) -> None:
         for n, heading in strangers.items():
@@ -119,8 +136,6 @@ class Table:
 
     def _spanned(self) -> dict[int, Row]:
         """The value of each cell merged downward, for the filled rows that it spans."""
-        from bisect import bisect
-
         rows, numbers = self.grid.rows, sorted(self.grid.rows)
         spanned: dict[int, Row] = {}
         for area in self.grid.merges:

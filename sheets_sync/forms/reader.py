@@ -70,9 +70,10 @@ class FormReader:
             player = errors["player"].likely if "player" in errors else values.get("player")
             self._doubt(steps, values.get("round"), player)
             return
-        for step in steps:
-            if not any(name in cells for name in step.entry._fields):
-                continue
+        # A Field row that gives only a role is for the role's step alone.
+        details = cells.keys() - set(common)
+        addressed = [step for step in steps if details.intersection(step.entry._fields)]
+        for step in addressed or [s for s in steps if self.form.selector in s.entry._fields]:
             own = dict.fromkeys((*step.entry._fields, *step.subject_from))
             if self._is_whole(source, [name for name in own if name not in common], values, errors):
                 self._enter(step, values, source)
@@ -159,7 +160,8 @@ class FormReader:
             if other != entry and (not by or getattr(other, by) == getattr(entry, by)):
                 self.reading.typed.disputed.add(slot)
                 return its_source
-        entries.setdefault(entry, source)
+        if entries.setdefault(entry, source) is not source:
+            self.reading.typed.repeated.add(slot)
         return None
 
     def _refuse_entry(self, fault: Fault, source: Source) -> None:

@@ -67,7 +67,7 @@ def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) ->
     assert identity
     old = {slot: s.answer[0] for slot, s in ledger.settled.items() if slot.step == step.name}
     new = {source: answer[0] for source, answer in typed.items()}
-    edits = []
+    numbers: dict[Slot, int] = {}
     likenesses: tuple[Callable[[Any, Any], bool], ...] = (
         lambda a, b: a == b,
         lambda a, b: identity(a) == identity(b),
@@ -77,11 +77,19 @@ def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) ->
         for source, entry in list(new.items()):
             if slot := next((slot for slot, was in old.items() if alike(was, entry)), None):
                 del new[source]
+                numbers[source] = slot.nth
                 if (was := old.pop(slot)) != entry:
-                    edits.append(Edit(slot, source, (was,), Settled((entry,))))
-    yield from edits
-    for number, (source, entry) in enumerate(new.items(), start=ledger.next_number(step.name)):
-        yield Edit(source._replace(nth=number), source, (), Settled((entry,)))
+                    yield Edit(slot, source, (was,), Settled((entry,)))
+    used, rows = ledger.numbers_used(step.name), list(typed)
+    for n, source in enumerate(rows):
+        if source in new:
+            above = numbers[rows[n - 1]] if n else 0
+            below = next((numbers[row] for row in rows[n:] if row in numbers), above)
+            number = (above + below) // 2
+            if not above < number < below or number in used:
+                number = max(used, default=0) + step.spacing
+            used.add(numbers.setdefault(source, number))
+            yield Edit(source._replace(nth=number), source, (), Settled((new[source],)))
 
 
 def changes_of(ledger: Ledger, edits: Iterable[Edit], reading: Reading) -> list[Change]:
@@ -91,12 +99,17 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], reading: Reading) -> list[
         first = next((entry for entry in edit.new.answer if entry not in edit.old), None)
         by_row.setdefault(reading.place(edit.source, entry=first) or edit.slot, []).append(edit)
     changes, seen = [], Counter[str]()
+    in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
     for row in by_row.values():
         content = json.dumps([_content(ledger, edit) for edit in row])
-        seen[content] += 1  # equal rulings all apply, so each needs an id of its own
+        # Equal rulings all apply, so each needs an id of its own, which outlasts the others' turn.
+        seen[content] += 1
+        alike = 0 if row[0].old else in_force[row[0].new]
         message = Joined(" ", *(_message(ledger, edit) for edit in row))
         changes.append(
-            Change(digest(f"{content}{seen[content]}"), _cell(row[0], reading), message, row)
+            Change(
+                digest(f"{content}{alike + seen[content]}"), _cell(row[0], reading), message, row
+            )
         )
     return changes
 

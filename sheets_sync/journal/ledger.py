@@ -37,7 +37,9 @@ class Ledger:
         self.revisions: set[str] = set()  # each check that the Log has ever ended in
         self.secret: str | None = None  # None once it is out
         self.rejected: set[str] = set()
-        self.order_books: dict[str, str] = {}  # by name, since numbers shift until the start
+        # By name until the start, for numbers shift till then. None: lost with a campaign file.
+        self.order_books: dict[str | int, str | None] = {}
+        self.invited: set[int] = set()  # as far as the Log says
         self.standings: dict[int, dict[str, Any]] = {}
         self.latest: dict[str, dict[str, Any]] = {}  # the last record of each kind
         self._history: list[Entry] = []
@@ -54,9 +56,14 @@ class Ledger:
         return self.latest.get(kinds.LOCATION, {}).get("book")
 
     @property
-    def order_book_of(self) -> dict[int, str]:
-        books = self.order_books.items()
-        return {number: book for name, book in books if (number := self.names.number(name))}
+    def order_book_of(self) -> dict[int, str | None]:
+        books = {self._owner(key): book for key, book in self.order_books.items()}
+        return {number: books[number] for number in self.names.playing if number in books}
+
+    @property
+    def orphans(self) -> list[str]:
+        """The names on order books that belong to no player."""
+        return [key for key in self.order_books if isinstance(key, str) and not self._owner(key)]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -105,6 +112,7 @@ class Ledger:
             case kinds.BEGUN:
                 self.id, self.game = data["id"], GAMES[data["rules"]]
                 self.log, self.entries, self._history = [], {}, []
+                self.names, self.invited = Names(), set()
                 self._recount()
             case kinds.ENTRY | kinds.SEALED:
                 entry = Entry(*kinds.load_entry(self.game, data), data.get("act", 0), len(self.log))
@@ -126,12 +134,12 @@ class Ledger:
             case kinds.REJECTED:
                 self.rejected.add(data["change"])
             case kinds.ORDER_BOOK:
-                others = {
-                    p: b
-                    for p, b in self.order_books.items()
-                    if p != data["player"] and b != data["book"]
-                }
-                self.order_books = others | {data["player"]: data["book"]}
+                book, name = data["book"], data["player"]
+                owner = self.names.number(name) if self.started else name
+                kept = {o: b for o, b in self.order_books.items() if not b or b != book}
+                self.order_books = kept | {owner or name: book}
+            case kinds.INVITED:
+                self.invited.add(int(data["player"]))
             case kinds.STANDINGS:
                 self.standings[data["round"]] = data
         if kind in kinds.PUBLIC:
@@ -143,8 +151,16 @@ class Ledger:
         self.settled[slot], self.lines[slot] = entry.settled, entry.line
         if slot.step == PLAYER:
             self.names.add(slot.nth, entry.settled.answer[0].name)
-        elif not self.started and (form := self.game.form_of.get(slot.step)):
-            self.started = form.tab is words.ORDERS
+        elif (
+            not self.started
+            and (form := self.game.form_of.get(slot.step))
+            and form.tab is words.ORDERS
+        ):
+            self.order_books = {self._owner(key) or key: b for key, b in self.order_books.items()}
+            self.started = True
+
+    def _owner(self, key: str | int) -> int | None:
+        return key if isinstance(key, int) else None if self.started else self.names.number(key)
 
     def _recount(self) -> None:
         self.settled, self.lines = {}, {}
@@ -153,9 +169,9 @@ class Ledger:
                 self._count(entry)
         self.names.keep_only(slot.nth for slot in self.settled if slot.step == PLAYER)
 
-    def next_number(self, step: str) -> int:
-        """For a new player or ruling. A number is never used twice."""
-        return 1 + max((e.slot.nth for e in self._history if e.slot.step == step), default=0)
+    def numbers_used(self, step: str) -> set[int]:
+        """By players or rulings, undone ones too: a number is never given twice."""
+        return {entry.slot.nth for entry in self._history if entry.slot.step == step}
 
 
 def new_secret() -> str:

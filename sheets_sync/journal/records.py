@@ -16,7 +16,8 @@ COMMITMENT = "commitment"  # hash: of the dice secret
 SECRET = "secret"  # secret: at the end
 UNDONE = "undone"  # act, by
 REPLAYED = "replayed"  # round: a later release gave it other standings
-PUBLIC = (BEGUN, ENTRY, COMMITMENT, SECRET, UNDONE, REPLAYED)
+INVITED = "invited"  # player: he has an order book
+PUBLIC = (BEGUN, ENTRY, INVITED, COMMITMENT, SECRET, UNDONE, REPLAYED)
 
 # Private kinds.
 SEALED = "sealed"  # an entry that binds before it is public
@@ -24,7 +25,7 @@ KEY = "key"  # secret
 LOCATION = "location"  # book; null once another campaign has taken its place
 PUBLISHED = "published"  # the book has carried this campaign's id
 REJECTED = "rejected"  # change
-ORDER_BOOK = "order-book"  # player, book
+ORDER_BOOK = "order-book"  # player (his name), book; null after an adoption
 STANDINGS = "standings"  # round, acts, rows
 SEEN = "seen"  # digest, time: when To do last changed
 

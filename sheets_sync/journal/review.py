@@ -42,7 +42,14 @@ class Review:
     def remarks(self) -> list[Wording]:
         return [
             *(_("Accepted: {change}", change=change) for change in self.accepted),
-            *(_("Rejected: {change}", change=change) for change in self.rejected),
+            *(
+                _(
+                    "Rejected: {change} To accept it after all: --accept {id}",
+                    change=change,
+                    id=change.id,
+                )
+                for change in self.rejected
+            ),
         ]
 
     def unrejected(self, changes: Sequence[Change]) -> list[Change]:

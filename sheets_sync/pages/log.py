@@ -89,6 +89,8 @@ def _sentence(ledger: Ledger, record: Record) -> Wording:
                 "The dice come from a secret, shown at the end. Its hash begins {hash}.",
                 hash=data["hash"][:16],
             )
+        case records.INVITED:
+            return _("{player} has an order book.", player=ledger.names[data["player"]])
         case records.SECRET:
             return _(
                 "The dice secret was {secret}. Anybody can check the dice with sheets-sync audit.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from textwrap import wrap
 from typing import Any, Literal, NamedTuple
 
 from sheets_sync.locale import Word, show
@@ -77,14 +78,14 @@ class Page:
     is_picture: bool = False
     replaces: str | None = None  # the title of the tab that holds it now
     old_width: int = 0
+    is_stamped: bool = False
 
     def __post_init__(self) -> None:
         self.title = str(self.tab)
 
-    @property
-    def reach(self) -> int:
-        """The last column that is ours. Whatever lies beyond is the members'."""
-        return max(len(self.widths), self.old_width)
+    def reach(self, row: int) -> int:
+        """The last column of a row that is ours. The rest, below the stamp too, is the members'."""
+        return max(len(self.widths), self.old_width) - (self.is_stamped and row > 1)
 
     def values(self) -> dict[tuple[int, int], str | int]:
         return {
@@ -147,8 +148,6 @@ def pieces(text: str, width: int) -> list[str]:
     """The text, cut so that each piece fits the tallest row there can be."""
     if len(text) // (width // 2) + text.count("\n") < MOST_LINES:
         return [text]
-    from textwrap import wrap
-
     parts: list[list[str]] = [[]]
     for line in text.split("\n"):
         for part in wrap(line, width * MOST_LINES // 2):

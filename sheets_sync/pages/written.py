@@ -5,6 +5,7 @@ from datetime import datetime
 from sheets_sync.forms import words
 from sheets_sync.home import digest
 from sheets_sync.journal import records
+from sheets_sync.locale import Language, speaking
 from sheets_sync.pages.blank_forms import help_page
 from sheets_sync.pages.log import log_page
 from sheets_sync.pages.page import Page
@@ -21,11 +22,21 @@ def result_pages(view: View) -> list[Page]:
 
 def written_pages(view: View, stamps: Stamps | None = None) -> list[Page]:
     pages = [_dated_to_do(view), *result_pages(view)]
-    # Help is the GM's to add to, so it is rewritten only to change its language.
-    old = stamps.tabs.get(words.HELP) if stamps else None
-    if old and old.title != str(words.HELP):
+    if stamps and _is_help_in_another_language(view, stamps):
         pages.append(help_page(view.game))
     return pages
+
+
+def _is_help_in_another_language(view: View, stamps: Stamps) -> bool:
+    """And just as it was written: Help is the GM's to add to."""
+    old = stamps.tabs.get(words.HELP)
+    if not old or old.title == str(words.HELP):
+        return False
+    for language in Language:
+        with speaking(language):
+            if stamps.book.grid(old.title).shows(help_page(view.game)):
+                return True
+    return False
 
 
 def _dated_to_do(view: View) -> Page:

@@ -103,3 +103,15 @@ def test_the_same_campaign_gives_the_same_cells(name, sheet, tmp_path, monkeypat
         # All but the campaign's id, the checks that follow from it, and the time.
         found.append((result, re.sub(r"\b[0-9a-f]{8,10}\b|\d\d:\d\d", "", repr(club.tabs()))))
     assert found[0] == found[1]
+
+
+def test_no_cell_of_the_members_is_written_over(club):
+    club.found("fire-and-sword", Players="Ola | | | A1\nJan | | | B1", Hexes="A1\nB1").sync()
+    club.set("Standings", I2="under the stamp").set("Map", G3="beside the map")
+    result = club.type(Hexes="K1").sync(close="orders")
+    assert codes(result) == [("no-room", "Map", "G3")]
+    assert ("under the stamp" in club.text("Standings"), "beside" in club.text("Map")) == (
+        True,
+        True,
+    )
+    assert (club.set("Map", G3=None).sync().status, "K1" in club.text("Map")) == (0, True)

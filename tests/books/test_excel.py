@@ -10,6 +10,7 @@ import pytest
 from lxml import etree
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
+from openpyxl.worksheet.table import Table
 
 from sheets_sync import SyncError
 from sheets_sync.books.book import Moment
@@ -182,3 +183,10 @@ def test_permissions_symlinks_and_backups(league, tmp_path, home):
     backups = sorted(home.glob("backups/*/*"))
     assert (len(backups), backups[-1].read_bytes()) == (5, before)
     assert {path.name for path in tmp_path.iterdir()} == {"home", "league.xlsx", "link.xlsx"}
+
+
+def test_a_members_table_over_our_headings_keeps_matching_them(played):
+    played.edit(lambda book: book["History"].add_table(Table(displayName="Mine", ref="A1:J5")))
+    played.sync(close="orders")
+    table = openpyxl.load_workbook(played.path)["History"].tables["Mine"]
+    assert table.column_names == played.rows("History")[0]

@@ -81,7 +81,9 @@ class Package:
 
     def related(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and name of each part that `part` refers to, by relationship id."""
-        found = {}
+        found: dict[str, tuple[str, str]] = {}
+        if _relations_of(part) not in self:
+            return found
         for link in self.xml(_relations_of(part)).iterfind("{*}Relationship"):
             path = posixpath.join("/", posixpath.dirname(part), unquote(link.get("Target", "")))
             kind = link.get("Type", "").rpartition("/")[2]

@@ -7,7 +7,7 @@ from functools import cached_property
 from html import escape
 from itertools import islice
 
-from sheets_sync.books.book import Grid, Row, within_limits
+from sheets_sync.books.book import Grid, Row, parse_area, within_limits
 from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.worksheet import Worksheet
@@ -95,9 +95,21 @@ class Workbook:
         if xml == old or (not sheet.overwrites_formula and self._shows(page.replaces, page)):
             return renamed
         self._package.put(part, xml)
+        self._rename_table_columns(part, page)
         if sheet.overwrites_formula and (chain := self._package.find(self._part, "calcChain")):
             self._package.remove(self._part, chain)
         return True
+
+    def _rename_table_columns(self, part: str, page: Page) -> None:
+        """Excel calls a file damaged if a member's table names a column unlike its heading."""
+        for kind, name in self._package.related(part).values():
+            table = self._package.xml(name) if kind == "table" else None
+            if table is not None and (area := parse_area(table.get("ref", ""))).top == 1:
+                columns = table.iter(tag("tableColumn"))
+                for column, cell in zip(columns, page.rows[0][area.left - 1 :], strict=False):
+                    if cell.value and column.get("name") != cell.value:
+                        column.set("name", str(cell.value))
+                        self._package.put(name, serialise(table))
 
     def _shows(self, title: str, page: Page) -> bool:
         """By value, since every spreadsheet program saves the same cells its own way."""

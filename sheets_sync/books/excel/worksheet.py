@@ -76,7 +76,7 @@ class Worksheet:
         for row in data.iterchildren(ROW):
             number = int(row.get("r") or number + 1)
             for column, cell in numbered(row):
-                if column > self.page.reach:
+                if column > self.page.reach(number):
                     cell.set("r", cell_name(number, column))
                     self._kept[number].append(
                         etree.tostring(cell, encoding="unicode", with_tail=False)
@@ -89,8 +89,9 @@ class Worksheet:
 
     def _may_hold_others_cells(self, old: bytes) -> bool:
         """A quick look that spares parsing a long tab which holds our plain cells alone."""
-        ours = "|".join(column_name(n) for n in range(1, self.page.reach + 1))
-        foreign = rf'<(?:f[ >/]|c(?! r="(?:{ours})\d)[ >])'.encode()
+        columns = "|".join(column_name(n) for n in range(1, self.page.reach(2) + 1))
+        ours = rf'(?:{columns})\d|{cell_name(1, self.page.reach(1))}"'
+        foreign = rf'<(?:f[ >/]|c(?! r="(?:{ours}))[ >])'.encode()
         return b"<sheetData>" not in old or re.search(foreign, old) is not None
 
     def _set_columns(self) -> None:
@@ -109,7 +110,10 @@ class Worksheet:
         merges = self._section("mergeCells")
         old = [parse_area(merge.get("ref", "")) for merge in merges.iterchildren(tag("mergeCell"))]
         merges.clear()
-        for area in [*self.page.merges, *(area for area in old if area.left > self.page.reach)]:
+        for area in [
+            *self.page.merges,
+            *(area for area in old if area.left > self.page.reach(area.top)),
+        ]:
             add(merges, "mergeCell", ref=area_name(area))
         if not len(merges):
             self._root.remove(merges)

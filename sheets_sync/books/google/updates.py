@@ -55,7 +55,7 @@ def add_tab(tab: Tab, page: Page, index: int) -> Request:
         *(area.bottom for area, _check in page.checks),
         LEAST_ROWS,
     )
-    tab.columns = max(26, page.reach)
+    tab.columns = max(26, page.reach(1))
     grid = {
         "rowCount": tab.rows,
         "columnCount": tab.columns,
@@ -109,15 +109,15 @@ def _set_properties(tab: Tab, fields: str, **properties: Any) -> Request:
 def _grow(tab: Tab, page: Page) -> Iterator[Request]:
     for name, has, needs in (
         ("rowCount", tab.rows, len(page.rows) + 1),
-        ("columnCount", tab.columns, page.reach),
+        ("columnCount", tab.columns, page.reach(1)),
     ):
         if has < needs:
             yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
 
 
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
-    own = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach]
-    old_merges = [area for area in tab.grid.merges if area.left <= page.reach]
+    own = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach(n)]
+    old_merges = [area for area in tab.grid.merges if area.left <= page.reach(area.top)]
     last = max(len(page.rows), *own, *(area.bottom for area in old_merges), 1)
     first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
     for area in old_merges:
@@ -136,7 +136,9 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
 
 def _first_difference(grid: Grid, page: Page) -> int:
     for number, cells in enumerate(page.rows[1:], start=2):
-        shown = {n: value for n, value in grid.rows.get(number, {}).items() if n <= page.reach}
+        shown = {
+            n: value for n, value in grid.rows.get(number, {}).items() if n <= page.reach(number)
+        }
         if shown != {n: cell.value for n, cell in enumerate(cells, 1) if cell.value is not None}:
             return number
     return len(page.rows) + 1
@@ -149,7 +151,7 @@ def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
             "repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}
         }
 
-    yield paint(Area(top, 1, bottom, page.reach), None)
+    yield paint(Area(top, 1, bottom, page.reach(top)), None)
     for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
         yield paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
     for first, last, styles in _runs(
@@ -163,7 +165,7 @@ def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     """Whatever a range's rows don't cover is cleared."""
 
     def put(first: int, last: int, rows: list[Request]) -> Request:
-        where = tab.range(Area(first, 1, last, page.reach))
+        where = tab.range(Area(first, 1, last, page.reach(first)))
         return {"updateCells": {"range": where, "rows": rows, "fields": "userEnteredValue"}}
 
     rows, size = list[Request](), 0
