@@ -5,21 +5,17 @@ from functools import partial
 
 from rules.dice import keyed_die
 from rules.report import Report, State
-from rules.slots import Origin, Settled, Slot
+from rules.slots import Origin
 from sheets_sync import describe
-from sheets_sync.forms import words
-from sheets_sync.forms.kinds import PlayerName, Unreadable
+from sheets_sync.closing import close
 from sheets_sync.forms.reading import Reading
 from sheets_sync.journal import records
 from sheets_sync.journal.changes import changes_of
 from sheets_sync.journal.ledger import Ledger, new_secret
 from sheets_sync.journal.review import Review
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.locale import Wording
 from sheets_sync.options import Options
-from sheets_sync.problems import SyncError
 from sheets_sync.result import standing_json
-
-CLOSABLE = {"orders": words.ORDERS, "results": words.RESULTS}
 
 
 @dataclass
@@ -46,7 +42,7 @@ def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) 
     review.check_ids()
     if options.close:
         _keep(ledger, played, secret, review.act)
-        remarks = _close(ledger, reading, played.report, options)
+        remarks = close(ledger, reading, played.report, options)
         played = replay()
         played.remarks += remarks
         waiting = review.unrejected(changes_of(ledger, played.report.edits, reading))
@@ -55,66 +51,6 @@ def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) 
     if ledger.started:
         played.remarks += _compare_rounds(ledger, played.state)
     return played
-
-
-def undo(ledger: Ledger) -> Wording:
-    if not ledger.acts:
-        raise SyncError("nothing-to-undo", _("There is no close or acceptance to take back."))
-    act, by = max(ledger.acts.items())
-    entries = [entry for entry in ledger.entries.values() if entry.act == act]
-    ledger.add(records.UNDONE, act=act, by=by)
-    told = (describe.entry_text(ledger, entry.slot, entry.settled) for entry in entries)
-    return _("Taken back: {what}.", what=Joined("; ", *told))
-
-
-def _close(ledger: Ledger, reading: Reading, report: Report, options: Options) -> list[Wording]:
-    """Give defaults to those awaited now, and to nobody whom that brings up next."""
-    named = [player_number(ledger, name) for name in options.close_for]
-    closing: dict[Slot, Settled] = {}
-    remarks: list[Wording] = []
-    for question in report.questions:
-        slot = question.slot
-        if ledger.game.form_of[slot.step].tab is not CLOSABLE[options.close or ""]:
-            continue
-        if named and slot.player not in named:
-            continue
-        what = describe.slot_title(ledger, slot)
-        unseen = [s.player for s in question.closing if (s.step, s.player) in reading.typed.unseen]
-        if not question.closing:
-            remarks.append(_("Not closed, since the reports disagree: {what}.", what=what))
-        elif set(unseen) <= set(named):
-            closing |= question.closing
-            remarks += [
-                _("Closed although his rows could not be read: {what}.", what=what)
-                for player in unseen
-                if player == slot.player
-            ]
-        else:
-            remarks.append(
-                _(
-                    "Not closed, since rows could not be read: {what}. To close it all the same, "
-                    "add --for and the name: {players}.",
-                    what=what,
-                    players=[ledger.names[player] for player in unseen],
-                )
-            )
-    if not options.dry_run:
-        ledger.settle(closing, ledger.acts_ever + 1, records.CLOSING)
-    told = _("Would be closed: {what}.") if options.dry_run else _("Closed: {what}.")
-    closed = [
-        told.fill({"what": describe.entry_text(ledger, slot, settled)})
-        for slot, settled in closing.items()
-        if settled.origin is Origin.DEFAULT
-    ]
-    return [*closed, *remarks] or [_("There was nothing to close: see below what is awaited.")]
-
-
-def player_number(ledger: Ledger, name: str) -> int:
-    """Of a player named on the command line."""
-    try:
-        return PlayerName().parse(name, ledger.context)
-    except Unreadable as error:
-        raise SyncError(error.code, _("Nothing was done: {reason}", reason=error.message)) from None
 
 
 def _keep(ledger: Ledger, played: Played, secret: str, act: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from sheets_sync import intake, settling
+from sheets_sync import closing, ground, intake, settling
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.shelf import Shelf, location_of
 from sheets_sync.conflicts import conflict_warnings
@@ -104,9 +104,9 @@ def _play(
 ) -> tuple[View, OrderBooks]:
     """All that happens in memory."""
     was_started, old_revision = ledger.started, ledger.revision
-    undone = [settling.undo(ledger)] if options.undo else []
+    undone = [closing.undo(ledger)] if options.undo else []
     review = Review(ledger, options)
-    reading = intake.take_ground(book, setup, ledger, review)
+    reading = ground.take_ground(book, setup, ledger, review)
     if options.prepare:
         options.prepare(ledger)
     order_books = OrderBooks(ledger, reading, shelf)

@@ -356,3 +356,8 @@ def test_headings_sorted_in_among_the_players(club):
     )
     with pytest.raises(SyncError, match="Players A2: the headings seem to have been sorted"):
         club.sync()
+
+
+def test_a_tab_renamed_beyond_recognition_is_missed(league):
+    [notice] = league.rename("Orders", "Moves").sync().notices
+    assert (notice["code"], notice["tab"]) == ("missing-tab", "Orders")

@@ -8,6 +8,7 @@ from sheets_sync.books.book import Book
 from sheets_sync.books.excel.files import make_folder
 from sheets_sync.books.links import is_link
 from sheets_sync.books.shelf import Shelf, location_of
+from sheets_sync.closing import player_number
 from sheets_sync.commands.new import add_tabs, check_room, rounds_to_prefill
 from sheets_sync.forms import words
 from sheets_sync.journal import records
@@ -19,7 +20,6 @@ from sheets_sync.pages.looks import TEXT, table
 from sheets_sync.pages.page import Check, FromColumn, OneOf, Page
 from sheets_sync.pages.stamps import Stamps, put_stamp
 from sheets_sync.problems import SyncError
-from sheets_sync.settling import player_number
 from sheets_sync.sync import run
 from sheets_sync.text import fold
 from sheets_sync.view import View

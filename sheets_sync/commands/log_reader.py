@@ -3,18 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
-from sheets_sync import intake, settling
 from sheets_sync.books.book import Book, Grid, cell_name
+from sheets_sync.commands.rehearsal import rehearse
 from sheets_sync.forms import words
 from sheets_sync.forms.headings import titles_of
-from sheets_sync.forms.setup import read_setup, refuse_order_book
+from sheets_sync.forms.setup import refuse_order_book
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Record
-from sheets_sync.journal.review import Review
 from sheets_sync.locale import Wording, _, speak
 from sheets_sync.narrator import settled_view
-from sheets_sync.options import Options
 from sheets_sync.pages.stamps import Stamps
 from sheets_sync.problems import Place, Problem, SyncError
 from sheets_sync.view import View
@@ -71,16 +69,10 @@ def read_log(book: Book) -> BookLog:
 
 def differences(book: Book, log: BookLog) -> list[Wording]:
     """Where the typed rows say something else than the Log."""
-    ledger, options = Ledger(log.ledger.log), Options(dry_run=True)
-    review = Review(ledger, options)
     try:
-        reading = intake.take_ground(book, read_setup(book), ledger, review)
-        reading.typed.private = log.ledger.invited
-        intake.take_forms(book, reading, ledger, review)
-        settling.play_on(ledger, reading, review, options)
+        return [str(change) for change in rehearse(book, Ledger(log.ledger.log)).changes]
     except SyncError as error:
         return [str(error)]
-    return [str(change) for change in review.pending]
 
 
 def _take(log: BookLog, text: str, place: Place, previous: str) -> str:

@@ -4,21 +4,18 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
-from sheets_sync import intake, limits, settling
+from sheets_sync import limits
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.draft import Draft
+from sheets_sync.commands.rehearsal import rehearse
 from sheets_sync.forms import words
 from sheets_sync.forms.headings import titles_of
 from sheets_sync.forms.kinds import NO_CONTEXT, Name, Unreadable
 from sheets_sync.forms.names import Context, Names
-from sheets_sync.forms.setup import read_setup
 from sheets_sync.games.game import Game, Rows
 from sheets_sync.journal import claim, file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.review import Review
 from sheets_sync.locale import Joined, _, current_language
-from sheets_sync.narrator import view_of
-from sheets_sync.options import Options
 from sheets_sync.pages.blank_forms import form_page, help_page, prefilled, setup_page
 from sheets_sync.pages.page import Page
 from sheets_sync.pages.stamps import Stamps, put_stamp, tab_in_the_way
@@ -104,12 +101,7 @@ def add_tabs(book: Book, pages: Sequence[Page]) -> None:
 
 def _preview(forms: Sequence[Page]) -> list[Page]:
     """The written tabs as the first sync will make them, but for the Log."""
-    book, ledger, options = Draft(forms), Ledger(), Options(dry_run=True)
-    review = Review(ledger, options)
-    reading = intake.take_ground(book, read_setup(book), ledger, review)
-    intake.take_forms(book, reading, ledger, review)
-    played = settling.play_on(ledger, reading, review, options)
-    view = view_of(ledger, played.state, played.report, reading)
+    view = rehearse(Draft(forms), Ledger())
     *pages, log = result_pages(view)
     del log.rows[1:]
     return [to_do_page(view), *pages, log]

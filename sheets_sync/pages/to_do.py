@@ -12,7 +12,8 @@ from sheets_sync.problems import Problem
 from sheets_sync.view import LEAGUE, Awaited, View
 
 WIDTH = 44
-RECENT_BATTLES = 5
+RECENT_BATTLES = 8
+CHANGES = _("Changes that wait for the GM. Until then, the old answer counts.")
 
 Item = tuple[Any, Any]  # who or where, and what
 
@@ -22,9 +23,7 @@ def to_do_page(view: View) -> Page:
     page = _page(words.TO_DO, _("Who"), view)
     _section(page, _("Problems"), ALERT, _placed(view.problems))
     changes = [(change.id, change) for change in view.changes]
-    _section(
-        page, _("Changes that wait for the GM. Until then, the old answer counts."), ALERT, changes
-    )
+    _section(page, CHANGES, ALERT, changes)
     _section(page, _("News from the scouts"), SECTION, _placed(view.intelligence))
     _section(page, _("Awaited"), SECTION, [(a.who, _asked(a)) for a in view.awaited])
     _section(page, _("Notices"), SECTION, _placed(view.notices))
@@ -56,18 +55,17 @@ def briefing_page(view: View, player: int) -> Page:
     page = _page(words.BRIEFING, name, view)
     _section(page, _("Problems"), ALERT, _placed(own(view.problems)))
     changes = [(c.id, c) for c in view.changes if any(slot.player == player for slot in c.answers)]
-    _section(
-        page, _("Changes that wait for the GM. Until then, the old answer counts."), ALERT, changes
-    )
+    _section(page, CHANGES, ALERT, changes)
     _section(page, _("News from the scouts"), SECTION, _placed(own(view.intelligence)))
     asked: list[Item] = [(a.tab, _asked(a)) for a in view.awaited if a.slot.player == player]
     others = list(dict.fromkeys(show(a.who) for a in view.awaited))
     rest = _("Nothing for now. Awaited: {players}.", players=others) if others else _("Nothing.")
     _section(page, _("You are asked for"), SECTION, asked or [(None, rest)])
     _section(page, _("Notices"), SECTION, _placed(own(view.notices)))
-    battles = [card for card in game.cards(view.state) if name in card.players][-RECENT_BATTLES:]
+    his = [card for card in game.cards(view.state) if name in card.players or not card.players]
+    battles = his[-RECENT_BATTLES:]
     cards = [(Joined(" ", game.round, c.round), Joined("\n", c.title, *c.lines)) for c in battles]
-    _section(page, _("Your latest battles"), SECTION, cards[::-1])
+    _section(page, _("The latest battles"), SECTION, cards[::-1])
     standings = [
         (f"{s.place}. {s.player}", describe.standing_text(game, s)) for s in view.state.standings
     ]
@@ -101,7 +99,7 @@ def deadline(view: View) -> Wording | None:
 
 
 def _asked(awaited: Awaited) -> Wording:
-    return Joined("\n", *awaited.lines, awaited.hint and str(awaited.hint))
+    return Joined("\n", *awaited.lines, awaited.hint)
 
 
 def _placed(problems: Iterable[Problem]) -> list[Item]:
