@@ -52,7 +52,7 @@ class Typed:
     # (round, step, player) of each bad row whose slot is not known; None where even that is not.
     doubts: set[tuple[int | None, str, int | None]] = field(default_factory=set)
     disputed: set[Slot] = field(default_factory=set)  # with a bad row, or two that disagree
-    repeated: set[Slot] = field(default_factory=set)  # with the same row twice
+    repeated: set[Slot] = field(default_factory=set)  # whose row has been typed once more
     private: set[int] = field(default_factory=set)  # players with an order book
     unseen: set[tuple[str, int]] = field(default_factory=set)  # (step, player): tab unreadable
 

@@ -34,7 +34,8 @@ def take_ground(book: Tabs, setup: Setup, ledger: Ledger, review: Review) -> Rea
     need_tab(book, words.PLAYERS)
     for form in game.ground:
         FormReader(form, ledger.context, game.faults, reading).read(book)
-    if problems := [*reading.problems, *reading.notices, *_namesakes(reading)]:
+    unfinished = [notice for notice in reading.notices if notice.code == "unfinished-row"]
+    if problems := [*reading.problems, *unfinished, *_namesakes(reading)]:
         raise unusable(problems)
 
     typed = _with_sides_as_first_spelt(reading.typed.answers)

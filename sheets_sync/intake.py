@@ -45,11 +45,12 @@ def take_forms(book: Tabs, reading: Reading, ledger: Ledger, review: Review) -> 
 def take_gm_rows(
     typed: Mapping[Slot, Answer], reading: Reading, ledger: Ledger, review: Review
 ) -> None:
-    edits = list(gm_edits(ledger, typed))
     if ledger.started:
-        review.pending += review.consider(changes_of(ledger, edits, reading))
+        review.consider(changes_of(ledger, gm_edits(ledger, typed), reading))
+        # Afresh, since accepting one of several equal rulings renumbers the rest.
+        review.pending += review.unrejected(changes_of(ledger, gm_edits(ledger, typed), reading))
     else:
-        ledger.settle({edit.slot: edit.new for edit in edits})
+        ledger.settle({edit.slot: edit.new for edit in gm_edits(ledger, typed)})
 
 
 def _undisputed(form: Form, reading: Reading) -> dict[Slot, Answer]:

@@ -27,6 +27,11 @@ class OrderBooks:
                 player=name,
             )
             reading.notices.append(Problem("orphan-order-book", message))
+        if any(map(ledger.former_names.number, ledger.orphans)):
+            # A name has just been replaced. Whether renamed or new, he must be invited first.
+            for player, name in ledger.names.playing.items():
+                if not ledger.former_names.number(name) and player not in ledger.order_book_of:
+                    ledger.add(records.ORDER_BOOK, player=name, book=None)
         reading.typed.private = set(ledger.order_book_of)
         for player, location in ledger.order_book_of.items():
             if player not in ledger.invited:

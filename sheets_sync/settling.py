@@ -27,6 +27,8 @@ class Played:
 
 def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) -> Played:
     secret = ledger.secret or new_secret()  # a campaign that is reopened needs a new one
+    more = reading.copies.items()
+    reading.typed.repeated = {slot for slot, copies in more if copies > ledger.copies.get(slot, 1)}
 
     def replay() -> Played:
         dice = (
@@ -48,6 +50,9 @@ def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) 
         waiting = review.unrejected(changes_of(ledger, played.report.edits, reading))
     review.pending += waiting
     _keep(ledger, played, secret, review.act)
+    asked_again = {slot[:3] for slot in played.report.set_aside}
+    for slot in sorted(s for s in reading.typed.repeated if s[:3] not in asked_again):
+        ledger.add(records.COPIES, slot=slot, copies=reading.copies[slot])
     if ledger.started:
         played.remarks += _compare_rounds(ledger, played.state)
     return played

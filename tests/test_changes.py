@@ -201,3 +201,10 @@ def test_a_dry_run_only_says_what_it_would_close(league):
         4,
         "Would be closed: Round 1, Ola, order: Defend.",
     )
+
+
+def test_a_row_that_was_there_twice_all_along_is_set_aside_too(league):
+    league.type(Orders="1 | Merry | Attack\n1 | Ola | Attack\n" * 2).sync()
+    result = league.type(Pairings="1 | Merry | Zofia").sync(accept_changes=True)
+    assert ("Merry", "order") in awaited(result)
+    assert ("Merry", "order") not in awaited(league.type(Orders="1 | Merry | Attack").sync())

@@ -147,3 +147,11 @@ def test_a_begun_row_is_not_answered_with_a_fresh_one(club):
 def test_an_order_book_is_told_from_the_shared_book(league, tmp_path, command):
     assert cli("invite", league.path, "Ola", book := tmp_path / "new/ola.xlsx").exit_code == 0
     assert "This is a player's order book" in cli(command, book).stderr
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["demo", "Łódź"]])
+def test_a_console_without_polish_letters(arguments, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    monkeypatch.setenv("SHEETS_SYNC_HOME", str(tmp_path / "Łukasz"))
+    command = [sys.executable, "-m", "sheets_sync", *arguments]
+    assert b"?" in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout

@@ -234,6 +234,9 @@ def test_an_order_book_never_passes_to_another_player(league, books):
     )
     assert books["Merry"].path.read_bytes() == before
 
+    result = league.type(Orders="1 | Adam | Attack").sync()
+    assert codes(result) == [("has-order-book", "Orders", "C2")]
+
     league.sync(close="orders")
     league.set("Players", A4="Jan K").sync(accept_changes=True)
     league.type(Players="Jan | | | 2").sync(accept_changes=True)
@@ -249,3 +252,11 @@ def test_an_order_set_aside_is_given_again_in_secret(league, books):
     books["Merry"].type(Orders="1 | Attack")
     assert ("Merry", "order") not in awaited(league.sync())
     assert league.text("Log").count("Merry, order") == 1
+
+
+def test_an_order_book_outlasts_undoing_and_accepting_its_owner(played, private):
+    played.type(Players="Adam | | | 2\nEwa | | | 2").sync(accept_changes=True)
+    cli("invite", played.path, "Adam", private / "adam.xlsx")
+    cli("undo", played.path)
+    result = played.type(Orders="2 | Adam | Attack").sync(accept_changes=True)
+    assert codes(result) == [("has-order-book", "Orders", "C6")]

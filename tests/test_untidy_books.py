@@ -194,6 +194,8 @@ def test_what_is_no_hex(typed):
         ("B2", None, "no-player", "this row has no Player"),
         ("A2", 4, "beyond-last-round", "4 is beyond the last round"),
         ("E1", "Straty", "repeated-heading", "is also in D1"),
+        ("D1", "#REF!", "broken-heading", "no column has the heading Units lost"),
+        ("D1", "Units lost (own)", "misspelt-heading", "If you meant Units lost"),
         ("D1", "Units lots", "misspelt-heading", "If you meant Units lost"),
     ],
     ids=lambda value: str(value)[:20],
@@ -354,8 +356,14 @@ def test_headings_sorted_in_among_the_players(club):
             "Players": [["Adam"], ["Player"], ["Tom"], ["Zofia"]],
         }
     )
-    with pytest.raises(SyncError, match="Players A2: the headings seem to have been sorted"):
-        club.sync()
+    notice = club.sync().notices[0]
+    assert (notice["code"], notice["cell"]) == ("above-headings", "A1")
+
+
+def test_orders_sorted_above_the_headings_are_told_from_a_title(league):
+    league.edit(lambda book: book["Orders"].insert_rows(1, 2))
+    result = league.set("Orders", A1=2026, C1="Autumn", A2="1", B2="Merry", C2="Attack").sync()
+    assert (result.problems, awaited(result)[0]) == ([], ("Ola", "order"))
 
 
 def test_a_tab_renamed_beyond_recognition_is_missed(league):

@@ -1,8 +1,6 @@
 """What all commands share: their options, their help, and ending without a traceback."""
 
 import functools
-import gc
-import io
 import json
 import sys
 from collections.abc import Callable
@@ -27,10 +25,6 @@ def command(*examples: str) -> Callable[[Action], click.Command]:
     def decorate(action: Action) -> click.Command:
         @functools.wraps(action)
         def guarded(credentials: Path | None, ignore_lock: bool, **arguments: Any) -> None:
-            gc.set_threshold(100_000)  # a sync makes many small objects, and hardly any cycles
-            for stream in sys.stdout, sys.stderr:
-                if isinstance(stream, io.TextIOWrapper):
-                    stream.reconfigure(errors="replace")  # old Windows code pages lack letters
             with speaking(Language.ENGLISH):
                 shelf = Shelf(credentials, ignore_lock, progress)
                 sys.exit(

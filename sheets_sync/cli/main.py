@@ -1,5 +1,10 @@
 """The sheets-sync command."""
 
+import gc
+import io
+import sys
+from typing import Any
+
 import click
 
 from sheets_sync import home
@@ -7,6 +12,13 @@ from sheets_sync.cli import care, play
 
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        gc.set_threshold(100_000)  # a sync makes many small objects, and hardly any cycles
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # old Windows code pages lack letters
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # in the order that a GM meets them
 

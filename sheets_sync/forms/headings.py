@@ -1,5 +1,6 @@
 """Finding a form's tab in a book, and its table on the tab, wherever people have put them."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -7,12 +8,13 @@ from typing import NamedTuple
 
 from sheets_sync.books.book import Grid, Row, Value, cell_name
 from sheets_sync.forms.form import KEYS, Column, Form
-from sheets_sync.forms.kinds import is_blank
+from sheets_sync.forms.kinds import is_blank, is_broken
 from sheets_sync.locale import Word, Wording, _
 from sheets_sync.problems import Place, Problem
-from sheets_sync.text import fold, key, nearest
+from sheets_sync.text import key, nearest
 
 DEEPEST_HEADINGS = 50  # filled rows that may stand above them
+_ROUND = re.compile(r"(?:round|runda|turn|tura)?\d{1,3}")
 
 
 class Source(NamedTuple):
@@ -50,6 +52,7 @@ class Table:
     def __init__(self, form: Form, grid: Grid, owner: str | None = None) -> None:
         self.form, self.grid, self.owner = form, grid, owner
         self.problems: list[Problem] = []
+        self.notices: list[Problem] = []
         self.is_readable = True
         self._columns = {key(s): column for column in form.columns for s in column.word.spellings}
         self.fields: dict[str, int] = {}
@@ -70,7 +73,7 @@ class Table:
 
     def _is_entry(self, number: int, cells: Mapping[str, Value]) -> bool:
         if number < self._top:  # a title, unless sorting has moved the headings down
-            return isinstance(cells.get("round"), int) and bool(cells.keys() - set(KEYS))
+            return bool(_ROUND.fullmatch(key(str(cells.get("round")))) and cells.keys() - set(KEYS))
         return number > self._top and not all(
             (column := self._columns.get(key(str(value)))) and column.field == field
             for field, value in cells.items()
@@ -97,25 +100,27 @@ class Table:
         for column in self.form.columns:
             if column.field not in self.fields:
                 self._miss(column, strangers)
-        if "round" not in self.form.by_field and self._is_sorted_in():
+        above = self.grid.rows.get(self._top - 1, {})
+        # Where rows have no round, nothing tells a title from rows sorted above the headings.
+        if (
+            "round" not in self.form.by_field
+            and (n := self.fields.get(self.form.columns[0].field, 0)) in above
+        ):
             message = _(
-                "the headings seem to have been sorted in among the rows. Move them back to the "
-                "top; or, if that is a title above them, leave a blank row under it."
+                "what stands above the headings is taken for a title, and not read. If it is more, "
+                "move the headings back to the top; a blank row under a title ends this notice."
             )
-            self._refuse("sorted-headings", message, min(named))
-
-    def _is_sorted_in(self) -> bool:
-        """Where rows have no round, nothing else tells those above the headings from a title."""
-        rows = self.grid.rows
-        for column in self.fields.values() if self._top - 1 in rows else ():
-            texts = [fold(str(row[column])) for row in rows.values() if column in row]
-            is_above = column in rows[self._top - 1] and len(texts) > 2
-            if is_above and texts in (sorted(texts), sorted(texts, reverse=True)):
-                return True
-        return False
+            self.notices.append(Problem("above-headings", message, self._place(self._top - 1, n)))
 
     def _miss(self, column: Column, strangers: Mapping[int, str]) -> None:
         for n, heading in strangers.items():
+            if is_broken(self.grid.rows[self._top][n]):
+                message = _(
+                    "this heading can't be read, and no column has the heading {name}. Type the "
+                    "heading itself.",
+                    name=column.word,
+                )
+                return self._refuse("broken-heading", message, n)
             if _is_slip(heading, column.word.spellings):
                 message = _(
                     "the heading '{typed}' is not known. If you meant {name}, correct it; if not, "
@@ -130,9 +135,11 @@ class Table:
         return None
 
     def _refuse(self, code: str, message: Wording, column: int) -> None:
-        place = Place(self.form.tab, self.grid.title, cell_name(self._top, column), self.owner)
-        self.problems.append(Problem(code, message, place))
+        self.problems.append(Problem(code, message, self._place(self._top, column)))
         self.is_readable = False
+
+    def _place(self, row: int, column: int) -> Place:
+        return Place(self.form.tab, self.grid.title, cell_name(row, column), self.owner)
 
     def _spanned(self) -> dict[int, Row]:
         """The value of each cell merged downward, for the filled rows that it spans."""
@@ -148,4 +155,5 @@ class Table:
 
 def _is_slip(heading: str, spellings: Sequence[str]) -> bool:
     """A slip of the finger, rather than a column of the members' own."""
+    heading = heading.partition("(")[0]
     return nearest(heading, [s for s in spellings if len(s) > 4], 0.82) is not None

@@ -27,6 +27,10 @@ def is_blank(value: Value | None) -> bool:
     return value is None or (isinstance(value, str) and tidy(value) in _BLANKS)
 
 
+def is_broken(value: Value) -> bool:
+    return isinstance(value, Odd) or bool(_ERROR.match(str(value)))
+
+
 def did_you_mean(text: str, names: Iterable[str]) -> Phrase | None:
     close = nearest(text, names)
     return _("Did you mean {name}?", name=close) if close else None

@@ -40,6 +40,7 @@ class FormReader:
         for title in titles_of(self.form.tab, book.titles):
             table = Table(self.form, book.grid(title, limits.ROWS), owner)
             self.reading.problems += [p._replace(audience=self._audience) for p in table.problems]
+            self.reading.notices += table.notices
             if not table.is_readable:
                 self.give_up()
             for source, cells in table:
@@ -161,7 +162,7 @@ class FormReader:
                 self.reading.typed.disputed.add(slot)
                 return its_source
         if entries.setdefault(entry, source) is not source:
-            self.reading.typed.repeated.add(slot)
+            self.reading.copies[slot] = self.reading.copies.get(slot, 1) + 1
         return None
 
     def _refuse_entry(self, fault: Fault, source: Source) -> None:

@@ -15,6 +15,7 @@ class Reading:
     typed: Typed = field(default_factory=Typed)
     sources: dict[Slot, dict[Any, Source]] = field(default_factory=dict)
     spare_rows: dict[tuple[Word, int, int], Source] = field(default_factory=dict)  # prefilled
+    copies: dict[Slot, int] = field(default_factory=dict)  # of a row typed more than once
     problems: list[Problem] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
 

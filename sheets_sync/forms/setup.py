@@ -17,7 +17,7 @@ from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game
 from sheets_sync.locale import Joined, Language, Word, _, speak
 from sheets_sync.problems import Problem, SyncError
-from sheets_sync.text import key, shorten
+from sheets_sync.text import key, nearest, shorten
 
 SetupRow = tuple[Source, dict[str, Value]]
 
@@ -60,7 +60,7 @@ def read_setup(book: Tabs) -> Setup:
     if problems := [problem for table in tables for problem in table.problems]:
         raise unusable(problems)
     game = _game(rows)
-    setup = Setup(game, Reading(), [])
+    setup = Setup(game, Reading(notices=[n for table in tables for n in table.notices]), [])
     options = [common.RULES, common.FORMAT_OPTION, *game.all_options.values()]
     by_key = {key(spelling): option for option in options for spelling in option.word.spellings}
     for source, cells in rows:
@@ -118,13 +118,20 @@ def _speak_as_asked(rows: list[SetupRow]) -> None:
 
 
 def _game(rows: list[SetupRow]) -> Game:
-    source, value = next(_values(rows, common.RULES), (None, ""))
-    if game := find_game(str(value)):
-        return game
+    source, value = next(_values(rows, common.RULES), (None, None))
+    place = source.place("value") if source else None
+    try:
+        if game := find_game(common.RULES.kind.read(value, NO_CONTEXT) or ""):
+            return game
+    except Unreadable as error:
+        raise unusable([Problem(error.code, error.message, place)]) from None
+    for source, cells in rows if not place else ():
+        if nearest(str(cells.get("setting")), common.RULES.word.spellings):
+            place = source.place("setting")
     message = _(
         "{setup} needs the setting {rules}, with the value {games:or}.",
         setup=words.SETUP,
         rules=common.RULES.word,
         games=list(GAMES),
     )
-    raise unusable([Problem("unknown-rules", message, source.place("value") if source else None)])
+    raise unusable([Problem("unknown-rules", message, place)])

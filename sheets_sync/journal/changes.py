@@ -85,9 +85,8 @@ def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) ->
         if source in new:
             above = numbers[rows[n - 1]] if n else 0
             below = next((numbers[row] for row in rows[n:] if row in numbers), above)
-            number = (above + below) // 2
-            if not above < number < below or number in used:
-                number = max(used, default=0) + step.spacing
+            gap = range(max(above + 1, (above + below) // 2), below)
+            number = next((n for n in gap if n not in used), max(used, default=0) + step.spacing)
             used.add(numbers.setdefault(source, number))
             yield Edit(source._replace(nth=number), source, (), Settled((new[source],)))
 

@@ -31,15 +31,17 @@ class Ledger:
         self.settled: dict[Slot, Settled] = {}
         self.lines: dict[Slot, int] = {}  # where each slot's answer in force stands on the Log
         self.names = Names()
+        self.former_names = Names()  # before the Log was last begun
         self.started = False  # from the first settled order on, the GM's tabs need his word too
         self.acts: dict[int, str] = {}  # the acceptances and closings that stand
         self.acts_ever = 0  # undoings too
         self.revisions: set[str] = set()  # each check that the Log has ever ended in
         self.secret: str | None = None  # None once it is out
         self.rejected: set[str] = set()
-        # By name until the start, for numbers shift till then. None: lost with a campaign file.
+        # By name until the start, for numbers shift till then. None: he must be invited again.
         self.order_books: dict[str | int, str | None] = {}
         self.invited: set[int] = set()  # as far as the Log says
+        self.copies: dict[Slot, int] = {}  # of a row that was typed more than once
         self.standings: dict[int, dict[str, Any]] = {}
         self.latest: dict[str, dict[str, Any]] = {}  # the last record of each kind
         self._history: list[Entry] = []
@@ -112,7 +114,7 @@ class Ledger:
             case kinds.BEGUN:
                 self.id, self.game = data["id"], GAMES[data["rules"]]
                 self.log, self.entries, self._history = [], {}, []
-                self.names, self.invited = Names(), set()
+                self.former_names, self.names, self.invited = self.names, Names(), set()
                 self._recount()
             case kinds.ENTRY | kinds.SEALED:
                 entry = Entry(*kinds.load_entry(self.game, data), data.get("act", 0), len(self.log))
@@ -138,6 +140,8 @@ class Ledger:
                 owner = self.names.number(name) if self.started else name
                 kept = {o: b for o, b in self.order_books.items() if not b or b != book}
                 self.order_books = kept | {owner or name: book}
+            case kinds.COPIES:
+                self.copies[Slot(*data["slot"])] = data["copies"]
             case kinds.INVITED:
                 self.invited.add(int(data["player"]))
             case kinds.STANDINGS:
@@ -156,11 +160,14 @@ class Ledger:
             and (form := self.game.form_of.get(slot.step))
             and form.tab is words.ORDERS
         ):
-            self.order_books = {self._owner(key) or key: b for key, b in self.order_books.items()}
+            self.order_books = dict(self.order_book_of.items())
             self.started = True
 
     def _owner(self, key: str | int) -> int | None:
-        return key if isinstance(key, int) else None if self.started else self.names.number(key)
+        if isinstance(key, str):
+            return self.names.number(key)
+        # A player who was undone and accepted again has a new number.
+        return key if key in self.names.playing else self.names.number(self.names[key])
 
     def _recount(self) -> None:
         self.settled, self.lines = {}, {}

@@ -25,7 +25,8 @@ KEY = "key"  # secret
 LOCATION = "location"  # book; null once another campaign has taken its place
 PUBLISHED = "published"  # the book has carried this campaign's id
 REJECTED = "rejected"  # change
-ORDER_BOOK = "order-book"  # player (his name), book; null after an adoption
+ORDER_BOOK = "order-book"  # player (his name), book; null if he must be invited again
+COPIES = "copies"  # slot, copies: only a further one gives a set-aside answer again
 STANDINGS = "standings"  # round, acts, rows
 SEEN = "seen"  # digest, time: when To do last changed
 
