@@ -91,7 +91,7 @@ def _sync_once(book: Book, options: Options, shelf: Shelf, remarks: list[Wording
         view.remarks, view.news_from = remarks, ledger.length_at(shown)
         if not options.dry_run:
             pages = written_pages(view, stamps)
-            ours = records.PUBLISHED in ledger.latest or options.republish
+            ours = bool(ledger.published) or options.republish
             view.problems += stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=ours)
             claim.commit(ledger)
             _publish(book, pages, ledger)
@@ -125,8 +125,8 @@ def _publish(book: Book, pages: Sequence[Page], ledger: Ledger) -> None:
     """From here on nothing can be lost: a book that is behind is simply published again."""
     try:
         book.write(pages)
-        if records.PUBLISHED not in ledger.latest:
-            ledger.add(records.PUBLISHED)
+        if ledger.published != ledger.revision:
+            ledger.add(records.PUBLISHED, revision=ledger.revision)
             file.commit(ledger)
     except SyncError as error:
         raise error.partway(
@@ -138,7 +138,9 @@ def _without_repeat(
     options: Options, ledger: Ledger, shown: str, remarks: list[Wording]
 ) -> Options:
     """A close or undo that is run again after a failure must not take the next step as well."""
-    unpublished = [record.data for record in ledger.log[ledger.length_at(shown) :]]
+    # The stamp alone won't do: a write too large for one request may have broken off after it.
+    arrived = min(ledger.length_at(shown), ledger.length_at(ledger.published))
+    unpublished = [record.data for record in ledger.log[arrived:]]
     closed = any(ledger.acts.get(data.get("act", 0)) == records.CLOSING for data in unpublished)
     undone = any(data["kind"] == records.UNDONE for data in unpublished)
     if (options.close and closed) or (options.undo and undone):

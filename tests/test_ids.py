@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from openpyxl.chart import BarChart
 
 from sheets_sync import SyncError
 from tests.support.club import Club, by_player, cli
@@ -92,3 +93,8 @@ def test_a_wiped_stamp_is_told_from_a_members_new_tab(played):
         ("no-room", "History")
     ]
     assert (played.rows("History"), played.rows("Battles")) == ([["1998"]], before)
+
+
+def test_a_chart_on_a_tab_of_its_own_is_not_taken_for_an_empty_tab(league):
+    league.edit(lambda book: book.create_chartsheet("Standings").add_chart(BarChart()))
+    assert refusal(league) == "tab-exists"

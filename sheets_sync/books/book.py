@@ -17,6 +17,7 @@ class Odd(Enum):
     """A cell that is filled, but with nothing to read."""
 
     FORMULA = "a formula that was never calculated"
+    CHART = "the whole of a tab that has no cells, which must not be taken for an empty one"
 
 
 class Moment(str):

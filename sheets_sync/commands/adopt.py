@@ -30,7 +30,7 @@ def adopt(book: Book, confirm: Callable[[View, Sequence[Wording]], bool]) -> Non
             raise SyncError("not-confirmed", _("Nothing was adopted. Add --yes if this is right."))
         ledger.fresh = list(ledger.log)
         ledger.add(records.LOCATION, book=book.location)
-        ledger.add(records.PUBLISHED)
+        ledger.add(records.PUBLISHED, revision=ledger.revision)
         # Rows typed under their names in the shared book must still not count.
         for player in sorted(ledger.invited & ledger.names.playing.keys()):
             ledger.add(records.ORDER_BOOK, player=ledger.names[player], book=None)

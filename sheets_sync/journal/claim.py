@@ -24,7 +24,7 @@ def claim(location: str, stamp: Stamp | None, options: Options) -> Iterator[Ledg
         ledger = file.load(campaign) if campaign else None
         if stamp and not options.restart:
             _check_stamped(ledger, location, stamp, options)
-        elif ledger and records.PUBLISHED in ledger.latest and not options.republish:
+        elif ledger and ledger.published and not options.republish:
             raise SyncError(
                 "campaign-lives-here",
                 _(

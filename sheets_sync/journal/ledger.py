@@ -54,6 +54,11 @@ class Ledger:
         return str(self.log[-1].data["check"]) if self.log else ""
 
     @property
+    def published(self) -> str:
+        """The revision of the last write that is known to have ended well."""
+        return str(self.latest.get(kinds.PUBLISHED, {}).get("revision", ""))
+
+    @property
     def location(self) -> str | None:
         return self.latest.get(kinds.LOCATION, {}).get("book")
 

@@ -83,6 +83,11 @@ class Page:
     def __post_init__(self) -> None:
         self.title = str(self.tab)
 
+    @property
+    def columns(self) -> int:
+        """Without the stamp's."""
+        return len(self.widths) - self.is_stamped
+
     def reach(self, row: int) -> int:
         """The last column of a row that is ours. The rest, below the stamp too, is the members'."""
         return max(len(self.widths), self.old_width) - (self.is_stamped and row > 1)

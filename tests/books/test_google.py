@@ -303,3 +303,29 @@ def test_links_that_are_read(link):
 def test_links_that_are_refused(link, reason):
     with pytest.raises(SyncError, match=reason):
         sheet_id(link)
+
+
+def test_the_owners_own_freezing_and_wording_stop_no_sync(club, google):
+    club.found("fire-and-sword", Players="Ola | | | D6\nJan | | | F6").sync()
+    map = google.sheet(club.address)["Map"]
+    map.merges, map.properties["gridProperties"]["frozenRowCount"] = [], 2
+    map.protections[0]["description"] = "Hands off"
+    assert club.sync(close="orders").round == 2
+    assert len(google.sheet(club.address)["Map"].protections) == 1
+
+
+def test_a_scenario_that_looks_like_a_formula_is_left_out_of_the_dropdown(league, google):
+    league.type(Setup="Attacker-Defender scenarios | =Top secret=; Manhunt")
+    assert cli("invite", league.address, "Ola", link := google.create()).exit_code == 0
+    assert google.sheet(link)["Orders"].rules[2][1]["condition"]["values"] == [
+        {"userEnteredValue": "Manhunt"}
+    ]
+
+
+def test_a_close_repeated_after_a_split_write_broke_off_closes_once(club, google, monkeypatch):
+    club.found("fire-and-sword", Players="Ola | | | D6\nJan | | | F6").sync()
+    monkeypatch.setattr(updates, "LARGEST_BATCH", 20_000)
+    club.delete("Log")
+    google.faults["POST"] = [lambda proper: proper(), *[answering(503)] * 5]
+    assert cli("sync", club.address, "--close", "orders").exit_code == 3
+    assert club.sync(close="orders").round == 2

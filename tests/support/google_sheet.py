@@ -170,9 +170,10 @@ class Spreadsheet:
 
     def updateSheetProperties(self, body):
         tab = self._tab(body["properties"])
-        known = "title", "gridProperties.rowCount", "gridProperties.columnCount"
+        counts = "rowCount", "columnCount", "frozenRowCount", "frozenColumnCount"
+        known = "title", *(f"gridProperties.{name}" for name in counts)
         for path, value in masked(body["properties"], body.get("fields"), known):
-            need(value, f"{path} can't be empty.")
+            need(value or "frozen" in path, f"{path} can't be empty.")
             if path == "title":
                 self._check_title(value, tab)
                 tab.properties["title"] = value
@@ -241,6 +242,9 @@ class Spreadsheet:
     def setDataValidation(self, body):
         tab, box = self._editable(body["range"])
         condition = body["rule"]["condition"]
+        if condition["type"] == "ONE_OF_LIST":
+            firsts = {value["userEnteredValue"][0] for value in condition["values"]}
+            need(firsts.isdisjoint("=+"), "Formulas are not supported in the values.")
         if condition["type"] == "ONE_OF_RANGE":
             title, _, cells = condition["values"][0]["userEnteredValue"][1:].rpartition("!")
             need(int(cells.rpartition("$")[2]) <= self[title.strip("'")].size[0], "Invalid range.")

@@ -44,7 +44,7 @@ class ExcelBook:
 
     def rows(self, title: str) -> Iterator[tuple[int, Row]]:
         with self._understood():
-            yield from self._workbook.rows(title)
+            yield from self._workbook.rows(title, [])
 
     def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
         with self._understood():

@@ -7,12 +7,12 @@ from functools import cached_property
 from html import escape
 from itertools import islice
 
-from sheets_sync.books.book import Grid, Row, parse_area, within_limits
+from sheets_sync.books.book import Grid, Odd, Row, parse_area, within_limits
 from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.worksheet import Worksheet
 from sheets_sync.limits import CELLS
-from sheets_sync.pages.page import Page
+from sheets_sync.pages.page import Area, Page
 
 ORDER = (
     *("fileVersion", "fileSharing", "workbookPr", "workbookProtection", "bookViews", "sheets"),
@@ -46,13 +46,15 @@ class Workbook:
     def titles(self) -> list[str]:
         return list(self._tabs)
 
-    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
-        return self._reader.rows(self._package.open(self._part_of(title)), [])
+    def rows(self, title: str, merges: list[Area]) -> Iterator[tuple[int, Row]]:
+        kind, part = self._links[self._tabs[title].get(LINK, "")]
+        if kind != "worksheet":
+            return iter([(1, {1: Odd.CHART})])
+        return self._reader.rows(self._package.open(part), merges)
 
     def grid(self, title: str, most_rows: int) -> Grid:
         grid = Grid(title)
-        rows = self._reader.rows(self._package.open(self._part_of(title)), grid.merges)
-        grid.rows = dict(within_limits(title, rows, most_rows))
+        grid.rows = dict(within_limits(title, self.rows(title, grid.merges), most_rows))
         return grid
 
     def with_pages(self, pages: Sequence[Page], afresh: bool) -> bytes | None:
@@ -113,7 +115,7 @@ class Workbook:
 
     def _shows(self, title: str, page: Page) -> bool:
         """By value, since every spreadsheet program saves the same cells its own way."""
-        for _number, top in islice(self.rows(title), 1):
+        for _number, top in islice(self.rows(title, []), 1):
             if any(top.get(n) != cell.value for n, cell in enumerate(page.rows[0], start=1)):
                 return False  # the usual case, for the stamp has changed
         return self.grid(title, CELLS).shows(page)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sheets_sync import limits
 from sheets_sync.books import links
-from sheets_sync.books.book import Book, BookChanged, Grid, Row, within_limits
+from sheets_sync.books.book import Book, BookChanged, Grid, Odd, Row, within_limits
 from sheets_sync.books.google import updates
 from sheets_sync.books.google.cells import Request
 from sheets_sync.books.google.client import Client, Invalid
@@ -68,7 +68,7 @@ class GoogleBook:
         # In a sheet fresh from Google, our tabs go before its one empty tab.
         index = len(by_id) if len(by_id) > 1 or any(page.replaces for page in pages) else 0
         groups: list[list[Request]] = []
-        dropdowns: list[Request] = []  # last, since one may be fed by a later tab
+        dropdowns: list[Request] = []
         for page, id in zip(pages, ids, strict=True):
             tab, group = by_id.get(id) or Tab(id, Grid(page.title)), []
             if id not in by_id:
@@ -78,7 +78,9 @@ class GoogleBook:
                 group += updates.update_tab(tab, page, self.client.account.email)
             groups.append(group)
             dropdowns += updates.checks(tab, page)
-        batches = list(updates.batches([*groups, dropdowns]))
+        # After all the tabs that may feed them, and before a Log that may not fit the batch.
+        groups.insert(max((n for n, p in enumerate(pages, 1) if p.checks), default=0), dropdowns)
+        batches = list(updates.batches(groups))
         for batch in batches:
             self.client.update(self.sheet, batch)
         return bool(batches)
@@ -116,11 +118,20 @@ def _tab(sheet: Any) -> Tab:
         )
         for m in sheet.get("merges", [])
     ]
-    ours = (
-        p for p in sheet.get("protectedRanges", []) if p.get("description") == updates.PROTECTION
+    id, grid = properties.get("sheetId", 0), Grid(properties["title"], merges=merges)
+    if not rows:
+        grid.rows = {1: {1: Odd.CHART}}
+    tab = Tab(
+        id, grid, rows, columns, (size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0))
     )
-    grid = Grid(properties["title"], merges=merges)
-    return Tab(properties.get("sheetId", 0), grid, rows, columns, next(ours, {}))
+    for protection in sheet.get("protectedRanges", []):
+        # A copy of the sheet may renumber it, and the owner may describe it anew.
+        if (
+            protection.get("description") == updates.PROTECTION
+            or protection.get("protectedRangeId") == tab.protection_id
+        ):
+            tab.protection = protection
+    return tab
 
 
 def _rows(values: list[list[Any]]) -> Iterator[tuple[int, Row]]:

@@ -63,7 +63,9 @@ def check_rule(area: Area, check: Check) -> Request:
 
     match check:
         case OneOf(choices, strict):
-            return rule("ONE_OF_LIST", *choices, strict=strict)
+            # Google takes these as if typed, and refuses a formula in a list.
+            plain = [choice for choice in choices if not choice.startswith(("=", "+"))]
+            return rule("ONE_OF_LIST", *plain or ["-"], strict=strict)
         case FromColumn():
             return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
         case Between(low, high):

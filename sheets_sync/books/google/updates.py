@@ -29,7 +29,12 @@ class Tab:
     grid: Grid
     rows: int = 0
     columns: int = 0
+    frozen: tuple[int, int] = 1, 0  # rows and columns
     protection: dict[str, Any] = field(default_factory=dict)  # our own, if any
+
+    @property
+    def protection_id(self) -> int:
+        return self.id or 1
 
     def range(self, area: Area) -> Request:
         return {
@@ -73,9 +78,7 @@ def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
     if not tab.grid.shows(page):
         yield from _grow(tab, page)
         yield from _rewrite(tab, page)
-    if page.is_written and tab.protection.get("range", {}).get("endColumnIndex") != len(
-        page.widths
-    ):
+    if page.is_written and tab.protection.get("range", {}).get("endColumnIndex") != page.columns:
         yield from _protect(tab, page, editor)
 
 
@@ -123,6 +126,11 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
     for area in old_merges:
         if area not in page.merges:
             yield {"unmergeCells": {"range": tab.range(area)}}
+    if page.merges and (tab.frozen[0] > 1 or tab.frozen[1]):  # no merge may cross the freeze
+        fields = "gridProperties.frozenRowCount,gridProperties.frozenColumnCount"
+        yield _set_properties(
+            tab, fields, gridProperties={"frozenRowCount": 1, "frozenColumnCount": 0}
+        )
     # The stamp goes first: should a split write break off, the tab is still known as ours.
     for top, bottom in (1, 1), (first, last):
         if top <= bottom:
@@ -193,7 +201,7 @@ def _sizes(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
 
 
 def _protect(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
-    where = {"sheetId": tab.id, "startColumnIndex": 0, "endColumnIndex": len(page.widths)}
+    where = {"sheetId": tab.id, "startColumnIndex": 0, "endColumnIndex": page.columns}
     if tab.protection:
         moved = {"protectedRangeId": tab.protection["protectedRangeId"], "range": where}
         yield {"updateProtectedRange": {"protectedRange": moved, "fields": "range"}}
@@ -201,7 +209,7 @@ def _protect(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
     # An empty list leaves the caller as the one editor. With its own id it can't be added twice.
     editors = {"users": [editor] if editor else []}
     new = {
-        "protectedRangeId": tab.id or 1,
+        "protectedRangeId": tab.protection_id,
         "range": where,
         "description": PROTECTION,
         "editors": editors,
