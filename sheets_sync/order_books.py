@@ -1,6 +1,7 @@
 """Order books: a book for one player, shared with the GM alone."""
 
 from sheets_sync.books.book import Book, BookChanged
+from sheets_sync.books.links import is_link
 from sheets_sync.books.shelf import Shelf
 from sheets_sync.forms.headings import misspelt_tab, titles_of
 from sheets_sync.forms.reader import FormReader
@@ -33,6 +34,8 @@ class OrderBooks:
                 if not ledger.former_names.number(name) and player not in ledger.order_book_of:
                     ledger.add(records.ORDER_BOOK, player=name, book=None)
         reading.typed.private = set(ledger.order_book_of)
+        if any(is_link(location or "") for location in ledger.order_book_of.values()):
+            shelf.progress(_("Reading the order books on Google…"))
         for player, location in ledger.order_book_of.items():
             if player not in ledger.invited:
                 ledger.add(records.INVITED, player=player)
