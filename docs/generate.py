@@ -56,7 +56,7 @@ def tabs():
     yield table(["Tab", "Polish", "Shows"], [(tab, tab.polish, s) for tab, s in WRITTEN.items()])
     for game in GAMES.values():
         yield f"## {game.title}\n"
-        for form in *game.ground, *game.forms:
+        for form in game.all_forms:
             who = "the players" if form.by_players else "the GM"
             yield f"### {form.tab} ({polish(form.tab)})\n\n{form.purpose} Filled by {who}.\n"
             rows = [(c.word, polish(c.word), takes(c.kind)) for c in form.columns]

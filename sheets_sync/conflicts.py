@@ -38,7 +38,7 @@ def conflict_warnings(book: Book, game: Game) -> Iterator[Problem]:
 def _rows(book: Book, game: Game) -> dict[Any, Wording]:
     """Where each filled row is, by its content."""
     rows: dict[Any, Wording] = {}
-    for form in common.SETUP, *game.ground, *game.forms:
+    for form in common.SETUP, *game.all_forms:
         for title in titles_of(form.tab, book.titles):
             for source, cells in Table(form, book.grid(title, limits.ROWS)):
                 if cells.keys() - set(KEYS):

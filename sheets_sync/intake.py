@@ -19,10 +19,10 @@ from sheets_sync.problems import Place, Problem
 def take_forms(book: Tabs, reading: Reading, ledger: Ledger, review: Review) -> None:
     """The tabs that are not ground. A bad row there holds up only what depends on it."""
     game = ledger.game
-    ours = [words.SETUP, *words.WRITTEN_TABS, *(form.tab for form in (*game.ground, *game.forms))]
+    ours = [words.SETUP, *words.WRITTEN_TABS, *(form.tab for form in game.all_forms)]
     known = {title for tab in ours for title in titles_of(tab, book.titles)}
     strangers = [title for title in book.titles if title not in known]
-    for form in (*game.ground, *game.forms):
+    for form in game.all_forms:
         if titles_of(form.tab, book.titles):
             continue
         if slip := misspelt_tab(form.tab, strangers):
@@ -48,7 +48,7 @@ def take_gm_rows(
     if ledger.started:
         review.consider(changes_of(ledger, gm_edits(ledger, typed), reading))
         # Afresh, since accepting one of several equal rulings renumbers the rest.
-        review.pending += review.unrejected(changes_of(ledger, gm_edits(ledger, typed), reading))
+        review.leave_pending(changes_of(ledger, gm_edits(ledger, typed), reading))
     else:
         ledger.settle({edit.slot: edit.new for edit in gm_edits(ledger, typed)})
 

@@ -8,6 +8,7 @@ from rules.report import Finding, Question, Report, State
 from rules.slots import Slot
 from sheets_sync import describe
 from sheets_sync.forms import words
+from sheets_sync.forms.headings import NO_COLUMN
 from sheets_sync.forms.reading import Reading
 from sheets_sync.intake import place_in_force
 from sheets_sync.journal.ledger import Ledger
@@ -117,7 +118,7 @@ class _Narrator:
             heading = self.game.form_of[slot.step].by_field[fault.field].word
             message = _("still empty: {heading}.", heading=heading)
             if not self.reading.has_column(source, fault.field):
-                message = _("no column has the heading {name}. Put it back.", name=heading)
+                message = NO_COLUMN.fill({"name": heading})
             hint = Problem("blank", message, self._place(source, fault.field, fault.entry))
         elif not begun and (spare := self.reading.spare_rows.get((tab, slot.round, slot.player))):
             hint = Problem("spare-row", _("your row is ready."), spare.place())

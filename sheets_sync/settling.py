@@ -36,19 +36,16 @@ def play_on(ledger: Ledger, reading: Reading, review: Review, options: Options) 
         )
         return Played(*ledger.game.replay(ledger.settled, reading.typed, dice))
 
-    played, accepted = replay(), len(review.accepted)
-    waiting = review.consider(changes_of(ledger, played.report.edits, reading))
-    while len(review.accepted) > accepted:
-        played, accepted = replay(), len(review.accepted)
-        waiting = review.consider(changes_of(ledger, played.report.edits, reading))
+    played = replay()
+    while review.consider(changes_of(ledger, played.report.edits, reading)):
+        played = replay()
     review.check_ids()
     if options.close:
         _keep(ledger, played, secret, review.act)
         remarks = close(ledger, reading, played.report, options)
         played = replay()
         played.remarks += remarks
-        waiting = review.unrejected(changes_of(ledger, played.report.edits, reading))
-    review.pending += waiting
+    review.leave_pending(changes_of(ledger, played.report.edits, reading))
     _keep(ledger, played, secret, review.act)
     asked_again = {slot[:3] for slot in played.report.set_aside}
     for slot in sorted(s for s in reading.typed.repeated if s[:3] not in asked_again):

@@ -31,7 +31,7 @@ class Shelf:
         from sheets_sync.books.google.book import GoogleBook
 
         sheet = links.sheet_id(address)
-        forms = (form for game in GAMES.values() for form in game.form_of.values())
+        forms = (form for game in GAMES.values() for form in game.all_forms)
         tabs = (words.SETUP, *words.WRITTEN_TABS, *(form.tab for form in forms))
         return GoogleBook(self.google, sheet, [name for tab in tabs for name in tab.spellings])
 

@@ -57,7 +57,7 @@ def new(game: Game, book: Book, ground: Rows, settings: Mapping[str, Any]) -> Co
 def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
     """Every tab that people fill, with these rows and a blank one for what is still to come."""
     pages = [setup_page(game, context)]
-    for form in (*game.ground, *game.forms):
+    for form in game.all_forms:
         given = rows.get(form.tab, [])
         taken = {(row.get("round"), row.get("player")) for row in given}
         spare = prefilled(form, rounds_to_prefill(game, context), context.names.playing)

@@ -48,7 +48,7 @@ def _campaign_of(address: str, shelf: Shelf) -> Ledger:
 def typed_rows(view: View) -> Rows:
     """The rows that say what is settled. A sealed order stays in the campaign file alone."""
     game, used = view.game, {item for item in view.report.trail if isinstance(item, Slot)}
-    rows: dict[Any, dict[Any, dict[str, Any]]] = {form.tab: {} for form in game.form_of.values()}
+    rows: dict[Any, dict[Any, dict[str, Any]]] = {form.tab: {} for form in game.all_forms}
     twins: set[Slot] = set()
     for slot, settled in sorted(
         view.ledger.settled.items(), key=lambda item: _in_turn(view, item[0])

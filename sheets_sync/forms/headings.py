@@ -14,6 +14,7 @@ from sheets_sync.problems import Place, Problem
 from sheets_sync.text import key, nearest
 
 DEEPEST_HEADINGS = 50  # filled rows that may stand above them
+NO_COLUMN = _("no column has the heading {name}. Put it back.")
 _ROUND = re.compile(r"(?:round|runda|turn|tura)?\d{1,3}")
 
 
@@ -130,8 +131,7 @@ class Table:
                 )
                 return self._refuse("misspelt-heading", message, n)
         if column.needed and not (self.owner and column.field == "player"):
-            message = _("no column has the heading {name}. Put it back.", name=column.word)
-            self._refuse("missing-heading", message, 1)
+            self._refuse("missing-heading", NO_COLUMN.fill({"name": column.word}), 1)
         return None
 
     def _refuse(self, code: str, message: Wording, column: int) -> None:

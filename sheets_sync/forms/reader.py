@@ -12,7 +12,7 @@ from sheets_sync.forms.form import KEYS, Form, Step
 from sheets_sync.forms.headings import Source, Table, titles_of
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.forms.names import Context
-from sheets_sync.forms.reading import Reading
+from sheets_sync.forms.reading import ROWS_DISAGREE, Reading
 from sheets_sync.locale import Phrase, Wording, _
 from sheets_sync.problems import Place, Problem
 
@@ -135,9 +135,7 @@ class FormReader:
             self._add(step, *pair, source) for pair in [(slot, entry), *step.twin(slot, entry)]
         ]
         if other := next(filter(None, clashes), None):
-            message = _(
-                "this row and {other} disagree. Correct or clear one of them.", other=other.place()
-            )
+            message = ROWS_DISAGREE.fill({"other": other.place()})
             self._refuse("rows-disagree", message, source.place())
         return None
 

@@ -12,7 +12,7 @@ from sheets_sync.forms import common, words
 from sheets_sync.forms.form import Option, Setting
 from sheets_sync.forms.headings import Source, Table, misspelt_tab, titles_of
 from sheets_sync.forms.kinds import NO_CONTEXT, Unreadable, did_you_mean
-from sheets_sync.forms.reading import Reading
+from sheets_sync.forms.reading import ROWS_DISAGREE, Reading
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game
 from sheets_sync.locale import Joined, Language, Word, _, speak
@@ -94,10 +94,7 @@ def _read_option(setup: Setup, option: Option, source: Source, cell: Value | Non
     slot = Slot(0, SETTING, subject=option.field)
     entry = Setting(setup.game.defaults[option.field] if value is None else value)
     if reading.typed.answers.setdefault(slot, (entry,)) != (entry,):
-        message = _(
-            "this row and {other} disagree. Correct or clear one of them.",
-            other=reading.place(slot, "value"),
-        )
+        message = ROWS_DISAGREE.fill({"other": reading.place(slot, "value")})
         reading.problems.append(Problem("rows-disagree", message, place))
     reading.sources.setdefault(slot, {entry: source})
 

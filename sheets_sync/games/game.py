@@ -103,12 +103,16 @@ class Game(ABC):
         return {**common.DEFAULTS, **self.settings()._asdict()}
 
     @cached_property
+    def all_forms(self) -> tuple[Form, ...]:
+        return *self.ground, *self.forms
+
+    @cached_property
     def form_of(self) -> dict[str, Form]:
-        return {step.name: form for form in (*self.ground, *self.forms) for step in form.steps}
+        return {step.name: form for form in self.all_forms for step in form.steps}
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        own = [step for form in self.form_of.values() for step in form.steps]
+        own = [step for form in self.all_forms for step in form.steps]
         return {step.name: step for step in (common.SETTING_STEP, common.ROLL_STEP, *own)}
 
     def rule_of(self, slot: Slot) -> str:

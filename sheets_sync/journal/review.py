@@ -21,22 +21,20 @@ class Review:
         self.act = 0
         self._shown: set[str] = set()
 
-    def consider(self, changes: Sequence[Change]) -> list[Change]:
-        """Decide these, and return the ones that still wait."""
-        waiting, corrected = [], bool(self.accepted)
+    def consider(self, changes: Sequence[Change]) -> bool:
+        """Take the GM's word on these. True if he accepted any."""
+        earlier = len(self.accepted)
         for change in changes:
-            word = self._word_on(change, corrected)
+            word = self._word_on(change, corrected=earlier > 0)
             self._shown.add(change.id)
             if word:
                 self.act = self.act or self.ledger.acts_ever + 1
                 self.ledger.settle(change.answers, self.act, records.ACCEPTANCE)
                 self.accepted.append(change)
-            elif word is None:
-                waiting.append(change)
-            elif change.digest not in self.ledger.rejected:
+            elif word is False and change.digest not in self.ledger.rejected:
                 self.ledger.add(records.REJECTED, change=change.digest)
                 self.rejected.append(change)
-        return self.unrejected(waiting)
+        return len(self.accepted) > earlier
 
     @property
     def remarks(self) -> list[Wording]:
@@ -52,8 +50,8 @@ class Review:
             ),
         ]
 
-    def unrejected(self, changes: Sequence[Change]) -> list[Change]:
-        return [change for change in changes if change.digest not in self.ledger.rejected]
+    def leave_pending(self, changes: Sequence[Change]) -> None:
+        self.pending += [change for change in changes if change.digest not in self.ledger.rejected]
 
     def check_ids(self) -> None:
         given = [*self.options.accept, *self.options.reject]
