@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.phones import PATIENCE, served, writing
+from benchmarks.phones import TIMEOUT, served, writing
 from benchmarks.timing import CLUB, LARGE, REPEATS, Case, baseline, copies, heading, row
 
 CASES = Case(CLUB, "bolt-action", 8, 6, 5), Case(LARGE, "bolt-action", 64, 20, 19)
@@ -26,7 +26,7 @@ def timed(book: Path, round: int) -> tuple[float, float]:
         wait, start = writing(book), time.perf_counter()
         second.send("orders", Round=round, Order="Attack")
         while not (first.look() and revealed in first.top):
-            assert time.perf_counter() - start < PATIENCE, "The orders were not revealed."
+            assert time.perf_counter() - start < TIMEOUT, "The orders were not revealed."
         reveal = time.perf_counter() - start
 
         wait()

@@ -14,7 +14,7 @@ from lxml import html
 
 from tests.support.served import server
 
-PATIENCE = 30  # seconds
+TIMEOUT = 30  # seconds
 
 
 class Phone:
@@ -22,7 +22,7 @@ class Phone:
 
     def __init__(self, address: str, path: str) -> None:
         self.address, self.path, self.page, self._stamp = address, path, b"", ""
-        self._connection = HTTPConnection(urlsplit(address).netloc, timeout=PATIENCE)
+        self._connection = HTTPConnection(urlsplit(address).netloc, timeout=TIMEOUT)
 
     def look(self) -> bool:
         """Whether the page has changed."""
@@ -68,7 +68,7 @@ def writing(book: Path) -> Callable[[], None]:
     before = book.stat().st_mtime_ns
 
     def wait() -> None:
-        end = time.monotonic() + PATIENCE
+        end = time.monotonic() + TIMEOUT
         while book.stat().st_mtime_ns == before:
             assert time.monotonic() < end, "The book was not written."
             time.sleep(0.02)

@@ -7,11 +7,15 @@ __all__ = ["SyncError", "SyncResult", "sync"]
 
 if TYPE_CHECKING:
     from sheets_sync.base.problems import SyncError
-    from sheets_sync.campaign.result import SyncResult
+    from sheets_sync.campaign.views.result import SyncResult
     from sheets_sync.syncing.sync import sync
 else:
     # Imported when asked for, so that `cli` can quieten the garbage collector first.
-    _HOMES = {"SyncError": "base.problems", "SyncResult": "campaign.result", "sync": "syncing.sync"}
+    _HOMES = {
+        "SyncError": "base.problems",
+        "SyncResult": "campaign.views.result",
+        "sync": "syncing.sync",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

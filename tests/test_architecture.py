@@ -49,10 +49,10 @@ def sources():
 def test_few_modules_write_to_the_ledger():
     writes = re.compile(r"ledger\.(add|settle|begin|commit_to)\(")
     assert {name for name, text in sources().items() if writes.search(text)} == {
-        "campaign/invitations.py",
-        "campaign/review.py",
-        "campaign/settling.py",
-        "campaign/setup.py",
+        "campaign/play/invitations.py",
+        "campaign/gm/review.py",
+        "campaign/play/settling.py",
+        "campaign/play/setup.py",
         "syncing/commit.py",
     }
 

@@ -12,7 +12,7 @@ from sheets_sync.locale import Phrase, _
 WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
 
-def patiently(action: Callable[[], object]) -> None:
+def with_retries(action: Callable[[], object]) -> None:
     for seconds in WAITS:
         try:
             action()
@@ -26,11 +26,11 @@ def patiently(action: Callable[[], object]) -> None:
 
 
 def replace(source: Path, target: Path) -> None:
-    patiently(lambda: os.replace(source, target))
+    with_retries(lambda: os.replace(source, target))
 
 
 def remove(path: Path) -> None:
-    patiently(lambda: path.unlink(missing_ok=True))
+    with_retries(lambda: path.unlink(missing_ok=True))
 
 
 def write_private(path: Path, data: bytes) -> None:

@@ -18,8 +18,8 @@ class Held(Exception):
 
 
 @contextmanager
-def lock(name: str, patience: float) -> Iterator[None]:
-    path, end = home.folder("locks") / f"{home.digest(name)[:16]}.lock", time.monotonic() + patience
+def lock(name: str, timeout: float) -> Iterator[None]:
+    path, end = home.folder("locks") / f"{home.digest(name)[:16]}.lock", time.monotonic() + timeout
     with closing(sqlite3.connect(path, timeout=TRY)) as database:
         while not _takes(database):
             if time.monotonic() >= end:

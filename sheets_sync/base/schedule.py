@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 DAY, WEEK = timedelta(days=1), 7
 
 
-class Cue(NamedTuple):
+class Deadline(NamedTuple):
     """One item of a list such as "Tuesday 20:00; 2027-01-12 20:00"."""
 
     day: int | str | None  # a weekday from Monday's 0, an ISO date, or None for every day
@@ -27,7 +27,7 @@ class Cue(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    cues: Sequence[Cue]
+    deadlines: Sequence[Deadline]
     zone: ZoneInfo
     paused_until: date | None = None
 
@@ -50,8 +50,10 @@ class Schedule(NamedTuple):
 
     def _around(self, moment: datetime) -> Iterator[datetime]:
         today = moment.astimezone(self.zone).date()
-        for cue in self.cues:
-            yield from (moment_on(day, cue.minutes, self.zone) for day in cue.days_around(today))
+        for deadline in self.deadlines:
+            yield from (
+                moment_on(day, deadline.minutes, self.zone) for day in deadline.days_around(today)
+            )
 
 
 def moment_on(day: date, minutes: int, zone: ZoneInfo) -> datetime:

@@ -13,7 +13,7 @@ from sheets_sync.layout.page import Area, Page
 from sheets_sync.locale import Phrase, _
 
 
-class Odd(Enum):
+class UnreadableCell(Enum):
     """A cell that is filled, but with nothing to read."""
 
     FORMULA = "a formula that was never calculated"
@@ -24,7 +24,7 @@ class Moment(str):
     """A date or a time, which must never be taken for a number."""
 
 
-Value = str | int | float | bool | Odd
+Value = str | int | float | bool | UnreadableCell
 Row = dict[int, Value]  # by column, from 1
 
 

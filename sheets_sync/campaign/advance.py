@@ -6,21 +6,21 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from sheets_sync.base import clock
-from sheets_sync.campaign.answers import (
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.clock.notices import clock_notices, clock_problems
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.gm.review import Review
+from sheets_sync.campaign.play.answers import (
     OrderBookRows,
     note_what_is_not_read,
     read_order_books,
     read_shared_book,
 )
-from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.clock_notices import clock_notices, clock_problems
-from sheets_sync.campaign.offers import Offers
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.review import Review
-from sheets_sync.campaign.settling import play_on
-from sheets_sync.campaign.setup import check_setup, take_setup
+from sheets_sync.campaign.play.offers import Offers
+from sheets_sync.campaign.play.settling import play_on
+from sheets_sync.campaign.play.setup import check_setup, take_setup
 from sheets_sync.forms.features import Feature, without_features
-from sheets_sync.forms.reading import Reading
+from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
@@ -54,16 +54,16 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     if ledger.log and ledger.game is inputs.game:  # else nothing has been offered yet
         review.consider(offers.changes())
     inputs = inputs.without(ledger.unaccepted(inputs.game))
-    reading = take_setup(ledger, inputs.game, inputs.shared, review)
-    reading.is_stale = inputs.is_stale
-    read_order_books(ledger, inputs.order_books, reading)
-    read_shared_book(ledger, inputs.shared, reading, review)
-    check_setup(ledger, reading)
-    replay, remarks = play_on(ledger, reading, review, now := clock.now())
-    reading.problems += clock_problems(ledger, replay, reading, now)
-    reading.notices += clock_notices(ledger, replay, now)
-    note_what_is_not_read(ledger, reading)
-    reading.notices += offers.notices()
+    parsed = take_setup(ledger, inputs.game, inputs.shared, review)
+    parsed.is_stale = inputs.is_stale
+    read_order_books(ledger, inputs.order_books, parsed)
+    read_shared_book(ledger, inputs.shared, parsed, review)
+    check_setup(ledger, parsed)
+    replay, remarks = play_on(ledger, parsed, review, now := clock.now())
+    parsed.problems += clock_problems(ledger, replay, parsed, now)
+    parsed.notices += clock_notices(ledger, replay, now)
+    note_what_is_not_read(ledger, parsed)
+    parsed.notices += offers.notices()
     if not was_started and ledger.revision == old_revision:
         ledger.forget_fresh_log()
     changes = review.pending_with_warnings()
@@ -71,11 +71,11 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     return Campaign(
         ledger,
         replay,
-        reading,
+        parsed,
         changes,
         remarks,
         now=now,
-        deeds=review.deeds,
+        preview_digest=review.preview_digest,
         outcome=review.outcome,
     )
 
@@ -87,7 +87,7 @@ def rehearse(ledger: Ledger, inputs: Inputs) -> Campaign:
 
 def as_settled(ledger: Ledger) -> Campaign:
     """The campaign as the ledger alone has it. With every tab unseen, nothing new is decided."""
-    reading, game = Reading(), ledger.game
-    reading.typed.private = set(ledger.order_book_of)
-    reading.typed.unseen = set(product(game.form_of, ledger.names.playing))
-    return Campaign(ledger, game.replay(ledger.past, reading.typed), reading)
+    parsed, game = ParsedInput(), ledger.game
+    parsed.typed.private = set(ledger.order_book_of)
+    parsed.typed.unseen = set(product(game.form_of, ledger.names.playing))
+    return Campaign(ledger, game.replay(ledger.past, parsed.typed), parsed)

@@ -4,41 +4,37 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
-from sheets_sync.campaign.agenda import Agenda, agenda
-from sheets_sync.campaign.asking import in_words
-from sheets_sync.campaign.changes import Change, without_cells
-from sheets_sync.campaign.log import log_lines
-from sheets_sync.campaign.narrator import Narration, narrate
-from sheets_sync.campaign.news import Recent, news, receipts
-from sheets_sync.campaign.terms import Deadlines
-from sheets_sync.campaign.timekeeping import next_call
-from sheets_sync.campaign.view import LEAGUE, Asked, LogLine, Note, PendingChange, View
+from sheets_sync.campaign.clock.terms import ClockSettings
+from sheets_sync.campaign.clock.timekeeping import next_call
+from sheets_sync.campaign.gm.changes import Change, without_cells
+from sheets_sync.campaign.views.agenda import Agenda, agenda
+from sheets_sync.campaign.views.asking import in_words
+from sheets_sync.campaign.views.log import log_lines
+from sheets_sync.campaign.views.narrator import Narration, narrate
+from sheets_sync.campaign.views.news import Recent, news, receipts
+from sheets_sync.campaign.views.view import LEAGUE, LogLine, Note, PendingChange, QuestionView, View
 from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
-from sheets_sync.forms.reading import Reading
+from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
-
-if TYPE_CHECKING:
-    from sheets_sync.campaign.slips import Desk
 
 
 @dataclass
 class Campaign:
     ledger: Ledger
     replay: Replay
-    reading: Reading
+    parsed: ParsedInput
     changes: Sequence[Change] = ()
     remarks: list[Wording] = field(default_factory=list)  # for the GM, about this sync alone
     news_from: int = 0  # the first record that the book did not have
     now: datetime = field(default_factory=clock.now)
-    deeds: str = ""  # a digest of what the GM's word did in this sync
+    preview_digest: str = ""  # a digest of what the GM's word did in this sync
     outcome: Replay | None = None  # of the word that a dry run has only listed
 
     def seen_by(self, audience: int) -> View:
@@ -104,13 +100,6 @@ class Campaign:
             held_back=self.replay.transcript.held_back,
         )
 
-    def desk_of(self, player: int) -> "Desk":
-        """What his page has besides his view."""
-        from sheets_sync.campaign.slips import desk  # a plain sync makes no page
-
-        open = self.seen_by(player).questions
-        return desk(self.ledger, self.replay, self.reading, self._recent, player, open)
-
     @cached_property
     def agenda(self) -> Agenda:
         """What the console has besides the league's view."""
@@ -123,31 +112,31 @@ class Campaign:
 
     @cached_property
     def narration(self) -> Narration:
-        return narrate(self.ledger, self.replay.transcript, self.reading)
+        return narrate(self.ledger, self.replay.transcript, self.parsed)
 
     @cached_property
-    def _questions(self) -> list[Asked]:
+    def _questions(self) -> list[QuestionView]:
         transcript = self.replay.transcript
         return [
-            in_words(self.ledger, self.reading, transcript, open, self._deadlines, self.now)
+            in_words(self.ledger, self.parsed, transcript, open, self._deadlines, self.now)
             for open in transcript.questions
         ]
 
     @cached_property
-    def _deadlines(self) -> Deadlines:
-        return Deadlines(self.ledger)
+    def _deadlines(self) -> ClockSettings:
+        return ClockSettings(self.ledger)
 
     @cached_property
-    def _recent(self) -> Recent:
+    def recent(self) -> Recent:
         return Recent(self.ledger, self.replay)
 
     @cached_property
     def _news(self) -> list[Note]:
-        return [*news(self.ledger, self.replay, self._recent)]
+        return [*news(self.ledger, self.replay, self.recent)]
 
     @cached_property
     def _receipts(self) -> list[Note]:
-        return [*receipts(self.ledger, self.replay, self.reading)]
+        return [*receipts(self.ledger, self.replay, self.parsed)]
 
     @cached_property
     def _log(self) -> list[LogLine]:

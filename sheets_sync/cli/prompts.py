@@ -17,7 +17,7 @@ LATER = Word("l", "p", "later", "później")
 T = TypeVar("T")
 
 
-class TerminalPrompt:
+class TerminalDialogue:
     def about_change(self, change: Wording, effects: Sequence[Wording]) -> bool | None:
         _show(change, effects)
         question = _("Accept (a), reject (r) or leave for later (l)?")

@@ -18,7 +18,7 @@ from sheets_sync.syncing.opener import BookOpener
 
 if TYPE_CHECKING:
     from sheets_sync.commands.links import Handout
-    from sheets_sync.commands.reach import Changes, Reach
+    from sheets_sync.journal.server_settings import Changes, ServerSettings
 
 NOT_SHARED = _(
     "Only this computer can reach the server. For phones on the same Wi-Fi, run: sheets-sync serve "
@@ -47,7 +47,7 @@ def serve(
     With no BOOK it serves all of your campaigns. The port and both ways of reaching it are
     remembered. Stop it with Ctrl-C.
     """
-    from sheets_sync.commands import reach
+    from sheets_sync.journal import server_settings
 
     changes: Changes = {}
     if port is not None:
@@ -55,7 +55,7 @@ def serve(
     if share is not None:
         changes["share"] = share
     if public_url is not None:
-        changes["public_url"] = reach.checked_url(public_url)
+        changes["public_url"] = server_settings.checked_url(public_url)
     serve_until_stopped([book] if book else [], opener, changes, opens=opens)
 
 
@@ -64,16 +64,17 @@ def serve_until_stopped(
 ) -> None:
     import webbrowser
 
-    from sheets_sync.commands import links, reach
+    from sheets_sync.commands import links
+    from sheets_sync.journal import server_settings
     from sheets_sync.web.server import AlreadyRunning, serving
 
     only = [synced_ledger(book, opener) for book in books]
     for book in books:
         opener.sign_in_for(book)  # while somebody can be asked
-    unattended = replace(opener, progress=lambda line: None, may_ask=False, is_patient=False)
+    unattended = replace(opener, progress=lambda line: None, may_ask=False, retries=False)
     try:
         with _stop_signal() as stop, serving(only, unattended, changes) as server:
-            settings = reach.remembered()
+            settings = server_settings.remembered()
             say(
                 _("Serving at {address}. Stop with Ctrl-C.", address=settings.for_the_gm), bold=True
             )
@@ -89,7 +90,7 @@ def serve_until_stopped(
     except AlreadyRunning:
         if not opens:
             raise
-        webbrowser.open(reach.remembered().console)
+        webbrowser.open(server_settings.remembered().console)
         return
     say(_("Stopped."))
 
@@ -116,9 +117,13 @@ def links(
     opener: BookOpener, book: str, reset: str | None, cards: Path | None, as_json: bool
 ) -> None:
     """Print each player's link, the league's and your own, with or without a server running."""
-    from sheets_sync.commands import links, reach
+    from sheets_sync.commands import links
+    from sheets_sync.journal import server_settings
 
-    handout, settings = links.handout(synced_ledger(book, opener), reset), reach.remembered()
+    handout, settings = (
+        links.handout(synced_ledger(book, opener), reset),
+        server_settings.remembered(),
+    )
     if cards:
         links.save_cards(handout, cards)
     if as_json:
@@ -145,7 +150,7 @@ def show_links(handout: "Handout", start: str) -> None:
     )
 
 
-def _warn(settings: "Reach") -> None:
+def _warn(settings: "ServerSettings") -> None:
     closed = [NOT_SHARED] if settings.is_closed else []
     for warning in (*settings.warnings(), *closed):
         say()

@@ -8,11 +8,11 @@ from typing import TypedDict, Unpack, get_args
 import click
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.result import result_of
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.result import result_of
 from sheets_sync.cli import terminal
 from sheets_sync.cli.frame import command, print_json
-from sheets_sync.cli.prompts import TerminalPrompt
+from sheets_sync.cli.prompts import TerminalDialogue
 from sheets_sync.cli.terminal import say
 from sheets_sync.forms.form import Closing
 from sheets_sync.locale import Joined, _
@@ -81,7 +81,7 @@ def sync(opener: BookOpener, book: str, as_json: bool, **flags: Unpack[Flags]) -
     was written; 3 failed partway, so sync again.
     """
     asks = opener.may_ask and not (flags["dry_run"] or as_json)
-    request = SyncRequest(**flags, prompt=TerminalPrompt() if asks else None)
+    request = SyncRequest(**flags, prompt=TerminalDialogue() if asks else None)
     view = run(book, request, opener).view
     result = result_of(view)
     if as_json:

@@ -10,7 +10,7 @@ from itertools import chain, zip_longest
 import click
 
 from sheets_sync.base.problems import capped, condensed
-from sheets_sync.campaign.view import View, by_step
+from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
 from sheets_sync.locale import Joined, Showable, Wording, _, ngettext, show
 from sheets_sync.tabs.to_do import awaited_longest

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from sheets_sync.base.problems import LOOK, SYNCED, SyncError, condensed
-from sheets_sync.campaign.request import Invitation, SyncRequest
-from sheets_sync.campaign.result import result_of
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.gm.request import Invitation, SyncRequest
+from sheets_sync.campaign.views.result import result_of
+from sheets_sync.campaign.views.view import View
 from sheets_sync.cli.frame import command
 from sheets_sync.cli.prompts import agrees
 from sheets_sync.cli.terminal import quoted, say, section, show_standings, show_sync
@@ -119,8 +119,8 @@ def restore(opener: BookOpener, book: str, new_file: str) -> None:
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 def adopt(opener: BookOpener, book: str, yes: bool) -> None:
     """Rebuild a lost campaign file from the book's Log."""
+    from sheets_sync.audit.log_reader import Comparison
     from sheets_sync.commands.adopt import adopt
-    from sheets_sync.intake.log_reader import Comparison
 
     def confirm(view: View, typed: Comparison) -> bool:
         say(Joined(" · ", view.name, view.progress), bold=True)
@@ -144,8 +144,8 @@ def audit(opener: BookOpener, book: str) -> int:
     Any player can run this: it needs no campaign file, and writes nothing. Exit status: 0 if all
     agrees, 1 if not.
     """
+    from sheets_sync.audit.log_reader import DIFFERENCES
     from sheets_sync.commands.audit import audit
-    from sheets_sync.intake.log_reader import DIFFERENCES
 
     found = audit(opener.open(book))
     say(

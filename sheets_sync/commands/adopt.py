@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from sheets_sync.audit.log_reader import Comparison, compare, read_log
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
-from sheets_sync.intake.log_reader import Comparison, compare, read_log
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _

@@ -6,24 +6,24 @@ from itertools import islice
 
 from rules.dice import Die, keyed_die
 from rules.slots import ROLL, entry_in
-from sheets_sync.base.home import digest
-from sheets_sync.base.problems import Place, Problem
-from sheets_sync.base.text import shorten
-from sheets_sync.books.book import Book, cell_name
-from sheets_sync.campaign import describe
-from sheets_sync.campaign.view import View
-from sheets_sync.forms import words
-from sheets_sync.forms.common import DICE_SEED
-from sheets_sync.forms.kinds import Choice
-from sheets_sync.games.game import Game
-from sheets_sync.intake.log_reader import BookLog, compare, read_log
-from sheets_sync.intake.published import (
+from sheets_sync.audit.log_reader import BookLog, compare, read_log
+from sheets_sync.audit.published import (
     Cells,
     Difference,
     fact_tables,
     sentence_differences,
     table_differences,
 )
+from sheets_sync.base.home import digest
+from sheets_sync.base.problems import Place, Problem
+from sheets_sync.base.text import shorten
+from sheets_sync.books.book import Book, cell_name
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.views.view import View
+from sheets_sync.forms import words
+from sheets_sync.forms.common import DICE_SEED
+from sheets_sync.forms.kinds import Choice
+from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import SecretShown
 from sheets_sync.locale import Word, Wording, _, show

@@ -13,7 +13,7 @@ from sheets_sync.books.book import BookChanged
 from sheets_sync.books.excel import files
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.advance import as_settled
-from sheets_sync.campaign.view import LEAGUE, View
+from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import archive, copies, file
 from sheets_sync.journal.ledger import Ledger

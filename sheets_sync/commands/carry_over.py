@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rules.editions import Edition
 from rules.slots import PLAYER, Answer, Fact, Slot
+from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base.problems import Problem, SyncError
-from sheets_sync.base.schedule import Cue
+from sheets_sync.base.schedule import Deadline
 from sheets_sync.books.book import Book
 from sheets_sync.forms import common
 from sheets_sync.forms.common import name_of
@@ -17,13 +18,12 @@ from sheets_sync.forms.deadlines import PAUSED_UNTIL
 from sheets_sync.forms.form import Form, Setting
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.forms.names import Names
+from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
-from sheets_sync.forms.reading import Reading
 from sheets_sync.forms.rows import BookRows, TabRows, TypedRow
 from sheets_sync.forms.setup_reader import read_settings, rows_of
 from sheets_sync.forms.totals import without_totals
 from sheets_sync.games.game import Game, Rows
-from sheets_sync.intake.log_reader import read_log
 from sheets_sync.intake.shared_book import shared_rows
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, current_language, speaking
@@ -56,24 +56,24 @@ def old_season(game: Game, book: Book) -> OldSeason:
             new=game.name,
         )
         raise SyncError("other-rules", message)
-    reading = Reading()
-    skipped = list(_read_settings(game, inputs.shared, reading))
+    parsed = ParsedInput()
+    skipped = list(_read_settings(game, inputs.shared, parsed))
     for form in game.setup_forms:
         tabs = _without_notes(form, inputs.shared.tabs[form], skipped)
         if form is game.form_of[PLAYER]:
             tabs = [without_totals(tab, played.names if played else Names()) for tab in tabs]
-        FormReader(form, NO_CONTEXT, game.faults, reading).read(tabs)
-    unfinished = [notice for notice in reading.notices if notice.code == "unfinished-row"]
-    if problems := [*reading.problems, *unfinished]:
+        FormReader(form, NO_CONTEXT, game.faults, parsed).read(tabs)
+    unfinished = [notice for notice in parsed.notices if notice.code == "unfinished-row"]
+    if problems := [*parsed.problems, *unfinished]:
         raise SyncError("bad-setup", UNREADABLE, problems)
 
-    typed = reading.typed.answers
+    typed = parsed.typed.answers
     settings = {s: typed[s.slot][0][0] for s in game.all_settings.values() if s.slot in typed}
     settings = {setting: lasting(value) for setting, value in settings.items()}
     rows: Rows = {
         form: [
             game.steps[slot.step].values(entry)
-            for slot, answer in reading.answers(form).items()
+            for slot, answer in parsed.answers(form).items()
             for entry in answer
         ]
         for form in game.setup_forms
@@ -101,7 +101,8 @@ def lasting(value: Fact) -> Fact:
     if not (isinstance(value, tuple) and value):
         return value
     return (
-        tuple(it for it in value if not (isinstance(it, Cue) and isinstance(it.day, str))) or None
+        tuple(it for it in value if not (isinstance(it, Deadline) and isinstance(it.day, str)))
+        or None
     )
 
 
@@ -114,20 +115,20 @@ def _as_played(game: Game, book: Book) -> Ledger | None:
     return None
 
 
-def _read_settings(game: Game, book: BookRows, reading: Reading) -> Iterator[Problem]:
+def _read_settings(game: Game, book: BookRows, parsed: ParsedInput) -> Iterator[Problem]:
     """Yields what is passed over. A row named like a later setting may be a member's own note."""
     rows, settings = list(book.rows(common.SETUP)), game.all_settings.values()
     later = [setting for setting in settings if setting.since is not Edition.FIRST]
     apart = [row for setting in (*later, *FOR_ONE_SEASON) for row in rows_of(setting, rows)]
     first = [setting for setting in settings if setting not in (*later, *FOR_ONE_SEASON)]
-    yield from read_settings([row for row in rows if row not in apart], first, {}, reading)
+    yield from read_settings([row for row in rows if row not in apart], first, {}, parsed)
     for setting in (setting for setting in later if setting not in FOR_ONE_SEASON):
-        alone = Reading()
+        alone = ParsedInput()
         mild = read_settings(rows_of(setting, rows), [setting], {}, alone)
         if problems := [*mild, *alone.problems]:
             yield problems[0]
         else:
-            reading.typed.answers |= alone.typed.answers
+            parsed.typed.answers |= alone.typed.answers
 
 
 def _without_notes(form: Form, tabs: Sequence[TabRows], skipped: list[Problem]) -> list[TabRows]:

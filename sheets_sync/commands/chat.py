@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.chat.bulletin import bulletin
+from sheets_sync.chat.discord import checked_address
+from sheets_sync.chat.outbox import set_webhook
 from sheets_sync.commands.ledgers import synced_ledger
 from sheets_sync.locale import Wording, _
-from sheets_sync.report.bulletin import bulletin
-from sheets_sync.syncing.discord import checked_address
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.outbox import set_webhook
 from sheets_sync.syncing.sync import run
 
 

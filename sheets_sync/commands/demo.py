@@ -8,8 +8,8 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
 from sheets_sync.books.excel import files
 from sheets_sync.books.excel.backups import back_up
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.new import form_pages, new
 from sheets_sync.forms.common import DICE_SEED, SETUP
 from sheets_sync.forms.context import Context

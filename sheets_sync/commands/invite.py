@@ -10,8 +10,8 @@ from sheets_sync.base.text import fold
 from sheets_sync.books.book import Book
 from sheets_sync.books.excel.files import make_folder
 from sheets_sync.books.links import is_link
-from sheets_sync.campaign.request import Invitation, SyncRequest, player_number
-from sheets_sync.campaign.view import LEAGUE, View
+from sheets_sync.campaign.gm.request import Invitation, SyncRequest, player_number
+from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.commands.new import add_tabs, check_room, rounds_to_prefill
 from sheets_sync.forms import words
 from sheets_sync.journal.ledger import Ledger

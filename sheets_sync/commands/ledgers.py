@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import player_number
-from sheets_sync.commands import reach
+from sheets_sync.campaign.gm.request import player_number
 from sheets_sync.forms.common import NAME
+from sheets_sync.journal import server_settings
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.links import links_of
 from sheets_sync.locale import Wording, _
@@ -30,7 +30,7 @@ def handout(ledger: Ledger, reset: str | None = None) -> Handout:
     links = links_of(ledger, None if reset is None else player_number(ledger.context, reset))
     return Handout(
         ledger.settings[NAME] or ledger.game.title,
-        reach.remembered().for_players or "",
+        server_settings.remembered().for_players or "",
         f"/l/{links.league}",
         {name: f"/p/{links.players[player]}" for player, name in ledger.names.playing.items()},
     )
@@ -39,12 +39,12 @@ def handout(ledger: Ledger, reset: str | None = None) -> Handout:
 def give_out(handout: Handout) -> None:
     """So that the GM is told if that address changes."""
     if handout.start:
-        reach.remember(given_out=handout.start)
+        server_settings.remember(given_out=handout.start)
 
 
 def save_cards(handout: Handout, path: Path) -> None:
     if not handout.start:
-        raise SyncError("no-network", next(reach.remembered().warnings()))
+        raise SyncError("no-network", next(server_settings.remembered().warnings()))
     if path.exists() and path.suffix.lower() not in (".html", ".htm"):
         message = _("{file} is there already. Name a file like cards.html.", file=path.name)
         raise SyncError("file-exists", message)

@@ -8,12 +8,12 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.draft import Draft
 from sheets_sync.campaign.advance import rehearse
-from sheets_sync.campaign.view import LEAGUE
+from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.context import Context, SettingValues
 from sheets_sync.forms.form import Setting, Values
-from sheets_sync.forms.kinds import checked
+from sheets_sync.forms.kinds import expect_type
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.words import titles_of
 from sheets_sync.games.game import Game, Rows
@@ -63,7 +63,7 @@ def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
     pages, players = [setup_page(game, context)], list[Fact](context.names.playing)
 
     def in_turn(row: Values) -> tuple[int, int]:
-        return checked(row["round"], int), players.index(row["player"])
+        return expect_type(row["round"], int), players.index(row["player"])
 
     rounds = rounds_to_prefill(game, context, players=len(players))
     for form in game.all_forms:

@@ -3,20 +3,20 @@
 from contextlib import suppress
 from pathlib import Path
 
+from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.books.excel.files import make_folder
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
-from sheets_sync.intake.log_reader import read_log
 from sheets_sync.journal import file
 from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.layout import backdrop
 from sheets_sync.layout.drawing import png, source
 from sheets_sync.locale import Language, _, current_language, speak, speaking
 from sheets_sync.report.dispatch import dispatch
-from sheets_sync.report.poster import poster
+from sheets_sync.report.picture import poster
 from sheets_sync.report.web_page import web_page
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
@@ -74,7 +74,7 @@ def _with_who_is_awaited(view: View, address: str, opener: BookOpener) -> View |
 
 def _save(path: Path, content: bytes) -> None:
     try:
-        disk.patiently(lambda: path.write_bytes(content))
+        disk.with_retries(lambda: path.write_bytes(content))
     except OSError as error:
         message = _(
             "{file} could not be written ({reason}). Make sure that the disk has room and that "

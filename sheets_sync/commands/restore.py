@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from rules.slots import PLAYER, Fact, Slot
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.view import LEAGUE, View
+from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.commands.ledgers import stored_ledger
 from sheets_sync.commands.new import add_tabs, form_pages, in_order
 from sheets_sync.forms.common import LANGUAGE

@@ -4,22 +4,22 @@ import time
 from collections.abc import Iterator
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.result import result_of
-from sheets_sync.campaign.view import View
-from sheets_sync.syncing.lookout import Lookout
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.result import result_of
+from sheets_sync.campaign.views.view import View
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
+from sheets_sync.syncing.watcher import Watcher
 
 
 def watch(address: str, opener: BookOpener, quiet: float) -> Iterator[View | SyncError]:
     """Each sync that has news, and each trouble once. It never ends, and accepts no changes."""
-    lookout, told = Lookout(address, opener, quiet), object()
+    watcher, told = Watcher(address, opener, quiet), object()
     while True:
-        if lookout.look():
+        if watcher.look():
             outcome: View | SyncError
             try:
-                lookout.note(address, done := run(address, SyncRequest(), opener))
+                watcher.note(address, done := run(address, SyncRequest(), opener))
                 outcome = done.view
                 news: object = result_of(outcome)
             except SyncError as error:
@@ -27,4 +27,4 @@ def watch(address: str, opener: BookOpener, quiet: float) -> Iterator[View | Syn
             if news != told:
                 told = news
                 yield outcome
-        time.sleep(lookout.pause)
+        time.sleep(watcher.pause)

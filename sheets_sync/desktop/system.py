@@ -12,7 +12,7 @@ from sheets_sync.desktop.launch import Launch
 from sheets_sync.locale import Wording, _
 
 TITLE = "sheets-sync"
-PATIENCE = 60  # seconds
+TIMEOUT = 60  # seconds
 # Until a server that failed, or found its place taken, is tried again. It then takes over from one
 # that was started by hand and has been closed.
 RETRY_MINUTES = 5
@@ -44,13 +44,13 @@ def call(*command: str, environment: Mapping[str, str] | None = None) -> None:
             encoding="oem" if os.name == "nt" else None,
             errors="replace",
             env={**os.environ, **(environment or {})},
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError as error:
         reason = disk.reason(error)
     except subprocess.TimeoutExpired:
-        reason = f"> {PATIENCE} s"
+        reason = f"> {TIMEOUT} s"
     else:
         if not done.returncode:
             return

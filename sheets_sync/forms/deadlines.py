@@ -4,7 +4,7 @@ from enum import Enum
 
 from rules.editions import Edition
 from rules.slots import Fact
-from sheets_sync.base.schedule import Cue
+from sheets_sync.base.schedule import Deadline
 from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice
 from sheets_sync.forms.moments import Day, Moments, Zone
@@ -32,7 +32,7 @@ TIME_ZONE = Setting[str | None](
     is_for_clock=True,
     since=Edition.SECOND,
 )
-ORDERS_DUE = Setting[tuple[Cue, ...] | None](
+ORDERS_DUE = Setting[tuple[Deadline, ...] | None](
     "orders_due",
     Word("Orders due", "Termin rozkazów"),
     Moments(),
@@ -42,7 +42,7 @@ ORDERS_DUE = Setting[tuple[Cue, ...] | None](
     is_for_clock=True,
     since=Edition.SECOND,
 )
-RESULTS_DUE = Setting[tuple[Cue, ...] | None](
+RESULTS_DUE = Setting[tuple[Deadline, ...] | None](
     "results_due",
     Word("Results due", "Termin wyników"),
     Moments(),

@@ -18,7 +18,7 @@ from sheets_sync.base.text import (
     visible,
     without_idle_marks,
 )
-from sheets_sync.books.book import Moment, Odd, Value
+from sheets_sync.books.book import Moment, UnreadableCell, Value
 from sheets_sync.forms import words
 from sheets_sync.forms.context import NO_CONTEXT, Context
 from sheets_sync.forms.names import Names
@@ -50,10 +50,10 @@ def is_blank(value: Value | None) -> bool:
 
 
 def is_broken(value: Value) -> bool:
-    return isinstance(value, Odd) or bool(_ERROR.match(str(value)))
+    return isinstance(value, UnreadableCell) or bool(_ERROR.match(str(value)))
 
 
-def checked(value: object, kind: type[T]) -> T:
+def expect_type(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(value)
     return value
@@ -73,7 +73,7 @@ class Kind(ABC, Generic[T_co]):
     def read(self, value: Value | None, context: Context) -> T_co | None:
         if value is None or is_blank(value):
             return None
-        if isinstance(value, Odd):
+        if isinstance(value, UnreadableCell):
             raise Unreadable(
                 "formula-without-value",
                 _(
@@ -132,7 +132,7 @@ class Text(Kind[str]):
         return as_seen(text)
 
     def load(self, stored: Stored) -> str:
-        return as_seen(checked(stored, str))
+        return as_seen(expect_type(stored, str))
 
     def described(self) -> Wording:
         return _("text")
@@ -219,10 +219,10 @@ class Listing(Kind[tuple[str, ...]]):
         return items
 
     def dump(self, value: Fact) -> list[str]:
-        return [str(item) for item in checked(value, tuple)]
+        return [str(item) for item in expect_type(value, tuple)]
 
     def load(self, stored: Stored) -> tuple[str, ...]:
-        return tuple(as_seen(checked(item, str)) for item in checked(stored, list))
+        return tuple(as_seen(expect_type(item, str)) for item in expect_type(stored, list))
 
     def shown(self, value: Fact, names: Names) -> str:
         return "; ".join(self.dump(value))
@@ -243,13 +243,13 @@ class Choices(Kind[tuple[C, ...]]):
         return tuple(self.each.parse(item.strip(), context) for item in items)
 
     def dump(self, value: Fact) -> list[str]:
-        return [str(self.each.dump(item)) for item in checked(value, tuple)]
+        return [str(self.each.dump(item)) for item in expect_type(value, tuple)]
 
     def load(self, stored: Stored) -> tuple[C, ...]:
-        return tuple(map(self.each.load, checked(stored, list)))
+        return tuple(map(self.each.load, expect_type(stored, list)))
 
     def shown(self, value: Fact, names: Names) -> Showable:
-        return Joined("; ", *checked(value, tuple))
+        return Joined("; ", *expect_type(value, tuple))
 
     def described(self) -> Wording:
         return _("a list of: {choices}", choices=self.each.described())
@@ -301,10 +301,10 @@ class PlayerName(Kind[int]):
         return True
 
     def load(self, stored: Stored) -> int:
-        return checked(stored, int)
+        return expect_type(stored, int)
 
     def shown(self, value: Fact, names: Names) -> Showable:
-        return names[checked(value, int)]
+        return names[expect_type(value, int)]
 
     def check(self, context: Context) -> Check:
         return FromColumn(str(words.PLAYERS), limits.PLAYERS)

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from rules.slots import Fact
 from sheets_sync.base import limits
-from sheets_sync.base.schedule import WEEK, Cue
+from sheets_sync.base.schedule import WEEK, Deadline
 from sheets_sync.base.text import fold, key, nearest, shorten
 from sheets_sync.forms.context import Context
-from sheets_sync.forms.kinds import Kind, Stored, Text, Unreadable, checked
+from sheets_sync.forms.kinds import Kind, Stored, Text, Unreadable, expect_type
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import DATE_SERIALS
 from sheets_sync.locale import Joined, Language, Showable, Word, Wording, _, current_language
@@ -45,12 +45,12 @@ class _NotUnderstood(Exception):
     pass
 
 
-class Moments(Kind[tuple[Cue, ...]]):
-    def parse(self, text: str, context: Context) -> tuple[Cue, ...]:
-        cues: list[Cue] = []
+class Moments(Kind[tuple[Deadline, ...]]):
+    def parse(self, text: str, context: Context) -> tuple[Deadline, ...]:
+        deadlines: list[Deadline] = []
         for item in filter(key, re.split("[;\n]", text)):
             try:
-                cues += _cues(_as_typed(item))
+                deadlines += _deadlines_in(_as_typed(item))
             except _NotUnderstood:
                 message = _(
                     "'{typed}' is not a day with a time. Type it like Tuesday 20:00, daily 21:00 "
@@ -58,13 +58,13 @@ class Moments(Kind[tuple[Cue, ...]]):
                     typed=shorten(item),
                 )
                 raise Unreadable("bad-moment", message) from None
-        return tuple(dict.fromkeys(cues))
+        return tuple(dict.fromkeys(deadlines))
 
     def dump(self, value: Fact) -> list[str]:
         return [f"{'daily' if day is None else day} {time}" for day, time in _spelt(value)]
 
-    def load(self, stored: Stored) -> tuple[Cue, ...]:
-        return tuple(_loaded(*checked(item, str).split()) for item in checked(stored, list))
+    def load(self, stored: Stored) -> tuple[Deadline, ...]:
+        return tuple(_loaded(*expect_type(item, str).split()) for item in expect_type(stored, list))
 
     def shown(self, value: Fact, names: Names) -> Showable:
         days: dict[int | str | None, Showable] = {None: DAILY, **dict(enumerate(WEEKDAYS))}
@@ -86,7 +86,7 @@ class Day(Text):
         raise Unreadable("bad-date", message)
 
     def load(self, stored: Stored) -> str:
-        return date.fromisoformat(checked(stored, str)).isoformat()
+        return date.fromisoformat(expect_type(stored, str)).isoformat()
 
     def described(self) -> Wording:
         return _("a date")
@@ -113,7 +113,7 @@ class Zone(Text):
         raise Unreadable("unknown-zone", Joined(" ", message, hint))
 
     def load(self, stored: Stored) -> str:
-        if not _is_zone(name := checked(stored, str)):
+        if not _is_zone(name := expect_type(stored, str)):
             raise KeyError(name)
         return name
 
@@ -135,17 +135,19 @@ def _zones() -> dict[str, str]:
     return cities | {key(name): name for name in names}
 
 
-def _spelt(cues: Fact) -> Iterator[tuple[int | str | None, str]]:
-    for item in checked(cues, tuple):
-        day, minutes = checked(item, Cue)
+def _spelt(deadlines: Fact) -> Iterator[tuple[int | str | None, str]]:
+    for item in expect_type(deadlines, tuple):
+        day, minutes = expect_type(item, Deadline)
         yield day, "{:02}:{:02}".format(*divmod(minutes, 60))
 
 
-def _loaded(day: str, time: str) -> Cue:
+def _loaded(day: str, time: str) -> Deadline:
     hours, minutes = map(int, time.split(":"))
     if day == "daily":
-        return Cue(None, 60 * hours + minutes)
-    return Cue(int(day) if day.isdigit() else str(date.fromisoformat(day)), 60 * hours + minutes)
+        return Deadline(None, 60 * hours + minutes)
+    return Deadline(
+        int(day) if day.isdigit() else str(date.fromisoformat(day)), 60 * hours + minutes
+    )
 
 
 def _as_typed(text: str) -> str:
@@ -157,7 +159,7 @@ def _as_typed(text: str) -> str:
     return text
 
 
-def _cues(item: str) -> Iterator[Cue]:
+def _deadlines_in(item: str) -> Iterator[Deadline]:
     """Each time goes with the days before it; or after it, if the item begins with a time."""
     parts = list(_parts(item))
     days: list[Days] = []
@@ -168,7 +170,7 @@ def _cues(item: str) -> Iterator[Cue]:
         if not days:
             raise _NotUnderstood
         for day in _without_glosses(days):
-            yield Cue(
+            yield Deadline(
                 day.isoformat() if isinstance(day, date) else day, int(part.total_seconds()) // 60
             )
         days = []

@@ -13,7 +13,7 @@ from sheets_sync.books.book import Value
 from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import KEYS, Column, Form, Step, Values
 from sheets_sync.forms.kinds import PlayerName, Unreadable
-from sheets_sync.forms.reading import ROWS_DISAGREE, Reading
+from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.rows import Source, TabRows
 from sheets_sync.locale import Phrase, Wording, _
 
@@ -26,11 +26,11 @@ class FormReader:
         form: Form,
         context: Context,
         faults: Mapping[str, Phrase],
-        reading: Reading,
+        parsed: ParsedInput,
         owner: int = 0,
     ) -> None:
         self.form, self.context, self.faults = form, context, faults
-        self.reading, self.owner = reading, owner
+        self.parsed, self.owner = parsed, owner
         # What is wrong with a secret order is as secret as the order.
         self._audience = owner if form.is_secret else 0
         self._entries: dict[Slot, dict[Entry, Source]] = {}
@@ -46,9 +46,9 @@ class FormReader:
             lost = (key for key in tab.lost if self.context.misses(self.form.column[key]))
             problems = [*tab.problems, *dict.fromkeys(tab.lost[key] for key in lost)]
             refused = [problem.place for problem in problems]
-            self.reading.problems += map(told, problems)
-            self.reading.notices += (told(it) for it in tab.notices if it.place not in refused)
-            self.reading.columns.setdefault((self.form, self.owner), set()).update(tab.headings)
+            self.parsed.problems += map(told, problems)
+            self.parsed.notices += (told(it) for it in tab.notices if it.place not in refused)
+            self.parsed.columns.setdefault((self.form, self.owner), set()).update(tab.headings)
             if problems:
                 self.give_up()
                 continue
@@ -56,20 +56,20 @@ class FormReader:
                 self._read_row(source._replace(owner=name) if name else source, cells)
         steps = {step.name: step for step in self.form.steps}
         for slot, entries in self._entries.items():
-            self.reading.sources[slot] = entries
+            self.parsed.sources[slot] = entries
             # In an order of their own, since that of the rows means nothing.
             in_order = sorted(entries, key=partial(_distinction, steps[slot.step]))
-            self.reading.typed.answers[slot] = tuple(in_order)
+            self.parsed.typed.answers[slot] = tuple(in_order)
 
     def _read_row(self, source: Source, cells: Mapping[str, Value]) -> None:
         values, errors = self._parse(cells)
         for name in [name for name in errors if self._may_be_a_note(self.form.column[name])]:
             error = errors.pop(name)
-            self.reading.notices.append(Problem(error.code, error.message, source.place(name)))
+            self.parsed.notices.append(Problem(error.code, error.message, source.place(name)))
         round, player = _number(values, "round"), _number(values, "player")
         if all(name in KEYS for name in cells):
             if not errors and self._speaks_for(player):
-                self.reading.spare_rows.setdefault((self.form, round or 0, player or 0), source)
+                self.parsed.spare_rows.setdefault((self.form, round or 0, player or 0), source)
             return
 
         common, selected = self.form.common_columns, values.get(self.form.selector or "")
@@ -94,7 +94,7 @@ class FormReader:
             elif any(name in errors for name in step.subject_from):
                 self._doubt([step], round, player)
             elif self._speaks_for(player):
-                self.reading.typed.disputed.add(self._slot(step, values))
+                self.parsed.typed.disputed.add(self._slot(step, values))
 
     @staticmethod
     def _may_be_a_note(column: Column) -> bool:
@@ -145,7 +145,7 @@ class FormReader:
             self._refuse(f"no-{column}", message, source.place(column))
         else:
             problem = Problem("unfinished-row", message, source.place(column), self._audience)
-            self.reading.notices.append(problem)
+            self.parsed.notices.append(problem)
 
     def _enter(self, step: Step, values: Values, source: Source) -> None:
         entry = step.entry(values)
@@ -153,7 +153,7 @@ class FormReader:
             return self._refuse_entry(faults[0], source)
         slot = self._slot(step, values)
         if not self._speaks_for(slot.player):
-            return self.reading.ignored_rows.append((slot, entry, source))
+            return self.parsed.ignored_rows.append((slot, entry, source))
         clashes = [
             self._add(step, *pair, source) for pair in [(slot, entry), *step.twin(slot, entry)]
         ]
@@ -174,19 +174,17 @@ class FormReader:
 
     def _speaks_for(self, player: int | None) -> bool:
         """Once a player has an order book, only it speaks for him."""
-        return not self.form.by_players or (player in self.reading.typed.private) == bool(
-            self.owner
-        )
+        return not self.form.by_players or (player in self.parsed.typed.private) == bool(self.owner)
 
     def _add(self, step: Step, slot: Slot, entry: Entry, source: Source) -> Source | None:
         """Put an entry in its slot; or return the row that says otherwise."""
         entries = self._entries.setdefault(slot, {})
         for other, its_source in entries.items():
             if other != entry and _distinction(step, other) == _distinction(step, entry):
-                self.reading.typed.disputed.add(slot)
+                self.parsed.typed.disputed.add(slot)
                 return its_source
         if entries.setdefault(entry, source) is not source:
-            self.reading.copies[slot] = self.reading.copies.get(slot, 1) + 1
+            self.parsed.copies[slot] = self.parsed.copies.get(slot, 1) + 1
         return None
 
     def _refuse_entry(self, fault: Fault, source: Source) -> None:
@@ -198,21 +196,21 @@ class FormReader:
             )
 
     def _refuse(self, code: str, message: Wording, place: Place) -> None:
-        self.reading.problems.append(Problem(code, message, place, self._audience))
+        self.parsed.problems.append(Problem(code, message, place, self._audience))
 
     def _doubt(self, steps: list[Step], round: int | None, player: int | None) -> None:
         """Hold up whatever a bad row may have been meant for."""
         for step in steps if self._speaks_for(player) else ():
             # A row with no round holds up only a step that could look whole without it.
             if round is not None or step.several_by or not self.form.by_players:
-                self.reading.typed.doubts.add(Doubt(round, step.name, player))
+                self.parsed.typed.doubts.add(Doubt(round, step.name, player))
 
     def give_up(self) -> None:
         """Hold up everybody for whom this tab speaks, since it can't be read."""
         players = (
             [self.owner] if self.owner else filter(self._speaks_for, self.context.names.playing)
         )
-        self.reading.typed.unseen |= {(step.name, n) for n in players for step in self.form.steps}
+        self.parsed.typed.unseen |= {(step.name, n) for n in players for step in self.form.steps}
 
 
 def _distinction(step: Step, entry: Entry) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from sheets_sync.forms import common
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting, SettingEntry
 from sheets_sync.forms.kinds import Unreadable
-from sheets_sync.forms.reading import ROWS_DISAGREE, Reading
+from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.rows import TypedRow
 from sheets_sync.locale import Joined, _
 
@@ -28,7 +28,7 @@ def read_settings(
     rows: Iterable[TypedRow],
     settings: Iterable[Setting[Fact]],
     in_force: Mapping[Slot, Answer],
-    reading: Reading,
+    parsed: ParsedInput,
 ) -> list[Problem]:
     """Returns the problems that stop nothing.
 
@@ -44,7 +44,7 @@ def read_settings(
     for row in rows:
         name = str(row.cells.get("setting", ""))
         if setting := by_name.get(key(name)):
-            problem = _read_setting(setting, row, reading, filled.setdefault(setting.slot, []))
+            problem = _read_setting(setting, row, parsed, filled.setdefault(setting.slot, []))
         elif "value" in row.cells:
             close = nearest(name, spelt)
             setting, problem = spelt.get(close or ""), _unknown(name, close, row)
@@ -53,14 +53,14 @@ def read_settings(
         if problem and setting and not setting.is_played:
             kept.add(setting.slot)
         if problem:
-            (reading.problems if setting and setting.is_played else mild).append(problem)
+            (parsed.problems if setting and setting.is_played else mild).append(problem)
     for slot in kept:
         # Beside a good row a stray one casts no doubt, or any player could stop the clock.
         if in_force.get(slot) not in filled.get(slot, []):
-            reading.typed.disputed.add(slot)
-        reading.typed.answers.pop(slot, None)
+            parsed.typed.disputed.add(slot)
+        parsed.typed.answers.pop(slot, None)
         if slot in in_force:
-            reading.typed.answers[slot] = in_force[slot]
+            parsed.typed.answers[slot] = in_force[slot]
     return mild
 
 
@@ -75,7 +75,7 @@ def _unknown(name: str, close: str | None, row: TypedRow) -> Problem:
 
 
 def _read_setting(
-    setting: Setting[Fact], row: TypedRow, reading: Reading, filled: list[Answer]
+    setting: Setting[Fact], row: TypedRow, parsed: ParsedInput, filled: list[Answer]
 ) -> Problem | None:
     """`filled` gathers what the setting's rows say. A blank one gives way to those."""
     place = row.source.place("value")
@@ -90,12 +90,12 @@ def _read_setting(
         return None
     entry = SettingEntry(setting.default if value is None else value)
     if not filled:
-        reading.sources[setting.slot] = {entry: row.source}
-        reading.typed.answers[setting.slot] = (entry,)
+        parsed.sources[setting.slot] = {entry: row.source}
+        parsed.typed.answers[setting.slot] = (entry,)
     if value is None:
         return None
     filled.append((entry,))
     if filled[0] != (entry,):
-        message = ROWS_DISAGREE.fill({"other": reading.place(setting.slot, "value")})
+        message = ROWS_DISAGREE.fill({"other": parsed.place(setting.slot, "value")})
         return Problem("rows-disagree", message, place)
     return None

@@ -92,7 +92,7 @@ class Card(NamedTuple):
     winner: str | None = None
 
 
-class Tiding(NamedTuple):
+class NewsItem(NamedTuple):
     """Something that befell a player, which he might miss among the battles."""
 
     round: int
@@ -129,5 +129,5 @@ class Position(NamedTuple):
     cards: Sequence[Card]  # the oldest first
     chronicle: Chronicle
     atlas: Atlas | None = None
-    tidings: Sequence[Tiding] = ()
+    news_items: Sequence[NewsItem] = ()
     joined: Mapping[str, int] = MappingProxyType({})  # where in `by_round` each one's season begins

@@ -63,9 +63,9 @@ def _owner(stamps: Stamps, ledger: Ledger) -> int | str | None:
 
 def _seen_since(count: int | None, merge: Merge, ledger: Ledger) -> Iterator[Hashable]:
     """Rows that the copy merely has from before they were replaced must not be typed again."""
-    for number, sighting in ledger.sightings.get(merge.sighting.book, {}).items():
+    for number, snapshot in ledger.snapshots.get(merge.snapshot.book, {}).items():
         if count and number >= count:
-            for tab, rows in sighting.shown.items():
+            for tab, rows in snapshot.shown.items():
                 yield from (_content(tab, row.values) for row in rows)
 
 

@@ -18,7 +18,7 @@ from sheets_sync.intake.row_slots import (
     with_both_edits,
     without_subject,
 )
-from sheets_sync.journal.sightings import Kept, SeenRow, Shown, Sighting, packed
+from sheets_sync.journal.snapshots import Kept, RowsByTab, SeenRow, Snapshot, packed
 
 Slots = dict[tuple[Form, RowSlot], list[Part]]
 
@@ -34,7 +34,7 @@ class Mismatch(NamedTuple):
 
 class Merge(NamedTuple):
     rows: BookRows  # those that count
-    sighting: Sighting  # the latest, which may be this one
+    snapshot: Snapshot  # the latest, which may be this one
     kept: Sequence[Mismatch] = ()  # where what was seen counts
     is_stale: bool = False  # this very save is an old copy that lacks something
     overwritten: Sequence[Mismatch] = ()  # where a row that was seen is lost to it
@@ -48,38 +48,38 @@ class Copy(NamedTuple):
     found_at: int | None  # its count
     fingerprint: str
 
-    def sighting(self, number: int, rows: bytes, kept: Slots) -> Sighting:
+    def snapshot(self, number: int, rows: bytes, kept: Slots) -> Snapshot:
         found_at = self.found_at or 0
-        return Sighting(
+        return Snapshot(
             self.name, number, found_at, self.fingerprint, True, rows, packed(_stored(kept))
         )
 
 
-def merge(copy: Copy, earlier: Mapping[int, Sighting]) -> Merge:
+def merge(copy: Copy, earlier: Mapping[int, Snapshot]) -> Merge:
     """`earlier` is the book's sightings, by number."""
     book, count = copy.rows, copy.found_at
     if not earlier:
-        return Merge(book, copy.sighting(count or 1, packed(_shown(book, None)), {}))
+        return Merge(book, copy.snapshot(count or 1, packed(_shown(book, None)), {}))
     latest, forms = earlier[max(earlier)], list(book.tabs)
     base = _base(count, earlier, latest)
     shown = _shown(book, base)
     verdict = _Verdict(_kept_slots(forms, latest.kept), {}, is_stale=False)
     if latest.shows(rows := packed(shown)):
-        sighting = latest._replace(is_written=True)
+        snapshot = latest._replace(is_written=True)
     else:
         if verdict.kept or base is not latest or count is None:
             verdict = _three_ways(copy, shown, base, earlier)
-        sighting = copy.sighting(max(latest.number, count or 0) + 1, rows, verdict.kept)
+        snapshot = copy.snapshot(max(latest.number, count or 0) + 1, rows, verdict.kept)
     return Merge(
         book._replace(tabs={form: _with_kept(book, form, verdict.kept) for form in forms}),
-        sighting,
+        snapshot,
         list(_mismatches(book, verdict.kept)),
         verdict.is_stale,
         list(_mismatches(book, verdict.overwritten)),
     )
 
 
-def last_seen(forms: Sequence[Form], earlier: Mapping[int, Sighting]) -> BookRows:
+def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRows:
     """The rows that counted at the last sync, for when the book is out of reach."""
     latest = earlier[max(earlier)]
     shown, kept = latest.shown, _kept_slots(forms, latest.kept)
@@ -106,7 +106,7 @@ class _Verdict(NamedTuple):
 
 
 def _three_ways(
-    copy: Copy, shown: Shown, base: Sighting, earlier: Mapping[int, Sighting]
+    copy: Copy, shown: RowsByTab, base: Snapshot, earlier: Mapping[int, Snapshot]
 ) -> _Verdict:
     latest, forms = earlier[max(earlier)], list(copy.rows.tabs)
     now, was, last = (_slots(forms, rows) for rows in (shown, base.shown, latest.shown))
@@ -132,16 +132,16 @@ def _three_ways(
     return _Verdict(kept, overwritten, is_stale=base is not latest and bool(differs))
 
 
-def _base(count: int | None, earlier: Mapping[int, Sighting], latest: Sighting) -> Sighting:
+def _base(count: int | None, earlier: Mapping[int, Snapshot], latest: Snapshot) -> Snapshot:
     """The sighting that the book grew from. With no count, it is never stale."""
     if count is None or (count == latest.found_at and not latest.is_written):
         return latest
-    return next((sighting for number, sighting in earlier.items() if number >= count), latest)
+    return next((snapshot for number, snapshot in earlier.items() if number >= count), latest)
 
 
-def _shown(book: BookRows, base: Sighting | None) -> Shown:
+def _shown(book: BookRows, base: Snapshot | None) -> RowsByTab:
     """A tab that is missing or can't be read is taken to be as it was, rather than cleared."""
-    shown: Shown = {}
+    shown: RowsByTab = {}
     unseen = [f for f, tabs in book.tabs.items() if not tabs or any(tab.problems for tab in tabs)]
     before = base.shown if base and unseen else {}
     for form in book.tabs:
@@ -165,7 +165,7 @@ def _differing(one: Slots, other: Slots) -> list[tuple[Form, RowSlot]]:
     return [s for s in one | other if content(one.get(s, [])) != content(other.get(s, []))]
 
 
-def _slots(forms: Iterable[Form], shown: Shown) -> Slots:
+def _slots(forms: Iterable[Form], shown: RowsByTab) -> Slots:
     return {
         (form, slot): parts
         for form in forms

@@ -42,11 +42,11 @@ def _history(path: Path, ledger: Ledger) -> set[object]:
     upkeep = {kind.__struct_config__.tag for kind in UPKEEP}
     with closing(sqlite3.connect(path)) as database:
         journal = database.execute("SELECT kind, record FROM journal").fetchall()
-    seen = (sighting for book in ledger.sightings.values() for sighting in book.values())
+    seen = (snapshot for book in ledger.snapshots.values() for snapshot in book.values())
     return {
         *(record for kind, record in journal if kind not in upkeep),
-        *((sighting.number, sighting.packed_rows) for sighting in seen),
-        *ledger.inbox.letters,
+        *((snapshot.number, snapshot.packed_rows) for snapshot in seen),
+        *ledger.inbox.rows,
     }
 
 

@@ -11,12 +11,12 @@ from sheets_sync.base import disk, home, locks
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.journal import records
-from sheets_sync.journal.inbox import Inbox, Letter, Spell
+from sheets_sync.journal.inbox import Inbox, InboxRow, UptimeInterval
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.sightings import Sighting
+from sheets_sync.journal.snapshots import Snapshot
 from sheets_sync.locale import _
 
-PATIENCE = 60  # seconds to wait for another sync of the same campaign
+TIMEOUT = 60  # seconds to wait for another sync of the same campaign
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS journal (n INTEGER PRIMARY KEY, kind TEXT, record TEXT);
 CREATE TABLE IF NOT EXISTS sightings (
@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS shelves (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE IF NOT EXISTS inbox (n INTEGER PRIMARY KEY, rules TEXT, record TEXT);
 CREATE TABLE IF NOT EXISTS uptime (start TEXT PRIMARY KEY, until TEXT);
 """
-SHELVE = "INSERT OR REPLACE INTO shelves VALUES (?, ?)"
+STORE_VALUE = "INSERT OR REPLACE INTO shelves VALUES (?, ?)"
 
 
 def path_of(campaign: str, *, create: bool = False) -> Path:
@@ -52,13 +52,13 @@ def read(path: Path) -> Ledger | None:
     try:
         with _reading(path) as database:
             texts = _select(database, "record", "journal", "ORDER BY n")
-            sightings = _select(database, "*", "sightings", "ORDER BY number")
-            letters = _select(database, "*", "inbox", "ORDER BY n")
+            snapshots = _select(database, "*", "sightings", "ORDER BY number")
+            rows = _select(database, "*", "inbox", "ORDER BY n")
             uptime = _select(database, "*", "uptime", "")
-        spells = (Spell(*map(datetime.fromisoformat, times)) for times in uptime)
-        inbox = Inbox([*map(Letter._make, letters)], spells)
+        intervals = (UptimeInterval(*map(datetime.fromisoformat, times)) for times in uptime)
+        inbox = Inbox([*map(InboxRow._make, rows)], intervals)
         lines = [records.read(text) for (text,) in texts]
-        return Ledger(lines, map(Sighting._make, sightings), inbox) if lines else None
+        return Ledger(lines, map(Snapshot._make, snapshots), inbox) if lines else None
     except records.NewerFormat:
         message = _("The campaign file is for a newer sheets-sync. Upgrade the tool.")
         raise SyncError("newer-format", message) from None
@@ -107,7 +107,7 @@ def length(campaign: str) -> int:
     return _last(campaign, "journal")
 
 
-def last_letter(campaign: str) -> int:
+def last_inbox_number(campaign: str) -> int:
     return _last(campaign, "inbox")
 
 
@@ -117,8 +117,8 @@ def _last(campaign: str, table: str) -> int:
     return rows[0][0] if rows else 0
 
 
-def commit(ledger: Ledger, shelves: Iterable[tuple[str, bytes]] = ()) -> None:
-    if not ledger.fresh and not ledger.fresh_sightings:
+def commit(ledger: Ledger, stored_values: Iterable[tuple[str, bytes]] = ()) -> None:
+    if not ledger.fresh and not ledger.fresh_snapshots:
         return
     with _writing(ledger.id) as database:
         database.executemany(
@@ -126,11 +126,11 @@ def commit(ledger: Ledger, shelves: Iterable[tuple[str, bytes]] = ()) -> None:
             [(line.kind, line.text) for line in ledger.fresh],
         )
         database.executemany(
-            "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)", ledger.fresh_sightings
+            "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)", ledger.fresh_snapshots
         )
-        database.executemany(SHELVE, shelves)
+        database.executemany(STORE_VALUE, stored_values)
     ledger.stored += len(ledger.fresh)
-    ledger.fresh, ledger.fresh_sightings = [], []
+    ledger.fresh, ledger.fresh_snapshots = [], []
 
 
 def receive(campaign: str, rules: str, answers: Iterable[records.Answered]) -> int:
@@ -141,28 +141,28 @@ def receive(campaign: str, rules: str, answers: Iterable[records.Answered]) -> i
         return int(database.execute("SELECT max(n) FROM inbox").fetchone()[0])
 
 
-def note_uptime(campaign: str, spell: Spell) -> None:
+def note_uptime(campaign: str, interval: UptimeInterval) -> None:
     with _writing(campaign) as database:
-        times = [time.isoformat() for time in spell]
+        times = [time.isoformat() for time in interval]
         database.execute("INSERT OR REPLACE INTO uptime VALUES (?, ?)", times)
 
 
-def shelves(campaign: str) -> dict[str, bytes]:
+def stored_values(campaign: str) -> dict[str, bytes]:
     with saving(), _reading(path_of(campaign)) as database:
         rows = _select(database, "name, value", "shelves", "WHERE value IS NOT NULL")
     return {row[0]: row[1] for row in rows}
 
 
-def shelved(campaign: str, name: str) -> bytes | None:
+def stored_value(campaign: str, name: str) -> bytes | None:
     with saving(), _reading(path_of(campaign)) as database:
         rows = _select(database, "value", "shelves", "WHERE name = ?", name)
     return rows[0][0] if rows else None
 
 
-def shelve(campaign: str, name: str, value: bytes | None) -> None:
+def store_value(campaign: str, name: str, value: bytes | None) -> None:
     with _writing(campaign) as database:
         database.execute("PRAGMA secure_delete = ON")  # it may be a secret that has leaked
-        database.execute(SHELVE, [name, value])
+        database.execute(STORE_VALUE, [name, value])
 
 
 def set_aside(campaign: str) -> None:
@@ -178,7 +178,7 @@ def locked(name: str) -> Iterator[None]:
     with ExitStack() as held:
         with saving():
             try:
-                held.enter_context(locks.lock(name, PATIENCE))
+                held.enter_context(locks.lock(name, TIMEOUT))
             except locks.Held:
                 raise _busy() from None
         yield

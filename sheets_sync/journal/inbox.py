@@ -12,7 +12,7 @@ from sheets_sync.games.game import Game
 from sheets_sync.journal import answers, records
 
 
-class Letter(NamedTuple):
+class InboxRow(NamedTuple):
     """An answer as it is stored."""
 
     number: int
@@ -20,13 +20,13 @@ class Letter(NamedTuple):
     record: str
 
 
-class Sent(NamedTuple):
+class PageAnswer(NamedTuple):
     number: int
     answer: Answer
     against: int
 
 
-class Spell(NamedTuple):
+class UptimeInterval(NamedTuple):
     """The server ran from one time to another."""
 
     start: datetime
@@ -34,22 +34,24 @@ class Spell(NamedTuple):
 
 
 class Inbox:
-    def __init__(self, letters: Sequence[Letter] = (), uptime: Iterable[Spell] = ()) -> None:
-        self.letters, self._uptime = letters, list(uptime)
+    def __init__(
+        self, rows: Sequence[InboxRow] = (), uptime: Iterable[UptimeInterval] = ()
+    ) -> None:
+        self.rows, self._uptime = rows, list(uptime)
         self.taken = 0
         self.overridden: dict[Slot, str] = {}
         self.superseded: set[int] = set()
 
     @property
     def latest(self) -> int:
-        return self.letters[-1].number if self.letters else 0
+        return self.rows[-1].number if self.rows else 0
 
-    def answers(self, game: Game) -> dict[Slot, Sent]:
+    def answers(self, game: Game) -> dict[Slot, PageAnswer]:
         return {s: it for s, it in self.last_words(game).items() if it.answer}
 
-    def last_words(self, game: Game) -> dict[Slot, Sent]:
+    def last_words(self, game: Game) -> dict[Slot, PageAnswer]:
         """The last for each slot. One with no rows takes a standing order back."""
-        last: dict[Slot, Sent] = {}
+        last: dict[Slot, PageAnswer] = {}
         for slot, sent in self._opened(game):
             last.pop(slot, None)  # so that they stay in the order of sending
             last[slot] = sent
@@ -60,11 +62,11 @@ class Inbox:
         return {slot for slot, _sent in self._opened(game)}
 
     def downtime(self, start: datetime, end: datetime) -> timedelta:
-        spells = (min(it.end, end) - max(it.start, start) for it in self._uptime)
-        return end - start - sum((it for it in spells if it > timedelta()), timedelta())
+        intervals = (min(it.end, end) - max(it.start, start) for it in self._uptime)
+        return end - start - sum((it for it in intervals if it > timedelta()), timedelta())
 
-    def _opened(self, game: Game) -> Iterator[tuple[Slot, Sent]]:
-        for number, rules, text in self.letters:
+    def _opened(self, game: Game) -> Iterator[tuple[Slot, PageAnswer]]:
+        for number, rules, text in self.rows:
             if rules == game.name and isinstance(it := records.read(text).record, records.Answered):
                 slot, settled = answers.answer_in(game, it)
-                yield slot, Sent(number, settled.answer, settled.against)
+                yield slot, PageAnswer(number, settled.answer, settled.against)

@@ -19,7 +19,7 @@ from sheets_sync.games.game import Game
 from sheets_sync.journal import answers, records
 from sheets_sync.journal.inbox import Inbox
 from sheets_sync.journal.records import Act, Line, Record
-from sheets_sync.journal.sightings import Sighting
+from sheets_sync.journal.snapshots import Snapshot
 from sheets_sync.journal.timetable import Timetable
 
 
@@ -38,7 +38,7 @@ class Ledger:
     def __init__(
         self,
         lines: Sequence[Line] = (),
-        sightings: Iterable[Sighting] = (),
+        snapshots: Iterable[Snapshot] = (),
         inbox: Inbox | None = None,
     ) -> None:
         self.inbox, self.stored = inbox or Inbox(), len(lines)  # records in the campaign file
@@ -59,7 +59,7 @@ class Ledger:
         self.rejected: set[str] = set()
         self.invited: set[int] = set()  # as far as the Log says
         self.copies: dict[Slot, int] = {}  # of a row that was typed more than once
-        self.faced: dict[Slot, records.Faced] = {}
+        self.faced: dict[Slot, records.OpponentMeant] = {}
         self.timetable = Timetable()
         self.forerunners: set[str] = set()  # the campaigns whose books it took over
         self.rounds_ended: dict[int, records.RoundEnded] = {}
@@ -72,12 +72,12 @@ class Ledger:
         self._player_numbers: set[int] = set()
         for line in lines:
             self.apply(line)
-        self.sightings: dict[str, dict[int, Sighting]] = {}  # by book and number, oldest first
-        for sighting in sightings:
-            self.sightings.setdefault(sighting.book, {})[sighting.number] = sighting
+        self.snapshots: dict[str, dict[int, Snapshot]] = {}  # by book and number, oldest first
+        for snapshot in snapshots:
+            self.snapshots.setdefault(snapshot.book, {})[snapshot.number] = snapshot
         # Not yet in the campaign file.
         self.fresh: list[Line] = []
-        self.fresh_sightings: list[Sighting] = []
+        self.fresh_snapshots: list[Snapshot] = []
         self.predecessor: Ledger | None = None  # whose shelves it takes over
 
     @property
@@ -163,11 +163,11 @@ class Ledger:
         self.fresh.append(line := records.write(record, self.revision))
         self.apply(line)
 
-    def add_sighting(self, sighting: Sighting) -> None:
-        earlier = self.sightings.setdefault(sighting.book, {})
-        if earlier.get(sighting.number) != sighting:
-            earlier[sighting.number] = sighting
-            self.fresh_sightings.append(sighting)
+    def add_snapshot(self, snapshot: Snapshot) -> None:
+        earlier = self.snapshots.setdefault(snapshot.book, {})
+        if earlier.get(snapshot.number) != snapshot:
+            earlier[snapshot.number] = snapshot
+            self.fresh_snapshots.append(snapshot)
 
     def begin(self, game: Game) -> None:
         """Start the Log afresh, with the features that the GM has accepted."""
@@ -241,7 +241,7 @@ class Ledger:
                 self._order_books = {o: b for o, b in books if (self._owner(o) or o) not in gone}
             case records.TookOver():
                 self.forerunners.add(record.campaign)
-            case records.Faced():
+            case records.OpponentMeant():
                 self.faced[record.slot] = record
             case records.Dated():
                 self.timetable.apply(record)

@@ -7,7 +7,7 @@ import msgspec
 
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.shelves import Shelf
+from sheets_sync.journal.stored_values import StoredValue
 
 
 class Links(msgspec.Struct, omit_defaults=True):
@@ -19,7 +19,7 @@ class Links(msgspec.Struct, omit_defaults=True):
         return found[0] if found else None
 
 
-LINKS = Shelf("links", Links)
+LINKS = StoredValue("links", Links)
 
 
 def new_token() -> str:

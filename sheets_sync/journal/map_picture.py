@@ -1,5 +1,5 @@
 """The GM's own picture of the map, as a JPEG."""
 
-from sheets_sync.journal.shelves import Shelf
+from sheets_sync.journal.stored_values import StoredValue
 
-MAP_PICTURE = Shelf("map-picture", bytes)
+MAP_PICTURE = StoredValue("map-picture", bytes)

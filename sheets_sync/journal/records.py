@@ -149,7 +149,7 @@ class TookOver(Private, tag="took-over"):
     campaign: str = field(name="id")
 
 
-class Faced(Private, tag="faced"):
+class OpponentMeant(Private, tag="faced"):
     """Whom a secret order or a full report was written against, until it is settled."""
 
     slot: Slot = field(name="slot")
@@ -161,7 +161,7 @@ class Dated(Private):
     time: datetime = field(name="time")
 
 
-class Asked(Dated, tag="asked"):
+class Opened(Dated, tag="asked"):
     """These questions were first published."""
 
     questions: list[Key] = field(name="questions")
@@ -242,7 +242,7 @@ class Seen(Private, tag="seen"):
     time: str = field(name="time")
 
 
-TimeRecord = Asked | Timed | Reminded | Lapsed | Heard | Ticked
+TimeRecord = Opened | Timed | Reminded | Lapsed | Heard | Ticked
 Record = (
     Begun
     | Answered
@@ -260,7 +260,7 @@ Record = (
     | OrderBook
     | OrderBookWithdrawn
     | TookOver
-    | Faced
+    | OpponentMeant
     | TimeRecord
     | Taken
     | Overridden

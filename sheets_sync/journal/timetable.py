@@ -37,7 +37,7 @@ class Timetable:
     def apply(self, record: records.Dated) -> None:
         time = record.time
         match record:
-            case records.Asked():
+            case records.Opened():
                 self.asked |= dict.fromkeys(record.questions, time)
                 return  # which is noted with no clock set too, and so says nothing of it
             case records.Timed(due=None):

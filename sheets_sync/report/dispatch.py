@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.locale import Joined, Showable, show
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sheets_sync.campaign.view import Asked, View
+from sheets_sync.campaign.views.view import QuestionView, View
 from sheets_sync.games.position import Card, Stage
 
 
@@ -13,7 +13,7 @@ class Waiting(NamedTuple):
 
     step: str
     due: datetime | None
-    asked: Sequence[Asked]
+    asked: Sequence[QuestionView]
 
 
 class Fixture(NamedTuple):
@@ -59,14 +59,14 @@ def results(view: View) -> Mapping[int, Sequence[Card]]:
     }
 
 
-def _is_about(asked: Asked, card: Card) -> bool:
+def _is_about(asked: QuestionView, card: Card) -> bool:
     slot = asked.question.slot
     is_here = slot.round == card.round and slot.subject in ("", *card.subjects)
     return is_here and {asked.player, asked.opponent} == set(card.players)
 
 
-def _grouped(awaited: Sequence[Asked]) -> list[Waiting]:
-    groups: dict[tuple[str, datetime | None], list[Asked]] = {}
+def _grouped(awaited: Sequence[QuestionView]) -> list[Waiting]:
+    groups: dict[tuple[str, datetime | None], list[QuestionView]] = {}
     for asked in awaited:
         groups.setdefault((str(asked.step), asked.due), []).append(asked)
     return [Waiting(step, due, asked) for (step, due), asked in groups.items()]

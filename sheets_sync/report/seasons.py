@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.games.position import Card, Position, Standing
 from sheets_sync.locale import Word, Wording, _
 

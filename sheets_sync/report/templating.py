@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from sheets_sync.campaign.view import by_step
+from sheets_sync.campaign.views.view import by_step
 from sheets_sync.forms import words
 from sheets_sync.games.position import Stage
 from sheets_sync.layout.drawing import Element, source, tag

@@ -1,6 +1,6 @@
 """The league's page, as one file that needs nothing else."""
 
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.layout.backdrop import data_url
 from sheets_sync.locale import Wording
 from sheets_sync.report.templating import render

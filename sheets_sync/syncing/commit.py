@@ -13,20 +13,21 @@ from sheets_sync.forms.common import LINKS_ONLY
 from sheets_sync.journal import file, records
 from sheets_sync.journal.ledger import Ledger, new_secret
 from sheets_sync.journal.links import LINKS, inherited
-from sheets_sync.journal.sightings import Sighting
+from sheets_sync.journal.snapshots import Snapshot
 from sheets_sync.layout.page import Page
 
 
-def commit(ledger: Ledger, location: str, sightings: Iterable[Sighting] = ()) -> None:
+def commit(ledger: Ledger, location: str, snapshots: Iterable[Snapshot] = ()) -> None:
     """A campaign that has just come to a location takes it over."""
     if not same_location(ledger.location, location):
         evict(location)
         ledger.add(records.Located(location))
-    for sighting in sightings:
-        ledger.add_sighting(sighting)
+    for snapshot in snapshots:
+        ledger.add_snapshot(snapshot)
     former = ledger.predecessor
     file.commit(
-        ledger, (file.shelves(former.id) | inherited(ledger, former)).items() if former else ()
+        ledger,
+        (file.stored_values(former.id) | inherited(ledger, former)).items() if former else (),
     )
     if former:
         _leave_without_book(former.id)  # also if it was run from elsewhere
@@ -47,8 +48,8 @@ def commit_shown_on_pages(ledger: Ledger) -> None:
         file.commit(ledger)
 
 
-def commit_not_written(ledger: Ledger, sighting: Sighting) -> None:
-    ledger.add_sighting(sighting._replace(is_written=False))
+def commit_not_written(ledger: Ledger, snapshot: Snapshot) -> None:
+    ledger.add_snapshot(snapshot._replace(is_written=False))
     with suppress(SyncError):  # the disk may be why
         file.commit(ledger)
 
@@ -59,9 +60,9 @@ def take_over(ledger: Ledger, former: Ledger) -> None:
         ledger.add(records.TookOver(campaign))
     for player, book in former.order_book_of.items():
         ledger.add(records.OrderBook(former.names[player], book))
-    for sightings in former.sightings.values():
-        for sighting in sightings.values():
-            ledger.add_sighting(sighting)
+    for snapshots in former.snapshots.values():
+        for snapshot in snapshots.values():
+            ledger.add_snapshot(snapshot)
     ledger.predecessor = former
 
 
@@ -86,8 +87,8 @@ def commit_brought_in(
         if old and (new := moves.get(old, old)) != old:
             ledger.add(records.OrderBook(ledger.names[player], new))
             if new:
-                for sighting in ledger.sightings.get(old, {}).values():
-                    ledger.add_sighting(sighting._replace(book=new))
+                for snapshot in ledger.snapshots.get(old, {}).values():
+                    ledger.add_snapshot(snapshot._replace(book=new))
     file.set_aside(ledger.id)
     evict(location)
     disk.replace(copy, file.path_of(ledger.id, create=True))

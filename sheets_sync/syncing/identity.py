@@ -7,7 +7,7 @@ from pathlib import Path
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.forms import words
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger

@@ -23,7 +23,7 @@ class OpenBook:
         is_own = stamps.stamp and ledger.is_own(stamps.stamp.campaign)
         count = stamps.count if is_own else None
         copy = Copy(name, rows, count, stamps.book.fingerprint)
-        return cls(stamps, merge(copy, ledger.sightings.get(name, {})))
+        return cls(stamps, merge(copy, ledger.snapshots.get(name, {})))
 
     def tell_of_shared_book(self, campaign: Campaign) -> None:
         copies = conflict_copies(self.stamps, self.merge, campaign.ledger)

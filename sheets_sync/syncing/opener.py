@@ -24,7 +24,7 @@ class BookOpener:
     ignore_lock: bool = False
     progress: Callable[[Wording], None] = lambda line: None
     may_ask: bool = False  # somebody is at a terminal
-    is_patient: bool = True  # a server tries again by itself, and has players waiting
+    retries: bool = True  # a server tries again by itself, and has players waiting
 
     def open(self, address: str, *, create: bool = False) -> Book:
         if not links.is_link(address):
@@ -53,7 +53,7 @@ class BookOpener:
         from sheets_sync.books.google.sign_in import Account
 
         account = Account(self.credentials, may_ask=self.may_ask)
-        return Client(account, self.progress, is_patient=self.is_patient)
+        return Client(account, self.progress, retries=self.retries)
 
 
 def location_of(address: str) -> str:

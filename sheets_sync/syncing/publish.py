@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import BookChanged
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.view import LEAGUE
+from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
@@ -43,7 +43,7 @@ def publish(book: OpenBook, pages: Sequence[Page], ledger: Ledger) -> None:
 def brief(campaign: Campaign, player: int, book: OpenBook) -> bool:
     """Write a Briefing. False if it is left for the next sync."""
     ledger, stamps = campaign.ledger, book.stamps
-    pages = [briefing_page(campaign.seen_by(player), book.merge.sighting.number)]
+    pages = [briefing_page(campaign.seen_by(player), book.merge.snapshot.number)]
     try:
         with _noting_failure(book, ledger):
             # Checked whether or not there is news, for that would tell of his secret orders.
@@ -61,7 +61,7 @@ def brief(campaign: Campaign, player: int, book: OpenBook) -> bool:
     return True
 
 
-def take_leave(book: OpenBook, ledger: Ledger) -> None:
+def write_last_briefing(book: OpenBook, ledger: Ledger) -> None:
     """Say so in an order book that is read no more, if it can be written."""
     pages = [last_briefing_page(book.stamps.owner)]
     with suppress(SyncError, BookChanged):
@@ -75,8 +75,8 @@ def _noting_failure(book: OpenBook, ledger: Ledger) -> Iterator[None]:
     try:
         yield
     except SyncError:
-        if book.stamps.count != book.merge.sighting.number:
-            commit_not_written(ledger, book.merge.sighting)
+        if book.stamps.count != book.merge.snapshot.number:
+            commit_not_written(ledger, book.merge.snapshot)
         raise
 
 

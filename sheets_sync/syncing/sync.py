@@ -13,15 +13,16 @@ from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.campaign.advance import Inputs, advance
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.request import GivenWord, SyncRequest, WordNeeded
-from sheets_sync.campaign.result import SyncResult, result_of
-from sheets_sync.campaign.view import LEAGUE, View
+from sheets_sync.campaign.gm.request import DecisionNeeded, Decisions, SyncRequest
+from sheets_sync.campaign.views.result import SyncResult, result_of
+from sheets_sync.campaign.views.view import LEAGUE, View
+from sheets_sync.chat.outbox import post_news
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Closing
 from sheets_sync.intake.shared_book import shared_rows
 from sheets_sync.journal import file, records
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.sightings import SHARED_BOOK
+from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Language, Wording, _, speaking
 from sheets_sync.syncing.commit import commit, commit_shown_on_pages
@@ -29,8 +30,7 @@ from sheets_sync.syncing.identity import campaign_of
 from sheets_sync.syncing.open_book import OpenBook
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.syncing.order_books import OrderBooks
-from sheets_sync.syncing.outbox import post_news
-from sheets_sync.syncing.publish import brief, publish, take_leave, written_pages
+from sheets_sync.syncing.publish import brief, publish, write_last_briefing, written_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps
 
 ATTEMPTS = 4
@@ -102,8 +102,8 @@ def run(address: str, request: SyncRequest, opener: BookOpener, show: Show | Non
     opener.sign_in_for(address)
     try:
         done = _run(address, request, opener, show)
-    except WordNeeded:
-        word = GivenWord()
+    except DecisionNeeded:
+        word = Decisions()
         _run(address, replace(request, dry_run=True, word=word), opener, None)
         done = _run(address, replace(request, prompt=None, word=word), opener, show)
     if show or request.dry_run:
@@ -153,7 +153,7 @@ def _sync_once(
 
         # Laid out first, since a book with no room for them is refused with nothing saved.
         pages = _laid_out(campaign, stamps, shared, request.republish)
-        commit(ledger, book.location, (it.merge.sighting for it in (shared, *private.values())))
+        commit(ledger, book.location, (it.merge.snapshot for it in (shared, *private.values())))
 
         if show:
             commit_shown_on_pages(ledger)
@@ -171,7 +171,7 @@ def _sync_once(
 
 def _laid_out(campaign: Campaign, stamps: Stamps, shared: OpenBook, republish: bool) -> list[Page]:
     ledger = campaign.ledger
-    pages = written_pages(campaign, stamps, shared.merge.sighting.number)
+    pages = written_pages(campaign, stamps, shared.merge.snapshot.number)
     stamp, ours = Stamp(ledger.id, ledger.revision), bool(ledger.published) or republish
     campaign.narration.problems.extend(stamps.fit(pages, stamp, ours=ours))
     return pages
@@ -183,7 +183,7 @@ def _brief_all(
     """Whether every player who has an order book got his briefing."""
     ledger = campaign.ledger
     for order_book in order_books.given_up(ledger):
-        take_leave(order_book, ledger)
+        write_last_briefing(order_book, ledger)
     briefed = [brief(campaign, player, order_book) for player, order_book in private.items()]
     return sum(briefed) == sum(map(bool, ledger.order_book_of.values()))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.transcript import Status
 from sheets_sync.base.problems import Place, Problem
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.layout.looks import ALERT, NOTE
 from sheets_sync.layout.page import Page

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sheets_sync.base.problems import Problem, capped, condensed
-from sheets_sync.campaign.view import Asked, Disputed, View
+from sheets_sync.campaign.views.view import Disputed, QuestionView, View
 from sheets_sync.forms import words
 from sheets_sync.layout.looks import ALERT, SECTION, STRONG, TEXT, table
 from sheets_sync.layout.page import Style, pieces
@@ -45,7 +45,7 @@ class NoticeBoard:
         title = Joined(": ", words.DISPUTE, dispute.title)
         self.add(title, [*versions, (None, Joined("\n", *lines, dispute.outlook))], ALERT)
 
-    def add_how(self, questions: Iterable[Asked]) -> None:
+    def add_how(self, questions: Iterable[QuestionView]) -> None:
         lines = dict.fromkeys(show(line) for asked in questions for line in asked.how)
         self.add(_("How to type it"), [(None, line) for line in lines])
 
@@ -55,7 +55,7 @@ class NoticeBoard:
         self.add(CHANGES, [*listed, *((None, line) for line in more)], ALERT)
 
 
-def due_line(asked: Asked) -> Wording | None:
+def due_line(asked: QuestionView) -> Wording | None:
     told = _("Late! It was due {moment}.") if asked.is_overdue else _("Due {moment}.")
     return told.fill({"moment": moment(asked.due)}) if asked.due else None
 

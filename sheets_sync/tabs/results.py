@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sheets_sync.campaign.view import Disputed, View
+from sheets_sync.campaign.views.view import Disputed, View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Card, Stage
 from sheets_sync.layout.looks import NOTE, NUMBER, STRONG, TEXT, Columns, by_round, headed

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Standing
 from sheets_sync.layout.looks import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, Columns, table

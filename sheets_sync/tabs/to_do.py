@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sheets_sync.campaign.view import Asked, Note, View, by_step
+from sheets_sync.campaign.views.view import Note, QuestionView, View, by_step
 from sheets_sync.forms import words
 from sheets_sync.layout.looks import ALERT, NOTE
 from sheets_sync.layout.page import Page
@@ -56,7 +56,7 @@ def awaited_longest(view: View) -> list[Wording]:
     return [since.fill({"day": str(day), "players": who}) for day, who in view.awaited_longest()]
 
 
-def _task(asked: Asked) -> Wording:
+def _task(asked: QuestionView) -> Wording:
     return Joined(
         "\n",
         asked.task,
@@ -65,7 +65,7 @@ def _task(asked: Asked) -> Wording:
     )
 
 
-def _advised_alike(questions: Iterable[Asked]) -> dict[tuple[str, str], list[Wording]]:
+def _advised_alike(questions: Iterable[QuestionView]) -> dict[tuple[str, str], list[Wording]]:
     """The players, by their step and advice. Many have the same, at least in round 1."""
     players: dict[tuple[str, str], list[Wording]] = {}
     for asked in questions:

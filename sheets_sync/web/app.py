@@ -12,7 +12,7 @@ from flask import Flask, Response, abort, request, send_from_directory
 from lxml import etree
 from werkzeug.exceptions import HTTPException
 
-from sheets_sync.commands import reach
+from sheets_sync.journal import server_settings
 from sheets_sync.layout.drawing import png
 from sheets_sync.locale import Language, Wording, _, speak
 from sheets_sync.report import templating
@@ -66,7 +66,7 @@ def _guard() -> None:
 def _is_known(host: str) -> bool:
     """A stranger's name that leads here would let his pages read ours."""
     with suppress(ValueError):
-        name, settings = urlsplit(f"//{host}").hostname or "", reach.remembered()
+        name, settings = urlsplit(f"//{host}").hostname or "", server_settings.remembered()
         if name in ("localhost", urlsplit(settings.public_url or "").hostname):
             return True
         own = socket.gethostname().lower()
@@ -91,7 +91,7 @@ def _refusal(error: Exception) -> Response:
         log.error("%s failed", request.url_rule, exc_info=error)
     speak(pages.preferred_language())
     message = REFUSALS.get(status) or (REFUSALS[404] if is_http else FAILURE)
-    response = pages.reply(pages.made("refusal.html", message=message), status)
+    response = pages.reply(pages.render("refusal.html", message=message), status)
     if status == 429:
         response.headers["Retry-After"] = str(players.MINUTE)
     return response

@@ -11,8 +11,8 @@ from rules.hexes import Hex
 from rules.questions import Among, Field, Within
 from rules.slots import EVERY, Fact
 from sheets_sync.base.text import key
-from sheets_sync.campaign.sending import Cell
-from sheets_sync.campaign.slips import Slip
+from sheets_sync.campaign.pages.answer_forms import AnswerForm
+from sheets_sync.campaign.pages.sending import Cell
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import is_blank
@@ -58,7 +58,7 @@ class Told(NamedTuple):
 
 
 class SlipForm(NamedTuple):
-    slip: Slip
+    slip: AnswerForm
     id: str
     tab: str  # the end of the address that it posts to
     hidden: Mapping[str, str]
@@ -77,7 +77,7 @@ class SlipForm(NamedTuple):
         return [option.value for option in options if isinstance(option.label, Hex)]
 
 
-def id_of(slip: Slip) -> str:
+def id_of(slip: AnswerForm) -> str:
     return "-".join(map(str, ["slip", *slip.slot[:2], slip.slot.subject, slip.against]))
 
 
@@ -86,7 +86,7 @@ def path_of(form: Form) -> str:
 
 
 def slip_form(
-    slip: Slip, texts: Mapping[str, Sequence[Values]], refused: Refused | None
+    slip: AnswerForm, texts: Mapping[str, Sequence[Values]], refused: Refused | None
 ) -> SlipForm:
     id, (head, *rest) = id_of(slip), slip.fields
     rows = refused.rows if refused else [_texts(row) for row in slip.rows]
@@ -148,11 +148,13 @@ def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
     return [_filled(common) | own for own in filled or [{}]]
 
 
-def slip_meant(slips: Sequence[Slip], form: Form, refused: Refused, id: str | None) -> Slip | None:
+def slip_meant(
+    slips: Sequence[AnswerForm], form: Form, refused: Refused, id: str | None
+) -> AnswerForm | None:
     """The one that the form names; or else the most pressing that its first row could be for."""
     row = refused.rows[0]
 
-    def is_chosen_in(slip: Slip) -> bool:
+    def is_chosen_in(slip: AnswerForm) -> bool:
         first = slip.fields[0]
         legal = first.legal if isinstance(first.legal, Among) else Among(())
         return any(it.is_chosen for it in _options(slip, legal, row.get(first.column, "")))
@@ -162,11 +164,11 @@ def slip_meant(slips: Sequence[Slip], form: Form, refused: Refused, id: str | No
     return next(chain(named, filter(is_chosen_in, alike), alike), None)
 
 
-def _round_of(slip: Slip) -> str:
+def _round_of(slip: AnswerForm) -> str:
     return words.EVERY.english if slip.slot.round == EVERY else str(slip.slot.round)
 
 
-def _paired(by_column: Mapping[str, T], slip: Slip) -> dict[str, tuple[T, T]]:
+def _paired(by_column: Mapping[str, T], slip: AnswerForm) -> dict[str, tuple[T, T]]:
     """By the player's own column, which always comes before his opponent's."""
     return {
         own: (by_column[own], by_column[other])
@@ -175,7 +177,7 @@ def _paired(by_column: Mapping[str, T], slip: Slip) -> dict[str, tuple[T, T]]:
     }
 
 
-def _told(slip: Slip, report: Values) -> Told:
+def _told(slip: AnswerForm, report: Values) -> Told:
     figures = [
         (slip.form.column[column].word, *pair)
         for column, pair in _paired(report, slip).items()
@@ -188,7 +190,7 @@ def _filled(cells: Mapping[str, str]) -> dict[str, str]:
     return {column: text for column, text in cells.items() if not is_blank(text)}
 
 
-def _options(slip: Slip, legal: Among, value: str) -> Iterator[Option]:
+def _options(slip: AnswerForm, legal: Among, value: str) -> Iterator[Option]:
     for choice in legal.choices:
         spellings = word_for(choice).spellings if isinstance(choice, Enum) else [_text(choice)]
         is_chosen = key(value) in map(key, spellings)

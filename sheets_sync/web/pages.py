@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 from sheets_sync.base.home import digest
 from sheets_sync.locale import Language, speak
 from sheets_sync.report import templating
-from sheets_sync.web.hosted import Page
+from sheets_sync.web.worker import Page
 
 ASSETS = "/static"
 STATIC = Path(__file__).with_name("static")
@@ -26,14 +26,14 @@ class Switch(NamedTuple):
     name: str
 
 
-class Tongue(NamedTuple):
+class PageLanguage(NamedTuple):
     """A page's language. It travels in the address, so that a GET changes nothing."""
 
     language: Language
     usual: Language
 
     @classmethod
-    def spoken(cls, usual: Language) -> "Tongue":
+    def spoken(cls, usual: Language) -> "PageLanguage":
         asked = (it for it in Language if it.value == request.args.get("lang"))
         speak(language := next(asked, usual))
         return cls(language, usual)
@@ -66,7 +66,7 @@ def _environment() -> Environment:
     return templating.environment().overlay(loader=FileSystemLoader(folders))
 
 
-def made(template: str, **facts: object) -> Page:
+def render(template: str, **facts: object) -> Page:
     html = _environment().get_template(template).render(facts, assets=ASSETS, stamp=_STAMP)
     stamp = digest(html)[:20]
     return Page(html.replace(_STAMP, stamp, 1), stamp)

@@ -8,17 +8,24 @@ from werkzeug.wrappers import Response as Reply
 
 from rules.slots import Settled, Slot
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.receipt import last_row, receipt
-from sheets_sync.campaign.sending import Basis, Illegal, Outdated, cancelled, checked
-from sheets_sync.campaign.view import LEAGUE
+from sheets_sync.campaign.pages.answer_forms import forms_of
+from sheets_sync.campaign.pages.receipt import last_row, receipt
+from sheets_sync.campaign.pages.sending import (
+    Illegal,
+    Outdated,
+    Preconditions,
+    cancelled,
+    validated_answers,
+)
+from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.locale import Joined, Wording, _, show
 from sheets_sync.web.forms import Refused, path_of, rows_sent, slip_form, slip_meant
-from sheets_sync.web.hosted import Hosted, Page, Shown
-from sheets_sync.web.pages import ASSETS, Tongue, made, reply
+from sheets_sync.web.pages import ASSETS, PageLanguage, render, reply
 from sheets_sync.web.site import Site
+from sheets_sync.web.worker import CampaignWorker, Page, PageCache
 
 MOST_ANSWERS, MINUTE = 60, 60
 OUTDATED = _(
@@ -31,29 +38,29 @@ class Guest:
 
     def __init__(self, site: Site, token: str, *, as_player: bool) -> None:
         visit = site.visit(token, as_player=as_player) or abort(404)
-        self.hosted: Hosted = visit.hosted
+        self.worker: CampaignWorker = visit.worker
         self.audience, self.path = visit.audience, f"/{'p' if as_player else 'l'}/{token}"
-        self.shown: Shown = visit.shown
+        self.shown: PageCache = visit.shown
         self._league = f"/l/{visit.league}"
         self.campaign: Campaign = self.shown.campaign
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
-        self.is_behind = self.hosted.is_behind_for(self.audience, self.campaign.ledger)
-        self.tongue = Tongue.spoken(self.campaign.ledger.settings[LANGUAGE])
+        self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
+        self.page_language = PageLanguage.spoken(self.campaign.ledger.settings[LANGUAGE])
 
     def page(self) -> Page:
         waits = (
             _("Your answer is saved, and will show here in a moment.") if self.is_behind else None
         )
         return self.shown.page(
-            (self.path, self.tongue, self.is_behind),
-            lambda: self.players_page(waits) if self.audience else self._made("league.html"),
+            (self.path, self.page_language, self.is_behind),
+            lambda: self.players_page(waits) if self.audience else self._render("league.html"),
         )
 
     def players_page(
         self, alert: Wording | None, refused: tuple[Form, Refused] | None = None
     ) -> Page:
-        desk = self.campaign.desk_of(self.audience)
+        desk = forms_of(self.campaign, self.audience)
         faulty = refused and slip_meant(desk.slips, *refused, request.form.get("slip"))
         if refused and not faulty:
             alert = Joined(" ", _("That was not taken:"), *refused[1].faults.values())
@@ -62,18 +69,18 @@ class Guest:
             for slip in desk.slips
         ]
         last = receipt(self.campaign, self.audience)
-        return self._made("player.html", forms=forms, receipt=last, alert=alert)
+        return self._render("player.html", forms=forms, receipt=last, alert=alert)
 
-    def _made(self, template: str, **facts: object) -> Page:
+    def _render(self, template: str, **facts: object) -> Page:
         ledger, view = self.campaign.ledger, self.campaign.seen_by(self.audience)
-        return made(
+        return render(
             template,
             view=view,
             path=self.path,
-            tongue=self.tongue,
-            live=self.tongue.address(self.path),
-            switch=self.tongue.switch(self.path),
-            league="" if self.audience == LEAGUE else self.tongue.address(self._league),
+            page_language=self.page_language,
+            live=self.page_language.address(self.path),
+            switch=self.page_language.switch(self.path),
+            league="" if self.audience == LEAGUE else self.page_language.address(self._league),
             backdrop=f"{self._league}/map"
             if view.position.atlas and MAP_PICTURE.read(ledger.id)
             else None,
@@ -92,7 +99,7 @@ def blueprint(site: Site) -> Blueprint:
 
     @pages.get("/l/<token>/map")
     def map_picture(token: str) -> Response:
-        picture = MAP_PICTURE.read(Guest(site, token, as_player=False).hosted.id) or abort(404)
+        picture = MAP_PICTURE.read(Guest(site, token, as_player=False).worker.id) or abort(404)
         response = Response(picture, mimetype="image/jpeg")
         response.add_etag()
         response.headers["Cache-Control"] = "private, no-cache"
@@ -108,7 +115,7 @@ def blueprint(site: Site) -> Blueprint:
         guest = Guest(site, token, as_player=True)
         return jsonify(
             name=show(guest.campaign.seen_by(guest.audience).name),
-            start_url=guest.tongue.address(guest.path),
+            start_url=guest.page_language.address(guest.path),
             scope="/",
             display="standalone",
             icons=[{"src": f"{ASSETS}/icon.png", "sizes": "512x512", "type": "image/png"}],
@@ -126,9 +133,9 @@ def blueprint(site: Site) -> Blueprint:
             times.append(time.monotonic())
             if refusal := _take(guest, form):
                 return refusal
-        back, hosted, player = guest.tongue.address(guest.path), guest.hosted, guest.audience
+        back, worker, player = guest.page_language.address(guest.path), guest.worker, guest.audience
         del guest  # or each who waits would keep an outdated campaign in memory
-        hosted.current(player)
+        worker.current(player)
         return redirect(back, 303)
 
     return pages
@@ -136,18 +143,20 @@ def blueprint(site: Site) -> Blueprint:
 
 def _take(guest: Guest, form: Form) -> Response | None:
     campaign, rows = guest.campaign, rows_sent(form, request.form)
-    basis = Basis(request.form.get("against", type=int), request.form.get("confirms"))
+    preconditions = Preconditions(
+        request.form.get("against", type=int), request.form.get("confirms")
+    )
     try:
         if "cancel" in request.form:
             new = cancelled(campaign, guest.audience, form, rows)
         else:
-            new = checked(campaign, guest.audience, form, rows, basis)
+            new = validated_answers(campaign, guest.audience, form, rows, preconditions)
     except Outdated:
         return reply(guest.players_page(OUTDATED), 409)
     except Illegal as illegal:
         return reply(guest.players_page(None, (form, Refused(rows, illegal.faults))), 422)
     if new and not _is_repeat(guest, new):
-        guest.hosted.receive(campaign.ledger, guest.audience, new)
+        guest.worker.receive(campaign.ledger, guest.audience, new)
     return None
 
 

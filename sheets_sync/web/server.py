@@ -20,9 +20,9 @@ from waitress.server import create_server
 
 from sheets_sync.base import home, limits, locks
 from sheets_sync.base.problems import SyncError
-from sheets_sync.commands import reach
-from sheets_sync.commands.reach import Changes
+from sheets_sync.journal import server_settings
 from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.server_settings import Changes
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web.app import application
@@ -39,7 +39,7 @@ class AlreadyRunning(SyncError):
         message = _(
             "A server is running already, at {address}. To open its console: sheets-sync serve "
             "--open. To change what it serves, stop it first.",
-            address=reach.remembered().for_the_gm,
+            address=server_settings.remembered().for_the_gm,
         )
         super().__init__("already-serving", message)
 
@@ -100,7 +100,7 @@ def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Ite
     """`changes` are to how it is reached, and are remembered once it listens."""
     with ExitStack() as held:
         try:
-            held.enter_context(locks.lock("server", patience=0))
+            held.enter_context(locks.lock("server", timeout=0))
         except locks.Held:
             raise AlreadyRunning from None
         listener = held.enter_context(_listening(changes))
@@ -113,17 +113,19 @@ def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Ite
 
 
 def _listening(changes: Changes) -> socket.socket:
-    listener = _listener(msgspec.structs.replace(reach.remembered(), **changes))
+    listener = _listener(msgspec.structs.replace(server_settings.remembered(), **changes))
     taken: Changes = {**changes, "port": listener.getsockname()[1]}  # 0 asks for any free one
-    settings = reach.remember(**taken)
+    settings = server_settings.remember(**taken)
     if not (settings.given_out or settings.is_closed):
-        reach.remember(given_out=settings.for_players)
+        server_settings.remember(given_out=settings.for_players)
     return listener
 
 
-def _listener(settings: reach.Reach) -> socket.socket:
+def _listener(settings: server_settings.ServerSettings) -> socket.socket:
     try:
-        return socket.create_server(("" if settings.share else reach.LOOPBACK, settings.port))
+        return socket.create_server(
+            ("" if settings.share else server_settings.LOOPBACK, settings.port)
+        )
     except (OSError, OverflowError) as error:
         message = _(
             "Port {port} can't be used: {reason}.",

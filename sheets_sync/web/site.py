@@ -9,14 +9,13 @@ from typing import NamedTuple, Protocol, Unpack
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.advance import as_settled
-from sheets_sync.campaign.view import LEAGUE
-from sheets_sync.commands import reach
-from sheets_sync.journal import file
+from sheets_sync.campaign.views.view import LEAGUE
+from sheets_sync.journal import file, server_settings
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.links import LINKS, Links, is_same
 from sheets_sync.syncing.commit import evict
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.web.hosted import Hosted, Shown
+from sheets_sync.web.worker import CampaignWorker, PageCache
 
 log = logging.getLogger("sheets_sync")
 
@@ -24,13 +23,13 @@ log = logging.getLogger("sheets_sync")
 class Listen(Protocol):
     """Changes how the server is reached."""
 
-    def __call__(self, **changes: Unpack[reach.Changes]) -> object: ...
+    def __call__(self, **changes: Unpack[server_settings.Changes]) -> object: ...
 
 
 class Visit(NamedTuple):
-    hosted: Hosted
+    worker: CampaignWorker
     audience: int
-    shown: Shown  # of the campaign in which he has that number
+    shown: PageCache  # of the campaign in which he has that number
     league: str  # the league's token
 
 
@@ -38,36 +37,36 @@ class Site:
     def __init__(self, opener: BookOpener, only: Sequence[Ledger]) -> None:
         """With no `only`, it has all of the GM's campaigns."""
         self.opener, self._has_all = opener, not only
-        self.listen: Listen = reach.remember  # until a server puts its own here
-        self._hosted: list[Hosted] = []
+        self.listen: Listen = server_settings.remember  # until a server puts its own here
+        self._workers: list[CampaignWorker] = []
         self._seen: set[str] = set()
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         for ledger in only:
             self.host(ledger)
         self.look_around()
 
     @property
-    def hosted(self) -> list[Hosted]:
-        return list(self._hosted)
+    def workers(self) -> list[CampaignWorker]:
+        return list(self._workers)
 
-    def host(self, ledger: Ledger) -> Hosted:
-        with self._turn:
-            if not (hosted := self._hosting(ledger.id, ledger.location or "")):
-                self._hosted.append(hosted := Hosted(ledger, self.opener))
-            return hosted
+    def host(self, ledger: Ledger) -> CampaignWorker:
+        with self._lock:
+            if not (worker := self._hosting(ledger.id, ledger.location or "")):
+                self._workers.append(worker := CampaignWorker(ledger, self.opener))
+            return worker
 
     def put_away(self, book: str) -> None:
         """Leave the campaign of a book that is gone. Its file is kept."""
-        with self._turn:
-            if hosted := self._hosting("", book):
-                self._hosted.remove(hosted)
-                hosted.stop()
+        with self._lock:
+            if worker := self._hosting("", book):
+                self._workers.remove(worker)
+                worker.stop()
             with file.locked(location := location_of(book)):
                 evict(location)
 
     def look_around(self) -> None:
         """For campaigns that a command has started. One that is over waits for a visitor."""
-        with self._turn:
+        with self._lock:
             for id in self._others():
                 if id not in self._seen:
                     self._seen.add(id)
@@ -76,36 +75,36 @@ class Site:
 
     def visit(self, token: str, *, as_player: bool) -> Visit | None:
         """The token is looked up each time, since a command may have replaced it."""
-        for id, hosted in self._campaigns():
+        for id, worker in self._campaigns():
             if not (links := _links(id)):
                 continue
             audience = links.player_of(token) if as_player else _league(links, token)
-            if audience is not None and (hosted := hosted or self._host_anew(id)):
-                shown = hosted.current(audience)
+            if audience is not None and (worker := worker or self._host_anew(id)):
+                shown = worker.current(audience)
                 # A restart numbers the players anew, so his number is good in that campaign alone.
                 is_his = shown.campaign.ledger.id == id
-                return Visit(hosted, audience, shown, links.league) if is_his else None
+                return Visit(worker, audience, shown, links.league) if is_his else None
         return None
 
     def stop(self) -> None:
-        for hosted in self.hosted:
-            hosted.stop()
+        for worker in self.workers:
+            worker.stop()
 
     def _others(self) -> Iterator[str]:
         for id, book in file.locations().items() if self._has_all else ():
             if not self._hosting(id, book):
                 yield id
 
-    def _campaigns(self) -> Iterator[tuple[str, Hosted | None]]:
-        yield from ((hosted.living_id(), hosted) for hosted in self.hosted)
+    def _campaigns(self) -> Iterator[tuple[str, CampaignWorker | None]]:
+        yield from ((worker.living_id(), worker) for worker in self.workers)
         yield from ((id, None) for id in self._others())
 
-    def _host_anew(self, id: str) -> Hosted | None:
+    def _host_anew(self, id: str) -> CampaignWorker | None:
         return self.host(ledger) if (ledger := _loaded(id)) else None
 
-    def _hosting(self, id: str, book: str) -> Hosted | None:
+    def _hosting(self, id: str, book: str) -> CampaignWorker | None:
         alike = (
-            it for it in self.hosted if same_location(it.address, book) or it.living_id() == id
+            it for it in self.workers if same_location(it.address, book) or it.living_id() == id
         )
         return next(alike, None)
 

@@ -6,23 +6,23 @@ from datetime import timedelta
 from sheets_sync.base import clock
 from sheets_sync.base.problems import SyncError
 from sheets_sync.journal import file
-from sheets_sync.journal.inbox import Spell
+from sheets_sync.journal.inbox import UptimeInterval
 
 HEARTBEAT = timedelta(minutes=5)
 
 
 class Uptime:
     def __init__(self) -> None:
-        self._spell: Spell | None = None
+        self._interval: UptimeInterval | None = None
 
     def note(self, campaign: str, *, is_last: bool) -> None:
         """Once a heartbeat. A gap, as after sleep, begins a new spell."""
         start = now = clock.now()
-        if self._spell and timedelta() <= (gap := now - self._spell.end) < 2 * HEARTBEAT:
+        if self._interval and timedelta() <= (gap := now - self._interval.end) < 2 * HEARTBEAT:
             if gap < HEARTBEAT and not is_last:
                 return
-            start = self._spell.start
-        self._spell = Spell(start, now)
+            start = self._interval.start
+        self._interval = UptimeInterval(start, now)
         with suppress(SyncError):
             if file.path_of(campaign).exists():  # else it is lost, and must look so
-                file.note_uptime(campaign, self._spell)
+                file.note_uptime(campaign, self._interval)

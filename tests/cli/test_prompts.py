@@ -110,7 +110,7 @@ def test_nothing_is_locked_while_the_gm_thinks_and_his_word_is_for_what_he_saw(p
             assert elsewhere.submit(played.sync).result().status == 1
         return "a"
 
-    monkeypatch.setattr("sheets_sync.journal.file.PATIENCE", 0)
+    monkeypatch.setattr("sheets_sync.journal.file.TIMEOUT", 0)
     monkeypatch.setattr("click.prompt", meanwhile)
     run = cli("sync", played.set("Results", D2=0).path)
     assert (run.exit_code, "Accepted" in run.stdout) == (1, False)

@@ -5,8 +5,8 @@ import ifaddr
 import pytest
 from lxml import html
 
-from sheets_sync.commands import reach
 from sheets_sync.commands.links import qr
+from sheets_sync.journal import server_settings
 from tests.support.club import cli
 from tests.support.served import links, pages_of
 
@@ -35,20 +35,23 @@ def test_all_links_are_printed_with_no_server_and_none_is_on_loopback(league):
         ["Merry", "Ola", "Jan", "Zofia"],
     )
     assert START + paths["league"] in said and f"Ola: {START}{paths['players']['Ola']}" in said
-    assert f"{START}/gm/?token={reach.remembered().console_token}" in said.split("for you alone")[1]
+    assert (
+        f"{START}/gm/?token={server_settings.remembered().console_token}"
+        in said.split("for you alone")[1]
+    )
     assert "serve --share" in said
     assert "127.0.0.1" not in said and "localhost" not in said
 
 
 def test_a_public_address_comes_first(league):
-    reach.remember(public_url=reach.checked_url("Liga.example.org/"))
+    server_settings.remember(public_url=server_settings.checked_url("Liga.example.org/"))
     said = cli("links", league.path).stdout
     assert "Ola: https://liga.example.org/p/" in said and "--share" not in said
 
 
 @pytest.mark.parametrize("host", ["localhost:9999", "127.0.0.1", "[::1]", "liga.localhost"])
 def test_the_gm_is_warned_of_a_public_address_that_no_phone_can_reach(league, host):
-    reach.remember(public_url=reach.checked_url(host))
+    server_settings.remember(public_url=server_settings.checked_url(host))
     assert "leads only to this computer" in cli("links", league.path).output
 
 
@@ -75,7 +78,7 @@ def test_each_card_has_its_players_code_and_replaces_no_book(league, tmp_path):
     page = cards.read_text(encoding="utf-8")
     for name, path in paths.items():
         assert qr(START + path) in page and name in html.fromstring(page).text_content()
-    assert reach.remembered().console_token not in page
+    assert server_settings.remembered().console_token not in page
     assert os.name == "nt" or cards.stat().st_mode & 0o777 == 0o600
     assert cli("links", league.path, "--cards", league.path).exit_code == 2
     assert league.sync().status == 0

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from sheets_sync.base.schedule import Cue, Schedule
+from sheets_sync.base.schedule import Deadline, Schedule
 from sheets_sync.books.book import Moment
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.kinds import Unreadable
@@ -105,13 +105,13 @@ def test_an_unknown_zone_is_refused(typed):
     ],
 )
 def test_summer_time_begins_and_ends(day, due):
-    schedule = Schedule([Cue(None, 150)], WARSAW)
+    schedule = Schedule([Deadline(None, 150)], WARSAW)
     first = schedule.first_from(datetime.fromisoformat(f"{day} 00:00Z"))
     assert first.astimezone(WARSAW).isoformat() == due
     assert schedule.first_after(first).day != first.day
 
 
 def test_nothing_falls_due_until_the_last_day_of_a_pause_is_over():
-    schedule = Schedule([Cue(None, 23 * 60)], WARSAW, date(2027, 3, 1))
+    schedule = Schedule([Deadline(None, 23 * 60)], WARSAW, date(2027, 3, 1))
     first = schedule.first_from(datetime(2027, 1, 4, tzinfo=UTC))
     assert first == datetime(2027, 3, 2, 23, tzinfo=WARSAW)

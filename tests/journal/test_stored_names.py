@@ -432,8 +432,10 @@ def test_the_clock_and_the_outbox_are_stored(league, home, at, discord):
     )
     assert [{"value": ["3 20:00"]}] in [record.get("rows") for record in records]
     with closing(sqlite3.connect(next((home / "campaigns").glob("*.sqlite")))) as database:
-        (shelf,) = database.execute("SELECT value FROM shelves WHERE name = 'discord'").fetchone()
-    outbox = msgspec.msgpack.decode(shelf)
+        (stored_value,) = database.execute(
+            "SELECT value FROM shelves WHERE name = 'discord'"
+        ).fetchone()
+    outbox = msgspec.msgpack.decode(stored_value)
     assert (list(outbox), list(outbox["posts"][0])) == (
         ["address", "told", "posts", "not_before"],
         ["content"],
@@ -449,10 +451,12 @@ def test_what_comes_from_pages_is_stored(league, home, at):
     league.sync()
     assert listed("key", PAGE_RECORDS) <= set(record_names_in(journal(home / "campaigns")))
     with closing(sqlite3.connect(next((home / "campaigns").glob("*.sqlite")))) as database:
-        (shelf,) = database.execute("SELECT value FROM shelves WHERE name = 'links'").fetchone()
+        (stored_value,) = database.execute(
+            "SELECT value FROM shelves WHERE name = 'links'"
+        ).fetchone()
         *letter, record = database.execute("SELECT n, rules, record FROM inbox").fetchone()
         uptime = database.execute("SELECT start, until FROM uptime").fetchall()
-    links = msgspec.msgpack.decode(shelf)
+    links = msgspec.msgpack.decode(stored_value)
     assert (list(links), list(links["players"])) == (["league", "players"], [1, 2, 3, 4])
     assert letter == [1, "bolt-action"]
     answer = {"round": 1, "step": "order", "player": 2, "against": 1, "rows": [{"order": "Attack"}]}

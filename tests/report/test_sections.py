@@ -7,7 +7,7 @@ from jinja2 import UndefinedError
 from lxml import html
 from PIL import Image
 
-from sheets_sync.report.poster import poster, poster_png
+from sheets_sync.report.picture import poster, poster_png
 from sheets_sync.report.templating import environment
 from sheets_sync.report.web_page import web_page
 from tests.support.club import cli

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from lxml import html
 
-from sheets_sync.commands import reach
+from sheets_sync.journal import server_settings
 from tests.support.served import text
 
 
@@ -12,7 +12,7 @@ class GM:
     def __init__(self, pages):
         self.pages, self.client = pages, pages.client
         self.page = self.open(
-            urlsplit(reach.remembered().console)._replace(scheme="", netloc="").geturl()
+            urlsplit(server_settings.remembered().console)._replace(scheme="", netloc="").geturl()
         )
         self.today = self.page.request.path
 

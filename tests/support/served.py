@@ -11,9 +11,8 @@ from itertools import groupby, zip_longest
 
 from lxml import html
 
-from sheets_sync.commands import reach
 from sheets_sync.commands.ledgers import synced_ledger
-from sheets_sync.journal import file
+from sheets_sync.journal import file, server_settings
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web.app import application
 from sheets_sync.web.site import Site
@@ -64,7 +63,7 @@ class Pages:
 
     def fill(self, tab, rows):
         """Send rows that are given as for the shared book. A player's parties go together."""
-        headings = HEADINGS[self.site.hosted[0].shown.campaign.ledger.game.name][tab].split(" | ")
+        headings = HEADINGS[self.site.workers[0].shown.campaign.ledger.game.name][tab].split(" | ")
         lines = [[text.strip() for text in line.split("|")] for line in rows.strip().splitlines()]
         for (round, player, word), own in groupby(lines, lambda line: line[:3]):
             columns = zip_longest(*(line[3:] for line in own), fillvalue="")
@@ -80,7 +79,7 @@ class Pages:
 
     def edit(self, change):
         """Have the book edited while no sync is writing it, and then sync."""
-        with self.site.hosted[0]._turn:
+        with self.site.workers[0]._lock:
             change(self.club)
         return self.sync()
 
@@ -99,15 +98,15 @@ class Pages:
 
     def until_published(self):
         self.rest()
-        ledgers = [hosted.id for hosted in self.site.hosted]
+        ledgers = [worker.id for worker in self.site.workers]
         self.until(lambda: all(it.published == it.revision for it in map(file.load, ledgers)))
 
     def rest(self):
         """Until the worker has finished what it is doing, so that the book can be edited."""
-        for hosted in self.site.hosted:
-            hosted.current()
-            with hosted._turn:
-                hosted._courier.wait()
+        for worker in self.site.workers:
+            worker.current()
+            with worker._lock:
+                worker._poster.wait()
 
 
 OPPONENTS = "Opponent's units lost"
@@ -115,7 +114,7 @@ OPPONENTS = "Opponent's units lost"
 
 @contextmanager
 def pages_of(club):
-    opener = BookOpener(is_patient=False)
+    opener = BookOpener(retries=False)
     site = Site(opener, [synced_ledger(club.address, opener)])
     try:
         pages = Pages(club, site)
@@ -128,7 +127,7 @@ def pages_of(club):
 @contextmanager
 def server(*arguments, command="serve"):
     """Yields the process, with its `address` and its `console` link."""
-    reach.remember(port=0)
+    server_settings.remember(port=0)
     how = ["--port", "0"] if command == "serve" else ["--serve"]
     command = [sys.executable, "-m", "sheets_sync", command, *how, *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}

@@ -3,7 +3,7 @@
 import pytest
 
 from sheets_sync import SyncError
-from sheets_sync.campaign.result import result_of
+from sheets_sync.campaign.views.result import result_of
 from sheets_sync.commands import watch
 from sheets_sync.syncing.opener import BookOpener
 

@@ -13,7 +13,7 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.campaign.advance import as_settled
-from sheets_sync.campaign.sending import Basis, checked
+from sheets_sync.campaign.pages.sending import Preconditions, validated_answers
 from sheets_sync.games.bolt_action.forms import ORDERS
 from sheets_sync.journal import file
 from sheets_sync.journal.answers import record_of
@@ -33,7 +33,9 @@ def ready(league, tmp_path):
     """
     cli("invite", league.path, "Ola", tmp_path / "ola.xlsx")
     ledger, order = file.load(*file.campaigns()), {"round": "1", "order": "Attack"}
-    for slot, it in checked(as_settled(ledger), 1, ORDERS, [order], Basis(None, None)).items():
+    for slot, it in validated_answers(
+        as_settled(ledger), 1, ORDERS, [order], Preconditions(None, None)
+    ).items():
         file.receive(ledger.id, "bolt-action", [record_of(ledger.game, slot, it, 0, None, None)])
     league.type(Orders="1 | Merry | Defend\n1 | Jan | Defend\n1 | Zofia | Defend")
     return league, Club(tmp_path / "ola.xlsx").set("Orders", B2="Attack")
@@ -110,7 +112,7 @@ def test_syncs_started_together_do_no_harm(league, home):
 @pytest.fixture
 def overlap(midway, monkeypatch):
     """Runs a whole second sync while a first stands still, and gives the second's JSON."""
-    monkeypatch.setattr("sheets_sync.journal.file.PATIENCE", 0)
+    monkeypatch.setattr("sheets_sync.journal.file.TIMEOUT", 0)
 
     def run(first, second, *flags):
         runs = []

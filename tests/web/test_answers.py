@@ -24,7 +24,7 @@ def war(club):
 
 
 def letters(pages):
-    return file.last_letter(pages.site.hosted[0].id)
+    return file.last_inbox_number(pages.site.workers[0].id)
 
 
 def faulty_fields(reply):

@@ -8,8 +8,7 @@ from io import BytesIO
 import pytest
 from lxml import html
 
-from sheets_sync.commands import reach
-from sheets_sync.journal import file
+from sheets_sync.journal import file, server_settings
 from tests.support.club import Club, by_player, cli
 from tests.support.frozen import CAMPAIGNS, kept, relocate, unpack
 from tests.support.gm import GM, open_book
@@ -37,7 +36,7 @@ def addresses(gm):
 
 @pytest.mark.parametrize("host", ["localhost", "liga.example.org"])
 def test_without_its_token_all_of_it_is_like_a_wrong_link(gm, host):
-    reach.remember(public_url="https://liga.example.org")
+    server_settings.remember(public_url="https://liga.example.org")
     stranger = gm.client.application.test_client()
     headers = {"Host": host, "X-Forwarded-For": "127.0.0.1"}
 
@@ -52,7 +51,7 @@ def test_without_its_token_all_of_it_is_like_a_wrong_link(gm, host):
 
 
 def test_the_token_is_swapped_for_a_cookie_that_scripts_and_players_pages_never_get(gm):
-    token = reach.remembered().console_token
+    token = server_settings.remembered().console_token
     reply = gm.client.get(f"/gm/?token={token}")
     assert (reply.status_code, reply.location) == (303, "/gm/")
     assert {"HttpOnly", "Path=/gm/", "SameSite=Lax"} <= set(reply.headers["Set-Cookie"].split("; "))
@@ -259,7 +258,7 @@ def test_a_campaign_of_the_first_release_opens_and_plays_on_from_the_pages(name,
     with pages_of(league) as pages:
         gm = GM(pages)
         assert kept(name, "sync.json")["standings"][0]["player"] in gm.text
-        campaign = pages.site.hosted[0].current().campaign
+        campaign = pages.site.workers[0].current().campaign
         while campaign.replay.state.round == first and not campaign.replay.state.finished:
             transcript, names = campaign.replay.transcript, campaign.ledger.names
             slot = transcript.awaited[0].slot
@@ -272,7 +271,7 @@ def test_a_campaign_of_the_first_release_opens_and_plays_on_from_the_pages(name,
                 assert pages.get(names[player]).status_code == 200
                 hex = {"Hex": slot.subject} if player == slot.player else {}
                 pages.send(names[player], tab, Round=slot.round, **cells, **hex)
-            campaign = pages.site.hosted[0].current().campaign
+            campaign = pages.site.workers[0].current().campaign
             assert slot not in [open.slot for open in campaign.replay.transcript.awaited]
     assert cli("audit", league.path).exit_code == 0
 

@@ -115,7 +115,7 @@ def test_a_button_that_finds_the_book_at_fault_offers_the_cure_and_today_knows(p
         played.delete("Players")
         gm.press(READ)
         assert not COMMAND.search(gm.text)
-        pages.until(lambda: pages.site.hosted[0].trouble)
+        pages.until(lambda: pages.site.workers[0].trouble)
         assert "runs by itself" not in text(gm.open(gm.today))
         gm.press("Write a fresh workbook")
         assert "Round 2" in gm.text

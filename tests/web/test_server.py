@@ -10,8 +10,7 @@ import pytest
 import requests
 
 from sheets_sync.base import limits
-from sheets_sync.commands import reach
-from sheets_sync.journal import file
+from sheets_sync.journal import file, server_settings
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import players
 from sheets_sync.web.server import _logging
@@ -67,11 +66,14 @@ def test_a_second_server_is_told_of_the_first_and_ctrl_c_stops_that(league, home
 
 
 def test_a_taken_port_says_what_to_do_and_is_not_remembered():
-    before, on_ctrl_c = reach.remembered().port, signal.getsignal(signal.SIGINT)
+    before, on_ctrl_c = server_settings.remembered().port, signal.getsignal(signal.SIGINT)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = cli("serve", "--port", taken.getsockname()[1])
     assert run.exit_code == 2 and "choose another with --port" in run.stderr
-    assert (reach.remembered().port, signal.getsignal(signal.SIGINT)) == (before, on_ctrl_c)
+    assert (server_settings.remembered().port, signal.getsignal(signal.SIGINT)) == (
+        before,
+        on_ctrl_c,
+    )
 
 
 def test_the_demo_is_served(tmp_path):
@@ -84,7 +86,7 @@ def test_the_log_rotates_and_holds_no_token(pages, home, monkeypatch):
     path = pages.path("Ola")
 
     def fail(guest):
-        raise ValueError(f"{guest.path} {reach.remembered().console}")
+        raise ValueError(f"{guest.path} {server_settings.remembered().console}")
 
     monkeypatch.setattr(players.Guest, "page", fail)
     with _logging():
@@ -93,7 +95,9 @@ def test_the_log_rotates_and_holds_no_token(pages, home, monkeypatch):
         assert pages.get("Ola").status_code == 500
     logs = [it.read_text() for it in sorted(home.glob("server/serve.log*"))]
     assert len(logs) == 4 and "ValueError: /p/" in logs[0]
-    assert path[3:] not in "".join(logs) and reach.remembered().console_token not in "".join(logs)
+    assert path[3:] not in "".join(
+        logs
+    ) and server_settings.remembered().console_token not in "".join(logs)
 
 
 def test_the_gms_word_beside_the_server_shows_on_the_next_page(pages):
@@ -107,7 +111,7 @@ def test_the_gms_word_beside_the_server_shows_on_the_next_page(pages):
 def test_a_moved_book_is_followed(pages):
     pages.order("Ola", "Attack")
     moved = Club(pages.club.path.with_name("moved.xlsx"))
-    with pages.site.hosted[0]._turn:
+    with pages.site.workers[0]._lock:
         pages.club.path.rename(moved.path)
     pages.order("Merry", "Defend")
     assert "Your battle against Ola" in pages.text("Merry")
@@ -122,7 +126,7 @@ def test_after_a_restart_each_link_leads_to_its_owner_in_the_new_campaign(pages,
     pages.fill("Orders", "1 | Ola | Attack\n1 | Merry | Defend")
     pages.report("Ola", "Victory", 1, 2)
     pages.rest()
-    with pages.site.hosted[0]._turn:
+    with pages.site.workers[0]._lock:
         club = Club(pages.club.path.rename(pages.club.path.with_name(name)))
         club.set("Players", A2="Zofia", A5="Merry").type(Players="Ewa\nAdam")
         remarks = [notice["message"] for notice in club.sync(restart=True).notices]
@@ -143,7 +147,7 @@ def test_after_a_restart_each_link_leads_to_its_owner_in_the_new_campaign(pages,
 def test_after_adopt_the_links_are_new_and_the_gm_is_told(pages, home):
     pages.fill("Orders", "1 | Ola | Attack\n1 | Merry | Defend")
     pages.until_published()
-    with pages.site.hosted[0]._turn:
+    with pages.site.workers[0]._lock:
         shutil.rmtree(home / "campaigns")
     assert pages.get("Ola").status_code == 404
     assert "links are new" in cli("adopt", pages.club.path, "--yes").stdout
@@ -164,7 +168,7 @@ def test_with_no_book_it_serves_them_all_and_one_damaged_file_stops_no_other(pla
     assert over.sync().finished
     site = Site(BookOpener(), [])
     try:
-        (running,) = site.hosted
+        (running,) = site.workers
         assert "The campaign is over" in Pages(over, site).text("Ewa")
         pages = Pages(played, site)
         assert "Round 2, order" in pages.text("Ola")

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from sheets_sync.commands import reach
+from sheets_sync.journal import server_settings
 from sheets_sync.web import players
 from tests.support.google_server import Clock
 from tests.support.served import pages_of
@@ -103,9 +103,9 @@ def test_an_unknown_host_is_refused(pages):
         return [pages.get("Ola", headers={"Host": host}).status_code for host in hosts]
 
     assert statuses() == [200, 400, 400, 400]
-    reach.remember(public_url="https://liga.example.org")
+    server_settings.remember(public_url="https://liga.example.org")
     assert statuses() == [200, 200, 400, 400]
-    reach.remember(share=True)
+    server_settings.remember(share=True)
     assert statuses() == [200, 200, 200, 400]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from sheets_sync.books.google.client import PER_MINUTE
-from sheets_sync.web import hosted
+from sheets_sync.web import worker
 from tests.support.club import Club, cli
 from tests.support.served import pages_of
 
@@ -58,7 +58,7 @@ def locked(pages, request):
 
 
 def broken(pages, request):
-    with pages.site.hosted[0]._turn:
+    with pages.site.workers[0]._lock:
         pages.club.set("Setup", B3="many")
     return lambda: pages.club.set("Setup", B3=2)
 
@@ -75,7 +75,7 @@ def down(pages, request):
 def test_a_league_goes_on_while_the_book_is_out_of_reach(
     book, mishap, request, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(hosted, "RETRY", 0.05)
+    monkeypatch.setattr(worker, "RETRY", 0.05)
     club = request.getfixturevalue(book).found("bolt-action", **LEAGUE)
     with pages_of(club) as pages:
         for tab, rows in LEAGUE_ROWS[:2]:
@@ -85,8 +85,8 @@ def test_a_league_goes_on_while_the_book_is_out_of_reach(
             pages.fill(tab, rows)
         assert "Round 2 of 2" in pages.get("Jan").text
         assert "Your order against Merry" in pages.text("Jan")
-        (served,) = pages.site.hosted
-        with served._turn:
+        (served,) = pages.site.workers
+        with served._lock:
             assert served.trouble
             mend()
             assert "Merry, order" not in club.text("Log")
@@ -112,10 +112,10 @@ def test_a_hex_campaign_from_pages_alone_and_its_restored_book(club, tmp_path):
 
 
 def test_typed_cells_are_noticed_without_a_visitor(league, monkeypatch):
-    monkeypatch.setattr(hosted, "QUIET", 0.02)
+    monkeypatch.setattr(worker, "QUIET", 0.02)
     with pages_of(league) as pages:
-        (served,) = pages.site.hosted
-        with served._turn:
+        (served,) = pages.site.workers
+        with served._lock:
             league.type(Orders="1 | Ola | Attack\n1 | Merry | Defend")
         pages.until(lambda: served.shown.campaign.ledger.started)
         assert "Your battle against Merry" in pages.text("Ola")
@@ -123,7 +123,7 @@ def test_typed_cells_are_noticed_without_a_visitor(league, monkeypatch):
 
 def test_googles_quota_holds_however_busy_the_pages_are(sheet, google, monkeypatch):
     """The stand-in's clock moves only if somebody waits for the quota."""
-    monkeypatch.setattr(hosted, "QUIET", 0.01)
+    monkeypatch.setattr(worker, "QUIET", 0.01)
     sheet.found("bolt-action", **LEAGUE).sync()
     google.clock.sleep(120)
     with pages_of(sheet) as pages:

@@ -13,7 +13,7 @@ from lxml import etree
 
 from rules.letters import column_number
 from sheets_sync.base import limits
-from sheets_sync.books.book import Moment, Odd, Row, Value, parse_area
+from sheets_sync.books.book import Moment, Row, UnreadableCell, Value, parse_area
 from sheets_sync.books.excel.package import Element, TooLarge, tag
 from sheets_sync.layout.page import Area
 
@@ -103,7 +103,7 @@ class CellReader:
             has_formula |= child.tag == FORMULA
         if not stored:
             gives_empty_text = kind == "str" and stored is not None
-            return Odd.FORMULA if has_formula and not gives_empty_text else ""
+            return UnreadableCell.FORMULA if has_formula and not gives_empty_text else ""
         if kind == "s":
             return self._strings[int(stored)]
         if kind == "b":

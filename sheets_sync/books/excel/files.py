@@ -71,7 +71,7 @@ def replace(path: Path, old: bytes | None, new: bytes) -> None:
             file.write(new)
             file.flush()
             os.fsync(file.fileno())
-        disk.patiently(swap)
+        disk.with_retries(swap)
     finally:
         with suppress(OSError):  # the next write removes it
             disk.remove(draft)

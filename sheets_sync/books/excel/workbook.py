@@ -8,7 +8,7 @@ from html import escape
 from itertools import islice
 
 from sheets_sync.base.limits import CELLS
-from sheets_sync.books.book import Grid, Odd, Row, within_limits
+from sheets_sync.books.book import Grid, Row, UnreadableCell, within_limits
 from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.tables import Table
@@ -50,7 +50,7 @@ class Workbook:
     def rows(self, title: str, merges: list[Area]) -> Iterator[tuple[int, Row]]:
         kind, part = self._links[self._tabs[title].get(LINK, "")]
         if kind != "worksheet":
-            return iter([(1, {1: Odd.CHART})])
+            return iter([(1, {1: UnreadableCell.CHART})])
         return self._reader.rows(self._package.open(part), merges)
 
     def grid(self, title: str, most_rows: int) -> Grid:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from sheets_sync.base import limits
 from sheets_sync.base.text import key
 from sheets_sync.books import links
-from sheets_sync.books.book import Book, BookChanged, Grid, Odd, Row, within_limits
+from sheets_sync.books.book import Book, BookChanged, Grid, Row, UnreadableCell, within_limits
 from sheets_sync.books.google import updates
 from sheets_sync.books.google.cells import Request
 from sheets_sync.books.google.client import Client, Invalid, Reply
@@ -114,7 +114,7 @@ def _tab(sheet: Reply) -> Tab:
     merges = [_area(merge, rows, columns) for merge in sheet.get("merges", [])]
     id, grid = properties.get("sheetId", 0), Grid(properties["title"], merges=merges)
     if not rows:
-        grid.rows = {1: {1: Odd.CHART}}
+        grid.rows = {1: {1: UnreadableCell.CHART}}
     tab = Tab(
         id, grid, rows, columns, (size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0))
     )

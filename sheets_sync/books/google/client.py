@@ -35,9 +35,9 @@ class Invalid(SyncError):
 
 class Client:
     def __init__(
-        self, account: Account, progress: Callable[[Wording], None], *, is_patient: bool = True
+        self, account: Account, progress: Callable[[Wording], None], *, retries: bool = True
     ) -> None:
-        self._is_patient, self._turn = is_patient, threading.Lock()
+        self._retries, self._lock = retries, threading.Lock()
         self.account, self._progress = account, progress
         self._http = HTTPClient(account.session.credentials, account.session)
         self._sent: dict[bool, deque[float]] = {True: deque(), False: deque()}
@@ -65,7 +65,7 @@ class Client:
         return recent + min(reads, PER_MINUTE) <= PER_MINUTE
 
     def _send(self, request: Callable[[], Reply], *, writes: bool) -> Reply:
-        with self._turn:  # a server's campaigns share it
+        with self._lock:  # a server's campaigns share it
             return self._send_and_retry(request, writes)
 
     def _send_and_retry(self, request: Callable[[], Reply], writes: bool) -> Reply:
@@ -91,7 +91,7 @@ class Client:
                 waits = outage  # what came back was not Google's JSON
             except (requests.RequestException, TransportError, ValueError, LookupError, TypeError):
                 waits = outage  # the last three are how the libraries trip over a page of HTML
-            self._back_off(next(waits, None) if self._is_patient else None, is_quota=waits is quota)
+            self._back_off(next(waits, None) if self._retries else None, is_quota=waits is quota)
 
     def _back_off(self, seconds: int | None, *, is_quota: bool) -> None:
         if seconds is None and is_quota:

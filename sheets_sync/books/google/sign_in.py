@@ -24,7 +24,7 @@ from sheets_sync.locale import Phrase, _
 
 SCOPES = ["https://www.googleapis.com/auth/spreadsheets"]
 USUAL_FILES = ("service_account.json", "credentials.json", "authorized_user.json")
-BROWSER_PATIENCE = 300  # seconds
+BROWSER_TIMEOUT = 300  # seconds
 NOT_SIGNED_IN = _("You are not signed in to Google.").with_cure(
     _("Run this once in a terminal, with a browser."),
     on_a_page=_("Click Try again, at the computer itself."),
@@ -141,7 +141,7 @@ def _through_browser(client: Json) -> str:
         with redirect_stdout(sys.stderr):
             signed_in = flow.run_local_server(
                 port=0,
-                timeout_seconds=BROWSER_PATIENCE,
+                timeout_seconds=BROWSER_TIMEOUT,
                 authorization_prompt_message=str(_("Sign in here: {url}", url="{url}")),
                 success_message=str(_("sheets-sync is signed in. You may close this page.")),
             )

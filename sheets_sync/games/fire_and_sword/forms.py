@@ -20,7 +20,7 @@ from sheets_sync.books.book import Value
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT, Context
 from sheets_sync.forms.form import Column, Form, Step
-from sheets_sync.forms.kinds import Choice, Kind, Name, Stored, Text, Unreadable, checked
+from sheets_sync.forms.kinds import Choice, Kind, Name, Stored, Text, Unreadable, expect_type
 from sheets_sync.forms.numbers import Number, Round, RoundOrEvery
 from sheets_sync.games.fire_and_sword.ranges import HEX_PATTERN, hex_by_hex, rectangle
 from sheets_sync.games.fire_and_sword.settings import TURNS
@@ -43,7 +43,7 @@ class HexName(Kind[Hex]):
         raise Unreadable("not-a-hex", message)
 
     def load(self, stored: Stored) -> Hex:
-        return self.parse(checked(stored, str), NO_CONTEXT)
+        return self.parse(expect_type(stored, str), NO_CONTEXT)
 
     def check(self, context: Context) -> Check:
         # Hexes may hold ranges, or nothing, so a hex that it does not list may well be legal.

@@ -10,7 +10,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.form import Values
-from sheets_sync.forms.kinds import checked
+from sheets_sync.forms.kinds import expect_type
 from sheets_sync.games.fire_and_sword.deployment import Ground, in_camps, in_contact
 from sheets_sync.games.fire_and_sword.forms import HEXES, PLAYERS
 from sheets_sync.games.fire_and_sword.settings import HEX_LAYOUT
@@ -65,7 +65,7 @@ def completed(rows: Rows, settings: SettingValues, opening: Opening | None) -> R
 
 
 def _towns(rows: Sequence[Values]) -> Mapping[Hex, Fact]:
-    return dict(sorted((checked(row["hex"], Hex), row["name"]) for row in rows))
+    return dict(sorted((expect_type(row["hex"], Hex), row["name"]) for row in rows))
 
 
 def _starts(

@@ -31,12 +31,12 @@ from sheets_sync.games.position import (
     Card,
     Chronicle,
     Figures,
+    NewsItem,
     Position,
     SideScore,
     Stage,
     Standing,
     Standings,
-    Tiding,
 )
 from sheets_sync.games.sentences import REPORTED_BY
 from sheets_sync.layout.looks import NUMBER, STRONG, Columns
@@ -90,7 +90,7 @@ def position(war: War) -> Position:
         list(_cards(war)),
         _chronicle(war),
         HexAtlas(theatre(war)),
-        [tiding for turn in war.turns for tiding in _tidings(turn)],
+        [news_item for turn in war.turns for news_item in _news_items(turn)],
         # An army that comes later is listed with no hex until a ruling puts it on the map.
         {h.army.name: t.number for t in war.turns[::-1] for h in t.lines.values() if h.hex_after},
     )
@@ -173,14 +173,14 @@ def _is_fresh_draw(turn: Turn, fight: Fight) -> bool:
     return is_drawn and not turn.has_come_to(DIVISION, fight.first.army.number)
 
 
-def _tidings(turn: Turn) -> Iterator[Tiding]:
+def _news_items(turn: Turn) -> Iterator[NewsItem]:
     stories = [*turn.stories.values(), *(battle.story for battle in turn.battles)]
     for event in (event for story in stories for event in story):
         if isinstance(event.facts, BREAKINGS):
-            yield Tiding(turn.number, event.facts.player, *_told([event]))
+            yield NewsItem(turn.number, event.facts.player, *_told([event]))
     for fight in turn.skirmishes:
         if _is_fresh_draw(turn, fight):
-            yield from (Tiding(turn.number, army.name, AFTER_A_DRAW) for army in fight.armies)
+            yield from (NewsItem(turn.number, army.name, AFTER_A_DRAW) for army in fight.armies)
 
 
 def _terms_played(terms: Terms) -> Iterator[Wording]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.journal import file
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener, location_of

@@ -48,7 +48,7 @@ def listing(path: str | None) -> Listing:
     return Listing(folder, folders, ending_in(*files.SUFFIXES), ending_in(".zip"))
 
 
-def checked(folder: Path) -> Path:
+def require_absolute(folder: Path) -> Path:
     """A relative one would be wherever the server happened to start."""
     if not folder.is_absolute():
         message = _("Give the folder's whole path, such as {example}.", example=str(usual()))
@@ -58,7 +58,7 @@ def checked(folder: Path) -> Path:
 
 def named(folder: Path, name: str) -> Path:
     stem = re.sub(r"[^\w -]+", " ", name)[:60].strip() or "league"
-    return checked(folder) / f"{stem}.xlsx"
+    return require_absolute(folder) / f"{stem}.xlsx"
 
 
 def unused(wanted: Path) -> Path:

@@ -10,9 +10,8 @@ from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as Reply
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.commands import reach
 from sheets_sync.forms.common import LANGUAGE
-from sheets_sync.journal import file
+from sheets_sync.journal import file, server_settings
 from sheets_sync.locale import Language, current_language, speak
 from sheets_sync.syncing.identity import no_campaign_file
 from sheets_sync.syncing.opener import BookOpener
@@ -20,8 +19,8 @@ from sheets_sync.web import pages
 from sheets_sync.web.console import cures
 from sheets_sync.web.console.gate import HALF_A_YEAR, HOME, csrf_token
 from sheets_sync.web.console.jobs import Done, Job
-from sheets_sync.web.hosted import Hosted, Page
 from sheets_sync.web.site import Site
+from sheets_sync.web.worker import CampaignWorker, Page
 
 LANGUAGE_COOKIE = "sheets-sync-language"
 GLANCE = 2  # seconds for which a reply waits for the work, before it shows the progress
@@ -32,13 +31,13 @@ class Console:
     def __init__(self, site: Site) -> None:
         self.site, self.routes = site, Blueprint("console", __name__, url_prefix=HOME)
         self._jobs: dict[str, Job] = {}
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self.routes.add_url_rule("/work/<id>", "work", self._progress)
         self.routes.after_request(_remember_language)
 
-    def hosted(self, id: str) -> Hosted:
+    def worker(self, id: str) -> CampaignWorker:
         """A campaign that has been restarted has another id, so he is led to the list."""
-        found = next((it for it in self.site.hosted if it.id == id), None)
+        found = next((it for it in self.site.workers if it.id == id), None)
         if not found:
             abort(redirect(HOME, 303))
         try:
@@ -48,58 +47,62 @@ class Console:
             abort(self.refusal(error, found))
         return found
 
-    def speak(self, hosted: Hosted | None = None) -> None:
+    def speak(self, worker: CampaignWorker | None = None) -> None:
         """The language that he chose; or else the campaign's, or the browser's."""
-        usual = hosted and hosted.shown.campaign.ledger.settings[LANGUAGE]
+        usual = worker and worker.shown.campaign.ledger.settings[LANGUAGE]
         speak(_chosen_language() or usual or pages.preferred_language())
 
-    def made(self, template: str, hosted: Hosted | None = None, **facts: object) -> Page:
-        self.speak(hosted)
+    def render(self, template: str, worker: CampaignWorker | None = None, **facts: object) -> Page:
+        self.speak(worker)
         other = next(it for it in Language if it is not current_language())
         here = request.path if request.method == "GET" else HOME
         query = urlencode([*request.args.items(multi=True), ("lang", other.value)])
         job = self._jobs.get(request.args.get("done", ""))
-        return pages.made(
+        return pages.render(
             f"console/{template}",
             csrf=csrf_token(),
-            here=hosted and f"{HOME}{hosted.id}",
+            here=worker and f"{HOME}{worker.id}",
             switch=pages.Switch(f"{here}?{query}", other, pages.NAMES[other]),
             done=job.outcome if job and isinstance(job.outcome, Done) else Done(here),
-            reach=reach.remembered(),
+            server_settings=server_settings.remembered(),
             **facts,
         )
 
     def page(
-        self, template: str, hosted: Hosted | None = None, status: int = 200, **facts: object
+        self,
+        template: str,
+        worker: CampaignWorker | None = None,
+        status: int = 200,
+        **facts: object,
     ) -> Response:
-        return pages.reply(self.made(template, hosted, **facts), status)
+        return pages.reply(self.render(template, worker, **facts), status)
 
     def refusal(
-        self, error: SyncError, hosted: Hosted | None = None, book: str | None = None
+        self, error: SyncError, worker: CampaignWorker | None = None, book: str | None = None
     ) -> Response:
         """With its cures, if the book is at fault."""
-        if hosted and cures.is_of_the_book(error):
-            book = hosted.address
+        if worker and cures.is_of_the_book(error):
+            book = worker.address
         trouble = cures.trouble(error, book, self.site.opener) if book else None
-        return self.page("refused.html", hosted, 409, error=error, trouble=trouble)
+        return self.page("refused.html", worker, 409, error=error, trouble=trouble)
 
     def work(
         self,
         task: Callable[[BookOpener], Done],
         on_refusal: Callable[[SyncError], Reply] | None = None,
-        hosted: Hosted | None = None,
+        worker: CampaignWorker | None = None,
     ) -> Reply:
         """The task's opener waits for Google, and says so."""
 
         def run(job: Job) -> Done:
-            return task(replace(self.site.opener, progress=job.progress.append, is_patient=True))
+            return task(replace(self.site.opener, progress=job.progress.append, retries=True))
 
-        self.speak(hosted)
+        self.speak(worker)
         form = request.full_path, [*request.form.items(multi=True)]
-        with self._turn:
+        with self._lock:
             # A double click sends the form twice.
             job = next((it for it in self._jobs.values() if it.is_doing(form)), None)
-            refuse = on_refusal or partial(self.refusal, hosted=hosted)
+            refuse = on_refusal or partial(self.refusal, worker=worker)
             job = job or Job(form, run, refuse, current_language())
             self._jobs = dict([*self._jobs.items()][-MOST_JOBS:]) | {job.id: job}
         return redirect(f"{HOME}work/{job.id}", 303)

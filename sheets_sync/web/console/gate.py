@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as Reply
 
-from sheets_sync.commands import reach
+from sheets_sync.journal import server_settings
 from sheets_sync.journal.links import is_same
 
 HOME, COOKIE = "/gm/", "sheets-sync-gm"
@@ -24,7 +24,7 @@ def csrf_token() -> str:
 
 
 def _derived(purpose: str) -> str:
-    secret = reach.remembered().console_token
+    secret = server_settings.remembered().console_token
     return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
 
 
@@ -44,7 +44,7 @@ def _admit() -> Reply | None:
 
 def _swap(token: str) -> Reply:
     """For a cookie, so that it stays out of the address bar."""
-    settings = reach.remembered()
+    settings = server_settings.remembered()
     if not is_same(settings.console_token, token):
         abort(404)
     response = redirect(HOME, 303)
@@ -64,7 +64,8 @@ def _swap(token: str) -> Reply:
 def _is_our_origin() -> bool:
     origin = request.headers.get("Origin")
     return (
-        origin in (None, reach.remembered().public_url) or urlsplit(origin).netloc == request.host
+        origin in (None, server_settings.remembered().public_url)
+        or urlsplit(origin).netloc == request.host
     )
 
 

@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response as Reply
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.locale import Language, Wording, speaking
-from sheets_sync.web.hosted import OWN_FAULT
+from sheets_sync.web.worker import OWN_FAULT
 
 log = logging.getLogger("sheets_sync")
 

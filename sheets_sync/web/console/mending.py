@@ -11,15 +11,15 @@ from flask import Response, redirect, request
 from platformdirs import user_downloads_path
 from werkzeug.wrappers import Response as Reply
 
+from sheets_sync.audit.log_reader import Comparison
 from sheets_sync.base.home import digest
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.view import View
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.adopt import adopt
 from sheets_sync.commands.bring_in import bring_in
 from sheets_sync.commands.restore import restore
-from sheets_sync.intake.log_reader import Comparison
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
@@ -90,7 +90,7 @@ def add_routes(console: Console) -> None:
 
         def task(opener: BookOpener) -> Done:
             with backup.open("rb") as source:
-                brought = bring_in(source, folders.checked(folder))
+                brought = bring_in(source, folders.require_absolute(folder))
             return host(console, brought.book, opener, SyncRequest(), brought.notes)
 
         return console.work(task)
@@ -101,9 +101,9 @@ def host(
 ) -> Done:
     """Sync a book, which may be open, and serve its campaign."""
     campaign = run(book, flags, opener, lambda campaign: None).campaign
-    hosted = console.site.host(campaign.ledger)
-    hosted.carry_out(SyncRequest())  # it may have been served already, and be in trouble
-    return Done(f"{HOME}{hosted.id}", [*notes, *campaign.remarks])
+    worker = console.site.host(campaign.ledger)
+    worker.carry_out(SyncRequest())  # it may have been served already, and be in trouble
+    return Done(f"{HOME}{worker.id}", [*notes, *campaign.remarks])
 
 
 def refusal(console: Console, book: str, error: SyncError) -> Reply:

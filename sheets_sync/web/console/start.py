@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response as Reply
 from rules.slots import Fact
 from sheets_sync.base import clock
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.request import SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.carry_over import lasting
 from sheets_sync.commands.doctor import examine
 from sheets_sync.commands.season import SeasonRequest, start_season
@@ -29,7 +29,7 @@ from sheets_sync.web.console import folders, google_key
 from sheets_sync.web.console.frame import Console
 from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.console.mending import host
-from sheets_sync.web.hosted import Hosted
+from sheets_sync.web.worker import CampaignWorker
 
 Filled = Mapping[str, str]
 _BULLET = re.compile(r"^\s*(?:\d+(?:[.)](?!\d)|\t)|[-\u2013\u2014*•]\s)\s*")
@@ -59,7 +59,7 @@ def add_routes(console: Console) -> None:
 
     @console.routes.get("/start")
     def blank() -> Response:
-        old = console.hosted(request.args["after"]) if "after" in request.args else None
+        old = console.worker(request.args["after"]) if "after" in request.args else None
         console.speak(old)
         return form(_next_season(old) if old else _usual(), {})
 
@@ -109,7 +109,7 @@ def _usual() -> dict[str, str]:
     }
 
 
-def _next_season(old: Hosted) -> dict[str, str]:
+def _next_season(old: CampaignWorker) -> dict[str, str]:
     ledger = old.current().campaign.ledger
     gone = ledger.game.drop_outs(
         {s: it.answer for s, it in ledger.settled.items()}, ledger.settings

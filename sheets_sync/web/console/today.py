@@ -12,9 +12,9 @@ from werkzeug.wrappers import Response as Reply
 from rules.slots import Slot
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign import describe
-from sheets_sync.campaign.request import SyncRequest
-from sheets_sync.campaign.review import MOVED_ON
-from sheets_sync.campaign.view import LEAGUE
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.gm.review import MOVED_ON
+from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Closing
 from sheets_sync.journal import file
 from sheets_sync.journal.links import links_of
@@ -25,7 +25,7 @@ from sheets_sync.web.console import cures
 from sheets_sync.web.console.frame import Console
 from sheets_sync.web.console.gate import HOME
 from sheets_sync.web.console.jobs import Done
-from sheets_sync.web.hosted import Hosted
+from sheets_sync.web.worker import CampaignWorker
 
 CLOSINGS: dict[str, Closing] = {"orders": "orders", "results": "results"}
 # By the field that asks for it: the question, and the button that answers it.
@@ -46,33 +46,33 @@ def add_routes(console: Console) -> None:
     @routes.get("/")
     def home() -> Reply:
         console.site.look_around()
-        hosted = console.site.hosted
+        worker = console.site.workers
         if not _unreadable():
-            if len(hosted) == 1:
-                return redirect(f"{HOME}{hosted[0].id}", 303)
-            if not (hosted or file.locations()):
+            if len(worker) == 1:
+                return redirect(f"{HOME}{worker[0].id}", 303)
+            if not (worker or file.locations()):
                 return redirect(f"{HOME}start", 303)
         return redirect(f"{HOME}campaigns", 303)
 
     @routes.get("/campaigns")
     def campaigns() -> Response:
-        hosted = [(it, it.shown.campaign.seen_by(LEAGUE)) for it in console.site.hosted]
-        known = {it.id for it, _view in hosted}
+        worker = [(it, it.shown.campaign.seen_by(LEAGUE)) for it in console.site.workers]
+        known = {it.id for it, _view in worker}
         others = [book for id, book in file.locations().items() if id not in known]
-        return console.page("campaigns.html", campaigns=hosted, others=others, errors=_unreadable())
+        return console.page("campaigns.html", campaigns=worker, others=others, errors=_unreadable())
 
     @routes.get("/<id>")
     def today(id: str) -> Response:
-        campaign = (hosted := console.hosted(id)).current().campaign
-        view, error = campaign.seen_by(LEAGUE), hosted.trouble
+        campaign = (worker := console.worker(id)).current().campaign
+        view, error = campaign.seen_by(LEAGUE), worker.trouble
         return console.page(
             "today.html",
-            hosted,
+            worker,
             view=view,
             agenda=campaign.agenda,
             problems=undisputed(view),
-            trouble=error and cures.trouble(error, hosted.address, console.site.opener),
-            book=hosted.address,
+            trouble=error and cures.trouble(error, worker.address, console.site.opener),
+            book=worker.address,
             league=f"/l/{links_of(campaign.ledger).league}",
             query=_query,
             live=request.full_path,
@@ -80,44 +80,47 @@ def add_routes(console: Console) -> None:
 
     @routes.get("/<id>/word")
     def ask(id: str) -> Response:
-        hosted = console.hosted(id)
-        now = hosted.current().campaign
+        worker = console.worker(id)
+        now = worker.current().campaign
         before = now.seen_by(LEAGUE)
         question, button = next((WORDS[it] for it in WORDS if it in request.args), None) or abort(
             404
         )
         try:
             with speaking(current_language()):
-                after = hosted.carry_out(replace(_word(), dry_run=True)).campaign
+                after = worker.carry_out(replace(_word(), dry_run=True)).campaign
         except SyncError as error:
-            return console.refusal(error, hosted)
+            return console.refusal(error, worker)
         outcome = after.outcome or after.replay
         tables = now.replay.position.standings, outcome.position.standings
         renames = describe.renames(now.ledger.past, after.ledger.past)
         return console.page(
             "word.html",
-            hosted,
+            worker,
             view=before,
             question=question,
             button=button,
-            deeds=after.remarks,
+            remarks=after.remarks,
             effects=describe.standing_changes(*tables, renames),
             goes_further=outcome.transcript.held_back,
-            foreseen=after.deeds,
+            expected_digest=after.preview_digest,
             has_moved="moved" in request.args,
             action=request.full_path,
         )
 
     @routes.post("/<id>/word")
     def carry_out(id: str) -> Reply:
-        hosted, word = console.hosted(id), replace(_word(), foreseen=request.form["foreseen"])
+        worker, word = (
+            console.worker(id),
+            replace(_word(), expected_digest=request.form["expected_digest"]),
+        )
         again = f"{request.path}?{urlencode([*request.args.items(multi=True), ('moved', 1)])}"
-        return console.work(partial(_carry_out, hosted, word, again), hosted=hosted)
+        return console.work(partial(_carry_out, worker, word, again), worker=worker)
 
     @routes.post("/<id>/sync")
     def sync(id: str) -> Reply:
-        hosted = console.hosted(id)
-        return console.work(partial(_carry_out, hosted, SyncRequest(), ""), hosted=hosted)
+        worker = console.worker(id)
+        return console.work(partial(_carry_out, worker, SyncRequest(), ""), worker=worker)
 
 
 def _unreadable() -> list[SyncError]:
@@ -159,12 +162,12 @@ def _slot(text: str) -> Slot:
         abort(404)
 
 
-def _carry_out(hosted: Hosted, word: SyncRequest, again: str, _opener: BookOpener) -> Done:
+def _carry_out(worker: CampaignWorker, word: SyncRequest, again: str, _opener: BookOpener) -> Done:
     try:
-        remarks = hosted.carry_out(word).campaign.remarks
+        remarks = worker.carry_out(word).campaign.remarks
     except SyncError as error:
         if error.code != MOVED_ON:
             raise
-        hosted.carry_out(SyncRequest())  # so that he is asked about what is so now
+        worker.carry_out(SyncRequest())  # so that he is asked about what is so now
         return Done(again)
-    return Done(f"{HOME}{hosted.id}", remarks or [_("Done.")], word.reject)
+    return Done(f"{HOME}{worker.id}", remarks or [_("Done.")], word.reject)

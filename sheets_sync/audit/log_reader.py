@@ -1,0 +1,135 @@
+"""Rebuilding a ledger from a book's Log, for `adopt` and `audit`."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sheets_sync.base.problems import Place, Problem, SyncError, capped
+from sheets_sync.books.book import Book, Grid, cell_name
+from sheets_sync.campaign.advance import as_settled, rehearse
+from sheets_sync.campaign.describe import slot_title
+from sheets_sync.campaign.views.view import LEAGUE, View
+from sheets_sync.forms import words
+from sheets_sync.forms.common import LANGUAGE
+from sheets_sync.forms.words import titles_of
+from sheets_sync.intake.shared_book import refuse_order_book, shared_rows
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, Wording, _, speak
+from sheets_sync.tabs.stamps import Stamps
+
+NONSENSE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    AssertionError,
+    ArithmeticError,
+    RecursionError,
+)
+USUAL_COLUMN = 4
+UNKNOWN = "?"  # the check of a record that could not be read
+DIFFERENCES = _("Typed rows that differ from the Log, and don't count")
+UNSETTLED = _("Rows that are not settled yet, and will count as they stand: look them over")
+
+
+@dataclass
+class BookLog:
+    ledger: Ledger = field(default_factory=Ledger)
+    places: list[Place] = field(default_factory=list)  # of each record
+    faults: list[Problem] = field(default_factory=list)
+    view: View | None = None  # if the records can be replayed at all
+
+
+class Comparison(NamedTuple):
+    """The typed rows, beside the Log."""
+
+    differences: list[Wording]  # where they say something else
+    # Where it says nothing yet. Only a campaign file knows which of these a sync has held back.
+    unsettled: list[Wording]
+
+    @property
+    def sections(self) -> list[tuple[Wording, list[Wording]]]:
+        return [(DIFFERENCES, self.differences), (UNSETTLED, self.unsettled)]
+
+
+def read_log(book: Book) -> BookLog:
+    refuse_order_book(book)
+    stamps, log = Stamps(book), BookLog()
+    titles = titles_of(words.LOG, book.titles)
+    if words.LOG in stamps.tabs:
+        titles = [stamps.tabs[words.LOG].title]
+    if not titles or not stamps.stamp:
+        message = _(
+            "This book has no {log} of a campaign. The GM's next sync writes one.", log=words.LOG
+        )
+        raise SyncError("no-log", message)
+    grid, previous = book.grid(titles[0]), ""
+    column = _record_column(grid)
+    for number, row in list(grid.rows.items())[1:]:
+        if column in row:
+            place = Place(words.LOG, grid.title, cell_name(number, column))
+            previous = _take(log, str(row[column]), place, previous)
+    if previous not in (stamps.stamp.revision, UNKNOWN):
+        message = _("records are missing from the end, or have been added there.")
+        log.faults.append(Problem("log-cut", message, Place(words.LOG, grid.title)))
+    try:
+        speak(log.ledger.settings[LANGUAGE])
+        log.view = as_settled(log.ledger).seen_by(LEAGUE)
+    except NONSENSE:
+        message = _("these records are not a campaign that can be replayed.")
+        log.faults.append(Problem("log-altered", message, Place(words.LOG, grid.title)))
+    return log
+
+
+def compare(book: Book, log: BookLog) -> Comparison:
+    try:
+        campaign = rehearse(Ledger(log.ledger.log), shared_rows(book))
+    except SyncError as error:
+        return Comparison([str(error)], [])
+    parsed, ledger = campaign.parsed, log.ledger
+    settled = {*ledger.settled, *(slot.without_subject for slot in ledger.settled)}
+    beyond = (s for s in parsed.sources if s.step in ledger.game.player_steps and s not in settled)
+    rows, more = capped([Joined(": ", parsed.place(s), slot_title(ledger, s)) for s in beyond])
+    return Comparison([str(change.text) for change in campaign.changes], [*rows, *more])
+
+
+def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
+    """Apply one record. Returns its check."""
+    altered = Problem(
+        "log-altered", _("this record was altered, or the one before it removed."), place
+    )
+    try:
+        data = json.loads(text)
+        check = str(data["check"])
+        is_intact = previous == UNKNOWN or check == records.check_of(data, previous)
+        try:
+            _apply(log.ledger, records.read(text))
+        except records.NewerFormat:
+            if data["v"] <= records.VERSION and (log.faults or not is_intact):
+                raise ValueError(text) from None  # no later version wrote that
+            message = _("This book is for a newer sheets-sync. Upgrade the tool.")
+            raise SyncError("newer-format", message) from None
+    except NONSENSE:
+        if previous != UNKNOWN:
+            log.faults.append(altered)
+        return UNKNOWN
+    log.places.append(place)
+    if not is_intact:
+        log.faults.append(altered)
+    return check
+
+
+def _apply(ledger: Ledger, line: records.Line) -> None:
+    record = line.record
+    if not record.is_public or isinstance(record, records.Begun) == bool(ledger.log):
+        raise ValueError(line.kind)
+    if isinstance(record, records.Begun) and not re.fullmatch("[0-9a-f]{8}", record.campaign):
+        raise ValueError(record.campaign)  # it names a file
+    ledger.apply(line)
+
+
+def _record_column(grid: Grid) -> int:
+    top = next(iter(grid.rows.values()), {})
+    return next((n for n, text in top.items() if text in words.RECORD.spellings), USUAL_COLUMN)

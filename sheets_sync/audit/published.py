@@ -1,0 +1,107 @@
+"""Where the written tabs state other facts than a view does.
+
+Another version may have written them, in other words and another layout: neither counts.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sheets_sync.base.text import any_of, key
+from sheets_sync.books.book import Row
+from sheets_sync.campaign.views.view import View
+from sheets_sync.forms import words
+from sheets_sync.layout.page import Page
+from sheets_sync.locale import Phrase, Showable, Word, show
+
+Cells = dict[int, Row]  # of the tool's own columns, by row
+
+
+class Difference(NamedTuple):
+    at: tuple[int, int] | None  # None for a row that is not there
+    shown: str
+    due: str
+
+
+class FactTable(NamedTuple):
+    """The first two columns say whose row it is. A Phrase in a cell is wording, and no fact."""
+
+    headings: Sequence[Showable]
+    rows: Sequence[Sequence[Showable]]
+
+
+def fact_tables(view: View) -> dict[Word, list[FactTable]]:
+    """For each tab, every form in which a version has written it."""
+    standings, chronicle = view.position.standings, view.position.chronicle
+    columns, extras = standings.columns, standings.extras
+    headings = words.PLAYER, words.SIDE, words.PLACE, *columns.values(), *extras
+    players = [
+        (s.player, s.side, s.place, *map(s.figures.get, columns), *map(s.extras.get, extras))
+        for s in standings.players
+    ]
+    scores = {
+        s.side: [s.score if key == standings.total else None for key in [*columns, *extras]]
+        for s in standings.sides
+    }
+    under_player = [(side, None, None, *figures) for side, figures in scores.items()]
+    under_side = [(None, side, None, *figures) for side, figures in scores.items()]
+    return {
+        words.STANDINGS: [FactTable(headings, [*players, *s]) for s in (under_player, under_side)],
+        words.CHRONICLE: [FactTable([column[0] for column in chronicle.columns], chronicle.rows)],
+    }
+
+
+def table_differences(forms: Iterable[FactTable], page: Page, cells: Cells) -> list[Difference]:
+    """From the form that the tab is nearest to."""
+    return min((list(_differences(table, page, cells)) for table in forms), key=len, default=[])
+
+
+def _differences(table: FactTable, page: Page, cells: Cells) -> Iterator[Difference]:
+    """Rows are matched by whose they are, and what is left of them in order."""
+    columns = [_column_of(heading, page, cells.get(1, {})) for heading in table.headings]
+    rows = {n: row for n, row in cells.items() if n > 1 and len(row) > 1}  # a note is one cell
+    by_owner = {tuple(str(row.get(c or 0, "")) for c in columns[:2]): n for n, row in rows.items()}
+    matches = [by_owner.pop(tuple(map(show, due[:2])), None) for due in table.rows]
+    spare = iter(sorted(rows.keys() - matches))
+    for due, match in zip(table.rows, matches, strict=True):
+        if (number := match or next(spare, None)) is None:
+            yield Difference(None, "", show([fact for fact in due if fact is not None]))
+            continue
+        for column, fact in zip(columns, due, strict=True):
+            shown = str(rows[number].get(column or 0, ""))
+            if column and not isinstance(fact, Phrase) and shown != show(fact):
+                yield Difference((number, column), shown, show(fact))
+    for number in spare:
+        yield Difference((number, min(rows[number])), show([*map(str, rows[number].values())]), "")
+
+
+def _column_of(heading: Showable, page: Page, top: Row) -> int | None:
+    """By its heading; or else in its usual place, unless another of ours stands there."""
+    names = heading.spellings if isinstance(heading, Word) else [show(heading)]
+    if found := [n for n, text in top.items() if key(str(text)) in map(key, names)]:
+        return found[0]
+    usual = [cell.value for cell in page.rows[0]]
+    if show(heading) not in usual:  # an optional one, for which the tab has no room
+        return None
+    place = usual.index(show(heading)) + 1
+    return None if place in top and top[place] in usual else place
+
+
+def sentence_differences(page: Page, cells: Cells, names: Iterable[str]) -> Iterator[Difference]:
+    """A sentence is altered if it reads as a due one does, but for its numbers and `names`."""
+    facts = re.compile(rf"{any_of(names)}|[-+]?\d+")
+    shown = [((n, c), part) for n, row in cells.items() for c in row for part in _parts(row[c])]
+    values = page.values()
+    due = Counter(part for value in values.values() for part in _parts(value))
+    there = Counter(part for _at, part in shown)
+    missing, surplus = {facts.sub("#", part): part for part in due - there}, there - due
+    for at, part in shown:
+        is_misplaced = part in surplus and part not in _parts(values.get(at))
+        if is_misplaced and (meant := missing.get(facts.sub("#", part))):
+            yield Difference(at, part, meant)
+
+
+def _parts(value: object) -> list[str]:
+    """A cell's text, and each of its lines."""
+    return list(dict.fromkeys([value, *value.splitlines()])) if isinstance(value, str) else []

@@ -1,0 +1,1 @@
+"""Deadlines: when a question falls due, and what the clock then does."""

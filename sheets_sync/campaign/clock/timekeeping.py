@@ -1,0 +1,220 @@
+"""Keeping the clock in one sync: C1 and C3 to C6. It says what to record, and adds nothing."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, TypeVar
+
+from rules.slots import Settled, Slot
+from rules.transcript import OpenQuestion, Status, Transcript
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.clock.terms import ClockSettings, Terms, key_of, reminder_time
+from sheets_sync.campaign.gm.closing import Intervention
+from sheets_sync.forms.common import LINKS_ONLY
+from sheets_sync.forms.deadlines import Late
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger, Settlement
+from sheets_sync.journal.records import Act, Key
+from sheets_sync.journal.timetable import Timetable, Timing
+from sheets_sync.locale import _
+
+MOST_SILENT = 3
+DRIFT = timedelta(minutes=10)  # by which a computer's clock may be put right unremarked
+LAST_HOURS, MOST_DOWNTIME = timedelta(hours=3), timedelta(hours=1)
+TICK = timedelta(hours=1)  # how often an idle sync notes the time
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Running(NamedTuple):
+    """An awaited question, with a due moment that was shown on the terms in force."""
+
+    open: OpenQuestion
+    terms: Terms
+    timing: Timing
+
+
+def is_stopped(timetable: Timetable) -> bool:
+    return len(timetable.silent) >= MOST_SILENT
+
+
+def has_jumped_back(timetable: Timetable, now: datetime) -> bool:
+    return timetable.latest is not None and timetable.latest - now > DRIFT
+
+
+def running(ledger: Ledger, transcript: Transcript) -> Iterator[Running]:
+    deadlines = ClockSettings(ledger)
+    for open in transcript.due:
+        terms, timing = deadlines.of(open), ledger.timetable.timings.get(key_of(open))
+        if terms and timing and timing.is_shown and timing.terms == terms.digest:
+            yield Running(open, terms, timing)
+
+
+def openings(ledger: Ledger, transcript: Transcript, now: datetime) -> Iterator[records.Opened]:
+    """Noted with no clock set too. The league may then have no zone, so `now` keeps its offset."""
+    keys = map(key_of, transcript.awaited)
+    if new := [key for key in keys if key not in ledger.timetable.asked]:
+        yield records.Opened(now, new)
+
+
+class Timekeeper:
+    def __init__(self, ledger: Ledger, parsed: ParsedInput, now: datetime) -> None:
+        self._ledger, self._timetable, self._deadlines = (
+            ledger,
+            ledger.timetable,
+            ClockSettings(ledger),
+        )
+        self._parsed, self._typed = parsed, parsed.typed
+        self.now = now.astimezone(UTC)
+
+    @property
+    def is_held(self) -> bool:
+        """In any doubt of the time or the terms, nobody is closed."""
+        settings = self._ledger.game.all_settings.values()
+        is_unreadable = any(it.is_for_clock and it.slot in self._typed.disputed for it in settings)
+        timetable = self._timetable
+        is_unreadable |= self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
+        return is_unreadable or is_stopped(timetable) or has_jumped_back(timetable, self.now)
+
+    def ticks(self, transcript: Transcript, *, afresh: bool) -> Iterator[records.TimeRecord]:
+        """The time, and who has been heard from. A standing order is no answer (C6)."""
+        if not self._deadlines.are_set:
+            return
+        latest = self._timetable.latest
+        if afresh or not latest or self.now - latest >= TICK:
+            yield records.Ticked(self.now, afresh)
+        rows = self._typed.answers
+        answered = (it.slot for it in transcript.questions if it.status is Status.ANSWERED)
+        typed = [slot for slot in answered if slot in rows or slot.without_subject in rows]
+        if new := [slot for slot in typed if slot not in self._timetable.heard]:
+            yield records.Heard(self.now, new)
+
+    def overdue(self, transcript: Transcript) -> list[Running]:
+        """Those that have missed a moment just now, as far as anybody can tell (C4)."""
+        if self.is_held:
+            return []
+        late = [it for it in running(self._ledger, transcript) if self._moment_missed(it)]
+        late = [it for it in late if not self._gets_grace(it)]
+        in_time = {open.slot for open in transcript.awaited} - {it.open.slot for it in late}
+        unseen = {player for _step, player in self._typed.unseen}
+        unseen.update(self._typed.private if self._parsed.is_stale else ())
+
+        def is_excused(slot: Slot) -> bool:
+            has_tab = self._parsed.has_tab(slot.player, self._ledger.game.form_of[slot.step])
+            can_answer = has_tab or self._ledger.settings[LINKS_ONLY]
+            return slot in in_time or slot.player in unseen or not can_answer
+
+        return [
+            it
+            for it in late
+            if it.open.closing  # else it is a dispute
+            if not any(map(is_excused, it.open.closing))
+        ]
+
+    def lapses(self, overdue: Iterable[Running]) -> Iterator[records.Lapsed]:
+        for moment, keys in _grouped((self._moment_missed(it), it.open) for it in overdue):
+            assert moment
+            yield records.Lapsed(self.now, moment, keys)
+
+    def word(
+        self, overdue: Iterable[Running], transcript: Transcript, dry_run: bool
+    ) -> Intervention:
+        """What it closes and postpones, as one act."""
+        closed: dict[Slot, Settled] = {}
+        postponed: dict[Slot, Settled] = {}
+        words = {(s.round, s.player): {s: it} for s, it in transcript.postponable.items()}
+        for open, terms, _timing in overdue:
+            is_reported = any(settled.origin.is_typed for settled in open.closing.values())
+            if terms.late is Late.POSTPONE and not is_reported:
+                postponed |= words.pop((open.slot.round, open.slot.player), {})
+                words.pop((open.slot.round, open.question.against), None)
+            elif terms.late is not Late.REMIND:
+                closed |= open.closing
+        told = _("The clock would settle: {what}.") if dry_run else _("By the clock: {what}.")
+        answers = closed | postponed
+        remarks = [
+            told.fill({"what": describe.entry_text(self._ledger, slot, settled)})
+            for slot, settled in answers.items()
+            if not settled.origin.is_typed
+        ]
+        return Intervention(Act.CLOCK, answers, [*remarks], self._deadlines.local(self.now))
+
+    def timings(
+        self, transcript: Transcript, reopened: Sequence[Settlement]
+    ) -> Iterator[records.Timed]:
+        """Due moments for what has opened or has other terms, and none for what is not open."""
+        timetable, new = self._timetable, list[tuple[tuple[datetime | None, str], OpenQuestion]]()
+        # Nobody's time is counted from a present that has gone back.
+        now = max(self.now, timetable.latest or self.now)
+        again = {(s.slot.round, p) for s in reopened for p in (s.slot.player, s.settled.against)}
+        kept = {key_of(it) for it in transcript.questions if it.status is Status.ANSWERED}
+        kept |= {key_of(it.open) for it in running(self._ledger, transcript)}
+        for open in transcript.due:
+            key, terms = key_of(open), self._deadlines.of(open)
+            if key in kept or not terms or is_stopped(timetable):
+                continue
+            if (open.slot.round, open.slot.player) in again:
+                due = terms.schedule.first_after(now)
+            else:
+                due = terms.due(now, timetable.timings.get(key), timetable.asked.get(key, now))
+            if due:
+                kept.add(key)
+                new.append(((due, terms.digest), open))
+        if gone := [key for key in timetable.timings if key not in kept or is_stopped(timetable)]:
+            yield records.Timed(self.now, None, "", gone)
+        for (due, digest), keys in _grouped(new):
+            yield records.Timed(now, due, digest, keys)
+
+    def grace(self, transcript: Transcript) -> Iterator[records.Timed]:
+        """Until the next moment, for those who could not reach their pages (C4)."""
+        graced = filter(self._gets_grace, running(self._ledger, transcript))
+        new = (
+            ((it.terms.schedule.first_after(self.now), it.terms.digest), it.open) for it in graced
+        )
+        for (due, digest), keys in _grouped(new):
+            yield records.Timed(self.now, due, digest, keys, is_grace=True)
+
+    def reminders(self, transcript: Transcript) -> Iterator[records.Reminded]:
+        keys = [
+            key_of(open)
+            for open, _terms, timing in running(self._ledger, transcript)
+            if not timing.reminded and reminder_time(timing) <= self.now < timing.due
+        ]
+        if keys and not self.is_held:
+            yield records.Reminded(self.now, keys)
+
+    def _gets_grace(self, question: Running) -> bool:
+        open, terms, timing = question
+        if self.is_held or terms.late is Late.REMIND or self.now < timing.due:
+            return False
+        downtime = self._ledger.inbox.downtime(timing.due - LAST_HOURS, timing.due)
+        needs_page = self._ledger.settings[LINKS_ONLY] or any(
+            self._parsed.uses_his_page(slot.player) for slot in open.closing
+        )
+        return (
+            needs_page and downtime > MOST_DOWNTIME and key_of(open) not in self._timetable.graced
+        )
+
+    def _moment_missed(self, question: Running) -> datetime | None:
+        _open, terms, timing = question
+        if self.now < timing.due:
+            return None
+        moment = terms.schedule.last_until(self.now) if terms.late is Late.REMIND else timing.due
+        return moment if moment != timing.lapsed else None
+
+
+def next_call(ledger: Ledger, transcript: Transcript, now: datetime) -> datetime | None:
+    """When a sync will next find something for the clock to do."""
+    times: list[datetime | None] = []
+    for _open, terms, timing in running(ledger, transcript):
+        times += reminder_time(timing), timing.due
+        times.append(terms.schedule.first_after(now) if timing.due <= now else None)
+    return min((time for time in times if time and time > now), default=None)
+
+
+def _grouped(questions: Iterable[tuple[T, OpenQuestion]]) -> Iterable[tuple[T, list[Key]]]:
+    groups: defaultdict[T, list[Key]] = defaultdict(list)
+    for group, open in questions:
+        groups[group].append(key_of(open))
+    return groups.items()

@@ -1,0 +1,170 @@
+"""Changes: rows that differ from what is settled."""
+
+import json
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from rules.slots import PLAYER, Settled, Slot
+from rules.transcript import Edit
+from sheets_sync.base.home import digest
+from sheets_sync.base.problems import Place
+from sheets_sync.base.text import fold
+from sheets_sync.campaign import describe
+from sheets_sync.forms.common import name_of
+from sheets_sync.forms.names import is_fuller
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.journal.answers import rows_of
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, Wording, _
+
+ID_LENGTH = 6
+
+
+@dataclass
+class Change:
+    digest: str
+    place: Place | None
+    message: Wording
+    edits: Sequence[Edit]
+    is_offer: bool = False  # of a feature: only its id decides it
+
+    @property
+    def id(self) -> str:
+        return self.digest[:ID_LENGTH]
+
+    @property
+    def answers(self) -> dict[Slot, Settled]:
+        return {edit.slot: edit.new for edit in self.edits}
+
+    @property
+    def is_repeat(self) -> bool:
+        """An answer that was set aside, offered again as it was."""
+        return all(edit.old == edit.new.answer for edit in self.edits)
+
+    @property
+    def text(self) -> Wording:
+        return Joined(": ", self.place, self.message)
+
+
+def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> list[Change]:
+    """One change for each decision that the GM has to make."""
+    together: dict[Hashable, list[Edit]] = {}
+    for edit in edits:
+        together.setdefault(_decision(ledger, edit, parsed), []).append(edit)
+    changes, seen = [], Counter[str]()
+    in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
+    for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
+        content = _content(ledger, row)
+        # Equal rulings all apply, so each needs an id of its own, which outlasts the others' turn.
+        seen[content] += 1
+        alike = 0 if row[0].old else in_force[row[0].new]
+        place, told = _cell(ledger, row[0], parsed), []
+        for edit in row:
+            is_elsewhere = _row_of(edit, parsed) != _row_of(row[0], parsed)
+            where = _cell(ledger, edit, parsed) if is_elsewhere else None
+            told.append(Joined(": ", where, _message(ledger, edit)))
+        message = Joined(" ", *told, _handover(ledger, row) or _namesake(ledger, row[0]))
+        changes.append(Change(_digest(content, alike + seen[content]), place, message, row))
+    return changes
+
+
+def without_cells(ledger: Ledger, change: Change) -> Wording:
+    """For a player, in whose book its rows may not be."""
+    return Joined(" ", *(_message(ledger, edit) for edit in change.edits))
+
+
+def offer_of(ledger: Ledger, edits: Sequence[Edit], place: Place, message: Wording) -> Change:
+    return Change(digest(_content(ledger, edits)), place, message, edits, is_offer=True)
+
+
+def _decision(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
+    """What edits share that are decided together: a row, a game, or a name that is passed on."""
+    slot, form = edit.slot, ledger.game.form_of.get(edit.source.step)
+    if form and form.by_players and not form.is_secret and edit.new.against:
+        return slot.round, edit.source.step, frozenset([slot.player, edit.new.against])
+    if slot.step == PLAYER:
+        return fold(name_of((edit.old or edit.new.answer)[0]))
+    return _row_of(edit, parsed) or slot
+
+
+def _rejected_apart(ledger: Ledger, edits: list[Edit]) -> list[list[Edit]]:
+    """One player's correction must not bring back his opponent's that was rejected."""
+    each: dict[int, list[Edit]] = {}
+    for edit in edits:
+        each.setdefault(edit.source.player, []).append(edit)
+    alone = (_digest(_content(ledger, his), nth=1) for his in each.values())
+    return [edits] if len(each) == 1 or ledger.rejected.isdisjoint(alone) else [*each.values()]
+
+
+def _row_of(edit: Edit, parsed: ParsedInput) -> Hashable:
+    first = next((entry for entry in edit.new.answer if entry not in edit.old), None)
+    source = parsed.source(edit.source, first)
+    return source and (source.place(), source.row)
+
+
+def _handover(ledger: Ledger, edits: Sequence[Edit]) -> Wording | None:
+    if edits[0].slot.step != PLAYER or len(edits) < 2:
+        return None
+    last = ledger.handover(edits[0].slot.nth, edits[1].new.answer[0]).last_round
+    return _(
+        "Rows under the name {name} stay with {renamed} up to {round}; later ones are the "
+        "newcomer's, so retype any that are not.",
+        name=name_of(edits[0].old[0]),
+        renamed=name_of(edits[0].new.answer[0]),
+        round=Joined(" ", ledger.game.round, last),
+    )
+
+
+def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
+    """A new name and a newcomer under the old one may look just like this."""
+    if edit.slot.step != PLAYER or edit.old:
+        return None
+    new = name_of(edit.new.answer[0])
+    old = next((name for name in ledger.names.playing.values() if is_fuller(new, name)), None)
+    return old and _(
+        "If that is {name} under a new name, don't accept this: first only rename that row, and "
+        "accept; then add the newcomer.",
+        name=old,
+    )
+
+
+def _digest(content: str, nth: int) -> str:
+    """Of the `nth` change that has this content."""
+    return digest(f"{content}{nth}")
+
+
+def _content(ledger: Ledger, edits: Sequence[Edit]) -> str:
+    return json.dumps([_stored(ledger, edit) for edit in edits])
+
+
+def _stored(ledger: Ledger, edit: Edit) -> object:
+    slot = edit.slot if edit.old else edit.slot._replace(nth=0)  # a new row's number may shift
+    answers = [rows_of(ledger.game, slot, a) for a in (edit.old, edit.new.answer)]
+    return slot, edit.new.against, answers
+
+
+def _cell(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Place | None:
+    new = next((entry for entry in edit.new.answer if entry not in edit.old), edit.new.answer[0])
+    old = next((entry for entry in edit.old if entry not in edit.new.answer), None)
+    step = ledger.game.steps[edit.slot.step]
+    was = step.values(old) if old else {}
+    differing = (column for column, value in step.values(new).items() if was.get(column) != value)
+    return parsed.place(edit.source, next(differing, None), new)
+
+
+def _message(ledger: Ledger, edit: Edit) -> Wording:
+    old, new = edit.old, edit.new.answer
+    if old == new:
+        message = _(
+            "{what}: {new} was given for another battle. Accept it if it holds for this one."
+        )
+    elif set(old) <= set(new):
+        message, new = _("{what}: new: {new}."), tuple(entry for entry in new if entry not in old)
+    else:
+        message = _("{what}: was {old}; now {new}.")
+    was, now = (describe.answer_text(ledger, edit.slot, answer) for answer in (old, new))
+    facts = {"what": describe.slot_title(ledger, edit.slot), "old": was, "new": now}
+    joins = edit.slot.step == PLAYER and not old
+    caution = ledger.game.joining(new[0], ledger.edition) if joins else None
+    return Joined(" ", message.fill(facts), caution)

@@ -1,0 +1,62 @@
+"""What a player last sent from his page, and whether it still counts."""
+
+from typing import NamedTuple
+
+from rules.slots import Origin, Slot
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.journal.inbox import PageAnswer
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, Wording, _
+
+
+class Receipt(NamedTuple):
+    """For his eyes alone."""
+
+    what: Wording
+    setback: Wording | None  # why it does not count
+
+
+def receipt(campaign: Campaign, player: int) -> Receipt | None:
+    ledger = campaign.ledger
+    if not (row := last_row(ledger, player)):
+        return None
+    parts = [
+        Joined(
+            ": ",
+            describe.slot_title(ledger, slot._replace(player=0), with_round=not n),
+            describe.answer_text(ledger, slot, sent.answer) if sent.answer else _("taken back"),
+        )
+        for n, (slot, sent) in enumerate(row.items())
+    ]
+    setbacks = (_setback(campaign, slot, sent) for slot, sent in row.items())
+    return Receipt(Joined("; ", *parts), next(filter(None, setbacks), None))
+
+
+def last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
+    """It may fill several slots, as a division and its role do."""
+    his = {s: it for s, it in ledger.inbox.last_words(ledger.game).items() if s.player == player}
+    if not (last := next(reversed(his), None)):
+        return {}
+    game = ledger.game
+    beside = (s for s in his if s.step != last.step and his[s].answer and game.share_a_row(last, s))
+    return {s: his[s] for s in sorted([last, *beside], key=lambda s: [*game.steps].index(s.step))}
+
+
+def _setback(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
+    transcript, settled = campaign.replay.transcript, campaign.ledger.settled.get(slot)
+    question = transcript.asked.get(slot)
+    if sent.answer and question and question.against != sent.against:
+        return _("That was for another opponent, so it no longer counts.")
+    if not settled or any(slot in change.answers for change in campaign.changes):
+        return None
+    if settled.sealed and settled.answer != sent.answer:
+        return _(
+            "Your first order stands, since the enemy's scouts have seen it. This one goes to the "
+            "GM as a change, once both are revealed."
+        )
+    if any(edit.slot == slot for edit in transcript.edits):
+        return _("The GM has rejected that change, so the settled answer stands.")
+    if settled.origin is Origin.OVERRULED:
+        return _("The GM has upheld your opponent's report instead.")
+    return None

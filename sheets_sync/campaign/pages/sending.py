@@ -1,0 +1,159 @@
+"""Checking what a page sends: as rows, by the reader of cells and by the open questions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rules.questions import Question, Within
+from rules.slots import EVERY, Answer, Entry, Settled, Slot
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.pages.answer_forms import report_mark
+from sheets_sync.forms.form import Form, Step, Values
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.forms.reader import FormReader
+from sheets_sync.forms.rows import Source, TabRows, TypedRow
+from sheets_sync.locale import Wording, _
+
+Cell = tuple[int, str]  # a row, from 0, and a column
+BLANK = _("fill this in.")
+# In place of the reader's words, where those name a cell.
+ON_A_PAGE = {"rows-disagree": _("you have given this twice. Change or clear one of the two.")}
+
+
+class Illegal(Exception):
+    def __init__(self, faults: Mapping[Cell, Wording]) -> None:
+        self.faults = faults
+
+
+class Outdated(Exception):
+    """The form is for a question that is no longer asked, or is not as it was shown."""
+
+
+class Preconditions(NamedTuple):
+    """What his form showed him, as far as it says."""
+
+    against: int | None
+    report: str | None  # the mark of the one that he confirms
+
+    def holds_for(self, question: Question | None) -> bool:
+        if question is None:
+            return self == (None, None)
+        is_same_report = self.report in (None, report_mark(question))
+        return self.against in (None, question.against) and is_same_report
+
+
+def validated_answers(
+    campaign: Campaign,
+    player: int,
+    form: Form,
+    rows: Sequence[Mapping[str, str]],
+    preconditions: Preconditions,
+) -> dict[Slot, Settled]:
+    parsed = _read(campaign, player, form, rows)
+    game, answers = campaign.ledger.game, parsed.typed.answers
+    if all(slot.round == EVERY for slot in answers):
+        if lacks := dict(_standing_faults(campaign, answers)):
+            raise Illegal(lacks)
+        return {slot: Settled(answer) for slot, answer in answers.items()}
+    asked = [(slot, question) for slot in answers for question in _questions(campaign, slot)]
+    first = asked[0][1] if asked else None
+    if not preconditions.holds_for(first):
+        raise Outdated
+    if first is None or not all(game.share_a_row(first.slot, slot) for slot in answers):
+        raise Illegal({(0, "round"): _("you are not asked for that now.")})
+    if faults := dict(it for slot, q in asked for it in _faults(campaign, q, slot, parsed)):
+        raise Illegal(faults)
+    new = _said_ahead(campaign, first, answers)
+    for slot, question in asked:
+        answer, step = answers[slot], game.steps[slot.step]
+        meant = _as_meant(answer, question, step) if form.is_secret else answer
+        new[question.slot] = Settled(meant, against=question.against)
+    return new
+
+
+def cancelled(
+    campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
+) -> dict[Slot, Settled]:
+    """What takes these standing orders back."""
+    slots = _read(campaign, player, form, rows).typed.answers
+    return {slot: Settled(()) for slot in slots if slot.round == EVERY}
+
+
+def _said_ahead(
+    campaign: Campaign, first: Question, answers: Mapping[Slot, Answer]
+) -> dict[Slot, Settled]:
+    """For questions that have not come yet. What his last row said of them goes with that row."""
+    share_a_row = campaign.ledger.game.share_a_row
+    return {
+        slot: Settled(answers[slot], against=first.against) if slot in answers else Settled(())
+        for slot in [*campaign.parsed.typed.sent, *answers]
+        if share_a_row(first.slot, slot) and not _questions(campaign, slot)
+    }
+
+
+def _standing_faults(
+    campaign: Campaign, answers: Mapping[Slot, Answer]
+) -> Iterator[tuple[Cell, Wording]]:
+    """Its question is yet to come, so it goes by what its form asks."""
+    game, asks = campaign.ledger.game, campaign.ledger.game.standing_orders(campaign.ledger.past)
+    for slot, answer in answers.items():
+        values = game.steps[slot.step].values(answer[0])
+        for column, legal, needed, _when in asks[slot.step].also if slot.step in asks else ():
+            value, least = values[column], legal.low if isinstance(legal, Within) else None
+            if value is None and needed:
+                yield (0, column), BLANK
+            elif isinstance(value, int) and least and value < least:
+                yield (0, column), _("give at least {least}, or leave it blank.", least=least)
+
+
+def _read(
+    campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
+) -> ParsedInput:
+    context, parsed = campaign.ledger.context, ParsedInput()
+    columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
+    name, parsed.typed.private = context.names[player], {player}
+    sources = [Source(form.tab, "", n + 1, columns, name) for n in range(len(rows))]
+    typed = [
+        TypedRow(source, {key: text for key, text in cells.items() if key in columns})
+        for source, cells in zip(sources, rows, strict=True)
+    ]
+    FormReader(form, context, campaign.ledger.game.faults, parsed, player).read([TabRows(typed)])
+    cells = {source.place(key): (source.row - 1, key) for source in sources for key in columns}
+    faults = {
+        cells[it.place]: BLANK if it in parsed.notices else ON_A_PAGE.get(it.code, it.message)
+        for it in (*parsed.problems, *parsed.notices)
+        if it.place
+    }
+    if faults or not parsed.typed.answers:
+        raise Illegal(faults or {(0, form.selector or form.steps[0].columns[0]): BLANK})
+    return parsed
+
+
+def _questions(campaign: Campaign, slot: Slot) -> list[Question]:
+    """A row need not name the hex of his only fight, and without one it decides them all (F12)."""
+    asked = campaign.replay.transcript.asked
+    if slot in asked:
+        return [asked[slot]]
+    alike = [question for it, question in asked.items() if it.without_subject == slot]
+    return [it for it in alike if it.hex_optional or len(alike) == 1]
+
+
+def _as_meant(answer: Answer, question: Question, step: Step) -> Answer:
+    """Without what he had filled in for another choice, which the reveal would make public."""
+
+    def bare(values: Values) -> Entry:
+        choice = values[question.fields[0].column]
+        idle = (it.column for it in question.fields if it.when and choice not in it.when)
+        return step.entry({**values, **dict.fromkeys(idle)})
+
+    return tuple(dict.fromkeys(bare(step.values(entry)) for entry in answer))
+
+
+def _faults(
+    campaign: Campaign, question: Question, slot: Slot, parsed: ParsedInput
+) -> Iterator[tuple[Cell, Wording]]:
+    answer: Answer = parsed.typed.answers[slot]
+    for fault in question.faults(answer):
+        source = parsed.source(slot, fault.entry)
+        message = BLANK if fault.is_blank else describe.fault_text(campaign.ledger, fault)
+        yield (source.row - 1 if source else 0, fault.column), message

@@ -1,0 +1,1 @@
+"""Taking in what was typed and sent, and playing the campaign on from it."""

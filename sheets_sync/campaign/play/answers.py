@@ -1,0 +1,105 @@
+"""Understanding the rows of the shared book and the order books, once the players are known.
+
+A bad row or book holds up only what depends on it.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from rules.slots import Answer, Slot
+from sheets_sync.base.problems import Place, Problem
+from sheets_sync.campaign.gm.review import Review
+from sheets_sync.forms.form import Form
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.forms.reader import FormReader
+from sheets_sync.forms.rows import BookRows
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Wording, _
+
+OrderBookRows = Mapping[str, BookRows | Wording]  # by location; or why it can't be read
+
+
+def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) -> None:
+    game, context = ledger.game, ledger.context
+    parsed.typed.private = set(ledger.order_book_of)
+    for player, location in ledger.order_book_of.items():
+        readers = [FormReader(f, context, game.faults, parsed, player) for f in game.player_forms]
+        if location is None:
+            for reader in readers:
+                reader.give_up()
+            message = _(
+                "The order book of {player} is not known to this campaign file, so he is held up. "
+                "Invite him to it again.",
+                player=ledger.names[player],
+            )
+            parsed.notices.append(Problem("invite-again", message))
+        elif isinstance(book := books[location], BookRows):
+            for reader in readers:
+                if tabs := book.tabs[reader.form]:
+                    reader.read(tabs)
+                else:
+                    hint = book.misspelt.get(reader.form)
+                    reason = _("It has no {tab} tab. {hint}", tab=reader.form.tab, hint=hint)
+                    _hold_up([reader], reason, parsed)
+        else:
+            _hold_up(readers, book, parsed)
+
+
+def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review: Review) -> None:
+    """The GM's decrees go to the ledger, and the other rows to the rules."""
+    game = ledger.game
+    for form in game.all_forms:
+        if slip := book.misspelt.get(form):
+            parsed.problems.append(slip)
+            FormReader(form, ledger.context, game.faults, parsed).give_up()
+        elif form.by_players and not book.tabs[form] and _anybody_types_there(ledger):
+            message = _(
+                "there is no such tab, so nothing can be typed. Rename it back, or add it with its "
+                "headings."
+            )
+            parsed.notices.append(Problem("missing-tab", message, Place(form.tab, str(form.tab))))
+    for form in game.forms:
+        FormReader(form, ledger.context, game.faults, parsed).read(book.tabs[form])
+        if form.is_decree:
+            review.take_gm_rows(_undisputed(form, parsed), parsed)
+
+
+def note_what_is_not_read(ledger: Ledger, parsed: ParsedInput) -> None:
+    """Last of all, since what this sync settles may end it."""
+    for name in ledger.orphans:
+        message = _(
+            "The order book made for {player} is not read, since no player has that name "
+            "now. Invite its owner to it again.",
+            player=name,
+        )
+        parsed.notices.insert(0, Problem("orphan-order-book", message))
+    parsed.problems += _ignored_rows(parsed, ledger)
+
+
+def _anybody_types_there(ledger: Ledger) -> bool:
+    return len(ledger.order_book_of) < len(ledger.names.playing)
+
+
+def _hold_up(readers: list[FormReader], reason: Wording, parsed: ParsedInput) -> None:
+    for reader in readers:
+        reader.give_up()
+    message = _("it can't be read, so its owner is held up. {reason}", reason=reason)
+    place = Place(None, "", owner=readers[0].context.names[readers[0].owner])
+    parsed.problems.append(Problem("order-book-unreadable", message, place))
+
+
+def _undisputed(form: Form, parsed: ParsedInput) -> dict[Slot, Answer]:
+    answers = parsed.answers(form).items()
+    numbered = any(step.identity for step in form.steps)  # its rows can't contradict each other
+    return {slot: a for slot, a in answers if numbered or slot not in parsed.typed.disputed}
+
+
+def _ignored_rows(parsed: ParsedInput, ledger: Ledger) -> Iterator[Problem]:
+    for slot, entry, source in parsed.ignored_rows:
+        old = ledger.settled.get(slot)
+        if old is None or old.sealed or entry not in old.answer:  # else it's from before his book
+            message = _(
+                "this row of the shared book does not count, since {player} has an order book and "
+                "only that is read. Type it there, and clear this row.",
+                player=ledger.names[slot.player],
+            )
+            yield Problem("has-order-book", message, source.place(), concerns=(slot.player,))

@@ -1,0 +1,48 @@
+"""Which player has which order book."""
+
+from collections.abc import Sequence
+
+from sheets_sync.base.problems import SyncError
+from sheets_sync.base.text import fold
+from sheets_sync.campaign.gm.request import Invitation, SyncRequest, player_number
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import _
+
+
+def take_invitations(ledger: Ledger, request: SyncRequest) -> None:
+    if request.withdrawal is not None:
+        _withdraw_order_book(ledger, request.withdrawal)
+    _register_order_books(ledger, request.invitations)
+
+
+def keep_order_books_from_namesakes(ledger: Ledger) -> None:
+    """Until the start they go by name, which a renamed player may have left to a newcomer."""
+    for bearer, book in ledger.order_book_of.items():
+        owner = ledger.former_names.number(ledger.names[bearer])
+        if book and owner and owner != bearer and owner in ledger.names.playing:
+            ledger.add(records.OrderBook(ledger.names[owner], book))
+
+
+def _withdraw_order_book(ledger: Ledger, typed: str) -> None:
+    orphan = next((name for name in ledger.orphans if fold(name) == fold(typed)), None)
+    player = 0 if orphan else player_number(ledger.context, typed)
+    name = orphan or ledger.names[player]
+    if not orphan and player not in ledger.order_book_of:
+        raise SyncError("no-order-book", _("{player} has no order book.", player=name))
+    ledger.add(records.OrderBookWithdrawn(name))
+    if player in ledger.invited:
+        ledger.add(records.Uninvited(player))
+
+
+def _register_order_books(ledger: Ledger, invitations: Sequence[Invitation]) -> None:
+    for name, book in invitations:
+        ledger.add(records.OrderBook(ledger.names[player_number(ledger.context, name)], book))
+    if any(map(ledger.former_names.number, ledger.orphans)):
+        # A name has just been replaced. Whether renamed or new, he must be invited first.
+        for player, name in ledger.names.playing.items():
+            if not ledger.former_names.number(name) and player not in ledger.order_book_of:
+                ledger.add(records.OrderBook(name, None))
+    for player in ledger.order_book_of:
+        if player not in ledger.invited:
+            ledger.add(records.Invited(player))

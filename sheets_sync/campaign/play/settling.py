@@ -1,0 +1,179 @@
+"""Playing the campaign on from the ledger, and keeping what that settles."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import partial
+
+from rules.dice import keyed_die
+from rules.slots import TOO_SOON, Origin, Settled, Slot
+from rules.transcript import Transcript
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.clock.timekeeping import Timekeeper, openings
+from sheets_sync.campaign.gm.changes import Change, changes_of
+from sheets_sync.campaign.gm.closing import Intervention
+from sheets_sync.campaign.gm.interventions import interventions
+from sheets_sync.campaign.gm.review import Review
+from sheets_sync.campaign.play.precedence import take_pages
+from sheets_sync.campaign.play.unsettled import opponents_meant, rows_seen
+from sheets_sync.campaign.views.result import standing_json
+from sheets_sync.forms.common import DICE_SEED
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.games.game import Replay
+from sheets_sync.journal import records
+from sheets_sync.journal.ledger import Ledger, new_secret
+from sheets_sync.locale import Wording
+
+
+def play_on(
+    ledger: Ledger, parsed: ParsedInput, review: Review, now: datetime
+) -> tuple[Replay, list[Wording]]:
+    """The last replay, and remarks for the GM."""
+    _add(ledger, take_pages(ledger, parsed))
+    typed = parsed.typed
+    typed.repeated = {
+        slot for slot, copies in parsed.copies.items() if copies > ledger.copies.get(slot, 1)
+    }
+    typed.meant_for = opponents_meant(ledger, typed)
+
+    play = _Play(ledger, parsed, review)
+    play.hear_the_gm()
+    clock = Timekeeper(ledger, parsed, now)  # only now, since his word may change the terms
+    play.hear_the_clock(clock)
+    play.finish()
+
+    transcript = play.transcript
+    _add(ledger, rows_seen(ledger, typed, transcript))
+    if not review.request.dry_run:
+        _add(ledger, openings(ledger, transcript, now))
+        _add(ledger, clock.timings(transcript, review.reopened))
+        _add(ledger, clock.grace(transcript))
+        _add(ledger, clock.reminders(transcript))
+    _add(ledger, _copies_seen(parsed, transcript))
+    moved = _compare_rounds(ledger, play.replay) if ledger.started else []
+    return play.replay, play.remarks + moved
+
+
+class _Play:
+    """The replays of one sync. Each word that settles something calls for another."""
+
+    def __init__(self, ledger: Ledger, parsed: ParsedInput, review: Review) -> None:
+        self._ledger, self._parsed, self._review = ledger, parsed, review
+        self._typed, self._request = parsed.typed, review.request
+        self._secret = ledger.secret or new_secret()  # a campaign that is reopened needs a new one
+        self.remarks: list[Wording] = []
+        self._has_displaced = False
+        self._play()
+
+    @property
+    def transcript(self) -> Transcript:
+        return self.replay.transcript
+
+    def hear_the_gm(self) -> None:
+        """On changes first, and then on closing, postponing and upholding."""
+        while self._review.consider(self._changes()):
+            self._play()
+        self._review.check_ids()
+        for intervene in interventions(self._request):
+            self._keep()
+            word = intervene(self._ledger, self._typed, self.transcript)
+            if self._request.dry_run or self._request.expected_digest:
+                self._review.note(word.answers, self._rehearsed(word))
+            self._obey(word)
+            self._play()
+        self._review.check_preview()
+        self._keep()
+
+    def hear_the_clock(self, clock: Timekeeper) -> None:
+        _add(self._ledger, clock.ticks(self.transcript, afresh=self._request.reset_clock))
+        overdue = clock.overdue(self.transcript)
+        if not self._request.dry_run:
+            _add(self._ledger, clock.lapses(overdue))
+        word = clock.word(overdue, self.transcript, self._request.dry_run)
+        if word.answers:
+            self._obey(word)
+            self._play()
+            self._keep()
+
+    def finish(self) -> None:
+        """What a correction settles anew can bear on the rest. The next sync must find no more."""
+        is_corrected = self.transcript.edits or self._review.accepted
+        if self._has_displaced or (self.transcript.settled and is_corrected):
+            self._play()
+            self._keep()
+        self._review.leave_pending(self._changes())
+
+    def _play(self) -> None:
+        ledger = self._ledger
+        dice = partial(keyed_die, ledger.settings[DICE_SEED] or self._secret)
+        self.replay = ledger.game.replay(
+            ledger.past, self._typed, None if self._request.dry_run else dice
+        )
+
+    def _rehearsed(self, word: Intervention) -> Replay:
+        """What it would lead to, short of a reveal or a die."""
+        past = self._ledger.past
+        settled = {**past.settled, **word.answers}
+        return self._ledger.game.replay(past._replace(settled=settled), self._typed)
+
+    def _keep(self) -> None:
+        new = self.transcript.settled.items()
+        self._has_displaced |= any(_displaces(self._ledger, slot, it) for slot, it in new)
+        _settle(self._ledger, self.replay, self._secret, self._review.act)
+        for slot, against in self.transcript.faced.items():
+            # An order is too soon for a result that is now settled, which no later replay can tell.
+            if against == TOO_SOON and self._ledger.game.form_of[slot.step].is_secret:
+                self._typed.meant_for[slot] = against
+
+    def _obey(self, word: Intervention) -> None:
+        self.remarks.extend(word.remarks)
+        if not self._request.dry_run:
+            self._ledger.settle(word.answers, self._ledger.acts_ever + 1, word.act, word.time)
+
+    def _changes(self) -> list[Change]:
+        return changes_of(self._ledger, self.transcript.edits, self._parsed)
+
+
+def _add(ledger: Ledger, new: Iterable[records.Record]) -> None:
+    for record in list(new):  # since they are worked out from the ledger
+        ledger.add(record)
+
+
+def _copies_seen(parsed: ParsedInput, transcript: Transcript) -> Iterator[records.Copies]:
+    asked_again = {slot.without_subject for slot in transcript.set_aside}
+    for slot in sorted(parsed.typed.repeated):
+        if slot.without_subject not in asked_again:
+            yield records.Copies(slot, parsed.copies[slot])
+
+
+def _settle(ledger: Ledger, replay: Replay, secret: str, act: int) -> None:
+    new = replay.transcript.settled
+    rolled = any(settled.origin is Origin.ROLLED for settled in new.values())
+    if ledger.secret is None and (rolled or not replay.state.finished):
+        ledger.commit_to(secret)
+    for slot, settled in new.items():
+        # What takes the place of an answer that an acceptance displaced is undone with it.
+        its_act = act if _displaces(ledger, slot, settled) else 0
+        ledger.settle({slot: settled}, its_act, records.Act.ACCEPTANCE)
+    # Before the start each sync begins the Log again, and a new secret would change it each time.
+    if replay.state.finished and ledger.secret and ledger.started:
+        ledger.add(records.SecretShown(ledger.secret))
+
+
+def _displaces(ledger: Ledger, slot: Slot, new: Settled) -> bool:
+    old = ledger.settled.get(slot)
+    return old is not None and old != new and not (old.sealed or new.sealed)
+
+
+def _compare_rounds(ledger: Ledger, replay: Replay) -> list[Wording]:
+    """Keep each finished round's standings, and say if they moved without the GM's word."""
+    remarks: list[Wording] = []
+    for round, standings in enumerate(replay.position.by_round[1:], start=1):
+        rows = [list(standing_json(standing).values()) for standing in standings]
+        stored = ledger.rounds_ended.get(round)
+        if stored and stored.acts == ledger.acts_ever:
+            if stored.rows == [row[: len(stored.rows[0])] for row in rows]:
+                continue
+            ledger.add(records.Replayed(round))
+            remarks.append(describe.replayed_text(ledger, round))
+        ledger.add(records.RoundEnded(round, ledger.acts_ever, rows))
+    return remarks

@@ -1,0 +1,1 @@
+"""A campaign in words and plain values, as one audience may see it."""

@@ -1,0 +1,115 @@
+"""An open question in words, for the book in which its player types."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from rules.reports import ReportQuestion
+from rules.slots import Slot
+from rules.transcript import OpenQuestion, Status, Transcript
+from sheets_sync.base.problems import Problem
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.clock.terms import ClockSettings, key_of
+from sheets_sync.campaign.views.view import QuestionView
+from sheets_sync.forms.common import LINKS_ONLY
+from sheets_sync.forms.deadlines import Late
+from sheets_sync.forms.form import Closing
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.forms.rows import NO_COLUMN
+from sheets_sync.games.game import Game, Instructions
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, Phrase, Showable, Wording, _
+
+IN_HIS_BOOK, ON_HIS_PAGE = _("Type it in your order book."), _("Answer on your page.")
+CONSEQUENCES: dict[tuple[Closing | None, Late], Phrase] = {
+    ("orders", Late.CLOSE): _("An order that is missing at its deadline gets the default."),
+    ("results", Late.CLOSE): _("A battle that is not reported by its deadline is closed."),
+    ("results", Late.POSTPONE): _("A battle that is not reported by its deadline is postponed."),
+}
+
+
+def in_words(
+    ledger: Ledger,
+    parsed: ParsedInput,
+    transcript: Transcript,
+    open: OpenQuestion,
+    deadlines: ClockSettings,
+    now: datetime,
+) -> QuestionView:
+    game, question, slot = ledger.game, open.question, open.slot
+    form, timetable = game.form_of[slot.step], ledger.timetable
+    name = ledger.names[slot.player] if slot.player else None
+    is_private = slot.player in parsed.typed.private
+    is_links_only = bool(name) and not is_private and ledger.settings[LINKS_ONLY]
+    round = describe.round_title(ledger, slot.round)
+    row = Joined(", ", round, None if is_private else name)  # an order book has no Player column
+    facts: dict[str, Showable] = {"round": round, "row": row, **game.tab_names}
+
+    def filled(lines: Iterable[Wording]) -> list[Wording]:
+        return [line.fill(facts) if isinstance(line, Phrase) else line for line in lines]
+
+    if _is_in_dispute(open, transcript):
+        # He has played and reported, and the dispute shows both versions.
+        task = _("{round}: settle the dispute with {opponent}.")
+        told = Instructions(task.fill({"opponent": ledger.names[question.against]}))
+        report = None
+    else:
+        told, report = game.instructions(question), opponents_report(ledger, open)
+        if is_links_only and (ask := game.ask(question)):
+            told = told._replace(task=_("{round}: {what}", what=ask.headline))
+    one_row = told.one_row if _takes_one_row(game, parsed, slot.player) else ()
+    hint = _hint(ledger, parsed, open) if open.status is Status.AWAITED else None
+    since, timing = timetable.asked.get(key_of(open)), timetable.timings.get(key_of(open))
+    terms = deadlines.of(open)
+    if_late = CONSEQUENCES.get((form.closed_by, terms.late)) if timing and terms else None
+    return QuestionView(
+        question=question,
+        status=open.status,
+        player=name,
+        tab=form.tab,
+        step=describe.slot_title(ledger, Slot(slot.round, slot.step)),
+        task=told.task.fill(facts),
+        advice=[*filter(None, [report]), *filled(told.advice)],
+        how=filled([*told.how, *one_row, *told.besides, *filter(None, [if_late])]),
+        hint=hint._replace(audience=slot.player) if hint and is_private else hint,
+        elsewhere=IN_HIS_BOOK if is_private else ON_HIS_PAGE if is_links_only else None,
+        is_postponed=open.is_postponed,
+        since=deadlines.local(since) if since else None,
+        due=deadlines.local(timing.due) if timing else None,
+        is_overdue=bool(timing and timing.due <= now),
+        reminded=timing.reminded if timing else None,
+        opponent=ledger.names[question.against] if question.against else None,
+    )
+
+
+def opponents_report(ledger: Ledger, open: OpenQuestion) -> Wording | None:
+    question = open.question
+    if not (isinstance(question, ReportQuestion) and question.opponents_report):
+        return None
+    report = describe.answer_text(ledger, open.slot, (question.opponents_report,))
+    return _("The row of {opponent} says: {report}.", opponent=question.opponent, report=report)
+
+
+def _is_in_dispute(open: OpenQuestion, transcript: Transcript) -> bool:
+    is_disputed = any(open.slot in dispute.slots for dispute in transcript.disputes)
+    return is_disputed and open.status is Status.AWAITED
+
+
+def _takes_one_row(game: Game, parsed: ParsedInput, player: int) -> bool:
+    """Whether his Results tab has the columns for a full report."""
+    results = next(form for form in game.player_forms if form.closed_by == "results")
+    return all(parsed.can_type(player, results, key) for key in game.full_report)
+
+
+def _hint(ledger: Ledger, parsed: ParsedInput, open: OpenQuestion) -> Problem | None:
+    slot, form = open.slot, ledger.game.form_of[open.slot.step]
+    if open.lacks:
+        source, fault, _other = open.lacks
+        heading = form.column[fault.column].word
+        message = _("still empty: {heading}.", heading=heading)
+        if not parsed.has_column(source, fault.column):
+            message = NO_COLUMN.fill({"name": heading})
+        return Problem("blank", message, parsed.place(source, fault.column, fault.entry))
+    begun = parsed.place(slot) or parsed.typed.in_doubt(slot)
+    if not begun and (spare := parsed.spare_rows.get((form, slot.round, slot.player))):
+        return Problem("spare-row", _("your row is ready."), spare.place())
+    return None

@@ -1,0 +1,162 @@
+"""The referee's transcript in sentences, each with its cell and its audience."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rules.slots import EVERY, Entry, Slot
+from rules.transcript import Dispute, Event, Finding, Transcript
+from sheets_sync.base.problems import Place, Problem
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.views.view import LEAGUE, Disputed, Version
+from sheets_sync.forms import words
+from sheets_sync.forms.common import DICE_SEED
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, Wording, _
+
+
+class Narration(NamedTuple):
+    """For all audiences together."""
+
+    problems: list[Problem]
+    notices: list[Problem]
+    intelligence: list[Problem]
+    disputes: list[Disputed]
+
+
+def narrate(ledger: Ledger, transcript: Transcript, parsed: ParsedInput) -> Narration:
+    narrator = _Narrator(ledger, parsed, transcript)
+    problems = [
+        *parsed.problems,
+        *map(narrator.problem, narrator.worth_telling(transcript.problems)),
+    ]
+    return Narration(
+        list({(problem.code, str(problem)): problem for problem in problems}.values()),
+        [*parsed.notices, *narrator.notices(transcript)],
+        list(narrator.intelligence(transcript)),
+        [*map(narrator.disputed, transcript.disputes)],
+    )
+
+
+def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str) -> Place | None:
+    """The cell of a settled slot. A numbered row is looked for, since it may have moved."""
+    if identity := ledger.game.steps[slot.step].identity:
+        wanted = identity(ledger.settled[slot].answer[0])
+        rows = parsed.typed.answers.items()
+        same = (s for s, answer in rows if s.step == slot.step and identity(answer[0]) == wanted)
+        slot = next(same, slot._replace(nth=-1))
+    return parsed.place(slot, column)
+
+
+class _Narrator:
+    def __init__(self, ledger: Ledger, parsed: ParsedInput, transcript: Transcript) -> None:
+        self.ledger, self.parsed, self.game = ledger, parsed, ledger.game
+        self._live = transcript.used | {open.slot for open in transcript.questions}
+
+    def worth_telling(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """An answer from a page that has lost its question can't be cleared, as a row can."""
+        for finding in findings:
+            slot = finding.slot
+            if slot not in self.parsed.typed.sent or slot in self._live or slot.round == EVERY:
+                yield finding
+
+    def problem(self, finding: Finding) -> Problem:
+        slot, fault, other = finding
+        beside = other and (
+            self._place(other, fault.other_column or fault.column) or self._title(other)
+        )
+        message = describe.fault_text(self.ledger, fault, other=beside)
+        place = self._place(slot, fault.column, fault.entry)
+        if place is None:
+            message = Joined(": ", self._title(slot), message)
+        concerns = slot.player, other.player if other else LEAGUE
+        return Problem(fault.code, message, place, self._audience(slot), concerns)
+
+    def disputed(self, dispute: Dispute) -> Disputed:
+        names, (first, second) = self.ledger.names, dispute.slots
+        versions = [
+            Version(
+                names[slot.player],
+                describe.answer_text(self.ledger, slot, answer),
+                self.parsed.place(slot),
+            )
+            for slot, answer in dispute.versions.items()
+        ]
+        meanwhile = _("Meanwhile the report of {player} counts.", player=names[dispute.counting])
+        ending = _("Unless you agree, the GM chooses a version with --uphold.")
+        return Disputed(
+            first.round,
+            dispute.slots,
+            [names[first.player], names[second.player]],
+            describe.battle_title(self.ledger, first, second.player),
+            versions,
+            Joined(" ", meanwhile if dispute.counting else None, ending),
+            self.problem(dispute.finding),
+        )
+
+    def notices(self, transcript: Transcript) -> Iterator[Problem]:
+        for finding in self.worth_telling(transcript.notices):
+            if finding.fault.pardonable:
+                message = _(
+                    "{what} stands, since that game has been played, though it would not be legal "
+                    "now: {fault}",
+                    what=self._title(finding.slot),
+                    fault=describe.fault_text(self.ledger, finding.fault),
+                )
+                yield Problem("order-stands", message, concerns=(finding.slot.player,))
+            else:
+                yield self.problem(finding)
+        asked = {question.slot for question in transcript.awaited}
+        for slot in filter(asked.__contains__, transcript.set_aside):
+            message = _(
+                "Set aside after a correction, and asked again: {what}. To give the same answer, "
+                "type it once more in another row.",
+                what=self._title(slot),
+            )
+            yield Problem("set-aside", message, concerns=(slot.player,))
+        if self.ledger.settings[DICE_SEED]:
+            message = _(
+                "The dice are public: with a seed on {setup}, anybody can work them out ahead.",
+                setup=words.SETUP,
+            )
+            yield Problem("dice-seed", message)
+
+    def intelligence(self, transcript: Transcript) -> Iterator[Problem]:
+        typed = self.parsed.typed
+        for event in (event for event in transcript.events if event.audience):
+            news = describe.event_text(self.ledger, event)
+            if event.audience not in typed.private and not self._tells_a_secret(event):
+                yield Problem("intelligence", news, concerns=(event.audience,))
+                continue
+            yield Problem("intelligence", news, audience=event.audience)
+            if not (event.audience in typed.private or self.parsed.uses_his_page(event.audience)):
+                message = _(
+                    "{player}: your scouts have news, which only your page or an order book can "
+                    "show. Ask the GM for your link, or for an order book.",
+                    player=self.ledger.names[event.audience],
+                )
+                yield Problem("intelligence", message)
+
+    def _tells_a_secret(self, event: Event) -> bool:
+        """Else the order that it tells of was typed in the shared book, on trust.
+
+        No row typed since, by anybody, makes an order public that was sealed from a page.
+        """
+        return not self.parsed.typed.private.isdisjoint(event.about) or any(
+            not self.parsed.from_pages.isdisjoint([slot, slot._replace(round=EVERY)])
+            for slot, settled in self.ledger.settled.items()
+            if settled.sealed and slot.player in event.about
+        )
+
+    def _audience(self, slot: Slot) -> int:
+        form = self.game.form_of.get(slot.step)
+        secret = form and form.is_secret and self.parsed.typed.is_private(slot)
+        return slot.player if secret else LEAGUE
+
+    def _place(self, slot: Slot, column: str, entry: Entry | None = None) -> Place | None:
+        if self.game.steps[slot.step].identity:
+            return place_in_force(self.ledger, self.parsed, slot, column)
+        return self.parsed.place(slot, column, entry)
+
+    def _title(self, slot: Slot) -> Wording:
+        return describe.slot_title(self.ledger, slot)

@@ -1,0 +1,104 @@
+"""What a player should know of his own campaign: what befell him, and which rows were read."""
+
+import math
+from collections.abc import Iterator
+
+from rules.slots import EVERY, Slot
+from rules.transcript import Status
+from sheets_sync.campaign import describe
+from sheets_sync.campaign.views.asking import opponents_report
+from sheets_sync.campaign.views.view import Note
+from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.games.game import Replay
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.records import Act
+from sheets_sync.locale import Joined, Phrase, Wording, _
+
+WITHOUT_HIM: dict[Act | None, Phrase] = {
+    Act.CLOSING: _("Closed without your answer. {what}."),
+    Act.CLOCK: _("The deadline passed without your answer. {what}."),
+}
+
+
+class Recent:
+    """The slots of the present round and the one before, and of any battle settled since then."""
+
+    def __init__(self, ledger: Ledger, replay: Replay) -> None:
+        self.since = replay.state.present_round - 1
+        lines = {slot: ledger.lines[slot] for slot in replay.transcript.used}
+        start = min((n for slot, n in lines.items() if slot.round >= self.since), default=math.inf)
+        self._late = {(slot.round, slot.player) for slot, n in lines.items() if n > start}
+
+    def __contains__(self, slot: Slot) -> bool:
+        return slot.round >= self.since or (slot.round, slot.player) in self._late
+
+
+def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
+    transcript = replay.transcript
+    for round, player, text in replay.position.news_items:
+        if round >= recent.since:
+            yield Note(player, Joined(": ", describe.round_title(ledger, round), text))
+    for slot in sorted(slot for slot in transcript.used if slot in recent and slot.player):
+        settled, settlement = ledger.settled[slot], ledger.settlements.get(ledger.lines[slot])
+        act = ledger.acts.get(settlement.act) if settlement and settlement.slot == slot else None
+        if act in WITHOUT_HIM and not settled.origin.is_typed:
+            what = describe.entry_text(ledger, slot._replace(player=0), settled)
+            yield Note(ledger.names[slot.player], WITHOUT_HIM[act].fill({"what": what}))
+    for open in transcript.questions:
+        is_recent = open.status is Status.OPTIONAL and open.slot in recent
+        if is_recent and (report := opponents_report(ledger, open)):
+            advice = _("It counts for you both. If it is wrong, type your own row.")
+            title = describe.slot_title(ledger, open.slot._replace(player=0))
+            yield Note(
+                ledger.names[open.slot.player],
+                Joined(" ", Joined(": ", title, report), advice),
+                is_about_rows=True,
+            )
+
+
+def receipts(ledger: Ledger, replay: Replay, parsed: ParsedInput) -> Iterator[Note]:
+    """In an order book each is quoted. The shared book may be read by all, but is not read out."""
+    for slot, fate in _rows_read(ledger, replay, parsed):
+        name, title = (
+            ledger.names[slot.player],
+            describe.slot_title(ledger, slot._replace(player=0)),
+        )
+        if slot.player in parsed.typed.private:
+            answer = describe.answer_text(ledger, slot, parsed.typed.answers[slot])
+            yield Note(name, Joined(" ", Joined(": ", title, answer), fate), audience=slot.player)
+        elif fate is not COUNTS and (slot not in parsed.typed.sent or slot in parsed.overridden):
+            yield Note(
+                name,
+                Joined(
+                    " ", describe.slot_title(ledger, slot.without_subject._replace(player=0)), fate
+                ),
+            )
+
+
+COUNTS, IS_IN, IS_AHEAD = _("(settled)"), _("(in)"), _("(read when its step comes)")
+
+
+def _rows_read(
+    ledger: Ledger, replay: Replay, parsed: ParsedInput
+) -> Iterator[tuple[Slot, Wording | None]]:
+    """The players' rows that count or may come to. Those with a fault are told of elsewhere."""
+    transcript, forms = replay.transcript, ledger.game.form_of
+    statuses = {
+        slot: it.status
+        for it in transcript.questions
+        for slot in (it.slot, it.slot.without_subject)
+    }
+    used = {slot for it in transcript.used for slot in (it, it.without_subject)}
+    faulty = {finding.slot for finding in transcript.problems} | parsed.typed.disputed
+    faulty |= {edit.source for edit in transcript.edits}
+    for slot in sorted(parsed.typed.answers, key=lambda slot: slot.round):
+        if not (slot.step in forms and forms[slot.step].by_players) or slot in faulty:
+            continue
+        is_current = slot.round >= replay.state.present_round
+        if slot.round == EVERY:
+            yield slot, None
+        elif slot in statuses:
+            if statuses[slot] is Status.ANSWERED:
+                yield slot, IS_IN
+        elif is_current and not replay.state.finished:
+            yield slot, COUNTS if slot in used else IS_AHEAD

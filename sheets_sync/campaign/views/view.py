@@ -1,0 +1,147 @@
+"""What one audience may see of a campaign. All output is made from one of these.
+
+It is plain values throughout, so that no template can reach a secret by a slip.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, datetime
+from typing import NamedTuple
+
+from rules.questions import Question
+from rules.slots import Slot
+from rules.transcript import Status
+from sheets_sync.base.problems import Place, Problem
+from sheets_sync.games.position import Position
+from sheets_sync.locale import Joined, Showable, Word, Wording, _
+from sheets_sync.locale.moments import moment
+
+LEAGUE = 0  # as an audience; any other is a player's number
+
+
+class QuestionView(NamedTuple):
+    """An open question, with its words."""
+
+    question: Question
+    status: Status
+    player: str | None  # None for the GM
+    tab: Word
+    step: Wording  # such as "Round 2, order"
+    task: Wording
+    advice: Sequence[Wording]
+    how: Sequence[Wording]  # the same for all who are asked this
+    hint: Problem | None  # the row he has begun, or the one prefilled for him
+    elsewhere: Wording | None  # where he answers, if not in the shared book
+    is_postponed: bool
+    since: datetime | None  # when it was first published
+    due: datetime | None  # in the league's zone
+    is_overdue: bool
+    reminded: datetime | None  # when the last reminder of it went out
+    opponent: str | None
+
+    @property
+    def who(self) -> Wording:
+        return self.player or _("GM")
+
+    @property
+    def deadline(self) -> Wording | None:
+        told = _("was due {moment}") if self.is_overdue else _("due {moment}")
+        return told.fill({"moment": moment(self.due)}) if self.due else None
+
+
+def by_step(
+    questions: Iterable[QuestionView],
+    when: Callable[[QuestionView], Showable] = lambda asked: asked.deadline,
+) -> dict[str, list[str]]:
+    """Such as {"Round 2, order (due Friday 8 January, 20:00)": ["Ola", "Jan"]}."""
+    names: dict[str, dict[str, None]] = {}
+    for asked in questions:
+        step = f"{asked.step} ({when(asked)})" if asked.due else str(asked.step)
+        names.setdefault(step, {})[str(asked.who)] = None
+    return {step: list(who) for step, who in names.items()}
+
+
+class Note(NamedTuple):
+    """Something for one player to know."""
+
+    player: str
+    text: Wording
+    audience: int = LEAGUE
+    is_about_rows: bool = False  # a page has a form for it instead
+
+
+class Version(NamedTuple):
+    player: str
+    text: Wording
+    place: Place | None
+
+
+class Disputed(NamedTuple):
+    round: int
+    slots: Sequence[Slot]
+    players: Sequence[str]
+    title: Wording
+    versions: Sequence[Version]
+    outlook: Wording  # what counts meanwhile, and how it ends
+    problem: Problem  # which is among the view's problems too
+
+
+class PendingChange(NamedTuple):
+    id: str
+    place: Place | None
+    message: Wording
+
+    def __str__(self) -> str:
+        return str(Joined(": ", self.place, self.message))
+
+
+class LogLine(NamedTuple):
+    number: int  # of its record, or of the record that it follows from
+    round: int
+    rule: str
+    sentence: Wording
+    record: str | None  # an event has none
+    is_play: bool  # rather than book-keeping
+
+
+class View(NamedTuple):
+    player: str | None  # whose it is; None if it is the league's
+    rules: str
+    name: Wording
+    round_word: Word
+    progress: Wording
+    deadline: Wording | None  # the free text, where no clock is set
+    has_clock: bool
+    now: datetime  # in the league's zone, if it has one
+    position: Position
+    numbers: Mapping[str, int]  # the players' permanent ones, by name
+    discord_ids: Mapping[str, str]  # likewise
+    log: Sequence[LogLine]
+    awaited: Sequence[QuestionView]  # of everybody
+    optional: Sequence[QuestionView]  # likewise
+    questions: Sequence[QuestionView]  # all his own that are open, awaited or not
+    # A player's view has only what concerns him of these.
+    news: Sequence[Note]
+    receipts: Sequence[Note]  # for the rows that were read
+    disputes: Sequence[Disputed]
+    problems: Sequence[Problem]
+    notices: Sequence[Problem]
+    intelligence: Sequence[Problem]
+    changes: Sequence[PendingChange]
+    # About this sync alone, for whoever ran it.
+    remarks: Sequence[Wording]
+    news_from: int  # the first record that the book did not have
+    held_back: bool  # a dry run stopped short of a reveal or a roll
+
+    def rounds_played(self) -> list[int]:
+        """The round of each answer in play, in the Log's order. A bye comes before its round."""
+        return [line.round for line in self.log if line.is_play and line.record]
+
+    def awaited_longest(self) -> list[tuple[date, list[str]]]:
+        """Who has held things up since which day, the earliest first."""
+        since: dict[str, date] = {}
+        for asked in self.awaited:
+            if asked.since and not asked.is_postponed:
+                who, day = str(asked.who), asked.since.date()
+                since[who] = min(day, since.get(who, day))
+        days = sorted(set(since.values()))
+        return [(day, [who for who in since if since[who] == day]) for day in days]

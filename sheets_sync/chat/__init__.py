@@ -1,0 +1,1 @@
+"""The league's chat: the message to paste, and posting to Discord."""

@@ -1,0 +1,152 @@
+"""The league's Discord channel, and the posts that wait for it in the campaign file."""
+
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from sheets_sync.base.problems import SyncError
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.views.view import LEAGUE, View
+from sheets_sync.chat.discord_post import Post
+from sheets_sync.journal import file
+from sheets_sync.journal.map_picture import MAP_PICTURE
+from sheets_sync.journal.stored_values import StoredValue
+from sheets_sync.locale import Wording, _, ngettext
+
+if TYPE_CHECKING:
+    from sheets_sync.chat.discord import Webhook
+
+TIMEOUT = 5  # seconds for which one sync waits when Discord asks it to
+MOST_TRIES = 2  # that were not answered, or refused; an outage costs none
+RETRY = timedelta(seconds=30)  # for `watch` and `serve`
+
+
+class Outbox(msgspec.Struct, omit_defaults=True):
+    address: str
+    told: set[str] = set()  # the marks of what has been posted, or waits to be
+    posts: list[Post] = []
+    not_before: datetime | None = None
+    is_gone: bool = False
+
+
+OUTBOX = StoredValue("discord", Outbox)
+
+
+def set_webhook(campaign: str, address: str | None) -> None:
+    """A new channel begins with the message of the moment."""
+    with _locked(campaign):
+        old = OUTBOX.read(campaign)
+        if not (old and old.address == address and not old.is_gone):
+            OUTBOX.write(campaign, Outbox(address) if address else None)
+
+
+def post_news(campaign: Campaign) -> datetime | None:
+    """It never fails a sync. Returns when to try again, if anything is left."""
+    id = campaign.ledger.id
+    try:
+        if not OUTBOX.read(id):
+            return None
+        with _locked(id):
+            # If a later sync has come meanwhile, the news is that one's to tell.
+            if not (outbox := OUTBOX.read(id)) or file.length(id) > campaign.ledger.stored:
+                return None
+            campaign.remarks += _Postman(id, outbox, campaign.seen_by(LEAGUE)).do_round()
+    except SyncError as error:
+        campaign.remarks.append(error.as_problem().message)
+        return campaign.now + RETRY
+    return (outbox.not_before or campaign.now + RETRY) if outbox.posts else None
+
+
+def _locked(campaign: str) -> AbstractContextManager[None]:
+    """Apart from the campaign's own lock, so that no sync waits for a post."""
+    return file.locked(f"{campaign} outbox")
+
+
+class _Postman:
+    def __init__(self, campaign: str, outbox: Outbox, view: View) -> None:
+        self._campaign, self._outbox, self._view = campaign, outbox, view
+
+    def do_round(self) -> Iterator[Wording]:
+        """One try at all that waits, in order. Yields what the GM should know."""
+        outbox = self._outbox
+        if not outbox.is_gone:
+            self._collect()
+        if outbox.posts and not (outbox.not_before and self._view.now < outbox.not_before):
+            from sheets_sync.chat.discord import Webhook
+
+            with closing(Webhook(outbox.address)) as webhook:
+                yield from self._deliver(webhook)
+        if outbox.is_gone:
+            yield _("The Discord webhook is gone, so nothing is posted.").with_cure(
+                _("Make a new one and give it to sheets-sync chat with --discord, or use --off."),
+                on_a_page=_("Give a new one under Share."),
+            )
+        elif outbox.posts:
+            yield ngettext(
+                "{n} post for Discord waits for the next sync.",
+                "{n} posts for Discord wait for the next sync.",
+                len(outbox.posts),
+            )
+
+    def _collect(self) -> None:
+        from sheets_sync.chat.posts import is_stale, news
+
+        outbox, view = self._outbox, self._view
+        stale = [post for post in outbox.posts if is_stale(post, view)]
+        # Whoever of those is still awaited gets a fresh reminder.
+        unsaid = {mark for post in stale if not post.unanswered for mark in post.reminds}
+        posts, marks = news(view, outbox.told - unsaid, MAP_PICTURE.read(self._campaign))
+        if stale or marks != outbox.told or posts:
+            outbox.posts = [*(post for post in outbox.posts if post not in stale), *posts]
+            outbox.told = marks
+            self._save()
+
+    def _deliver(self, webhook: "Webhook") -> Iterator[Wording]:
+        from sheets_sync.chat.discord import Fate
+
+        outbox, timeout = self._outbox, float(TIMEOUT)
+        outbox.not_before = None
+        while outbox.posts:
+            post = outbox.posts[0]
+            # A post that Discord won't take must not hold back all that follow it.
+            if post.unanswered + post.refused >= MOST_TRIES:
+                del outbox.posts[0]
+                self._save()
+                yield _(
+                    "Discord did not confirm a post that was sent twice, so it is not sent again."
+                ).with_cure(
+                    _("If it is missing, paste what sheets-sync chat prints."),
+                    on_a_page=_("If it is missing, paste the message for the chat, under Share."),
+                )
+                continue
+            # The last try is not spent while Discord is down.
+            if post.unanswered and not webhook.is_answering():
+                return
+            post.unanswered += 1  # first, in case the tool is stopped meanwhile
+            self._save()
+            fate, status, wait = webhook.send(post)
+            post.unanswered -= fate is not Fate.UNKNOWN
+            if fate is Fate.POSTED:
+                del outbox.posts[0]
+            elif fate is Fate.GONE:
+                outbox.posts, outbox.is_gone = [], True
+            elif fate is Fate.REFUSED:
+                post.refused, post.picture = post.refused + 1, None  # which may be at fault
+            if wait > TIMEOUT:
+                outbox.not_before = self._view.now + timedelta(seconds=wait)
+            self._save()
+            timeout -= max(wait, 1) if wait or status == 429 else 0
+            if fate is not Fate.POSTED and status != 429:
+                if status and not outbox.is_gone:
+                    yield _("Discord answered with the error {status}.", status=status)
+                return
+            if timeout < 0:
+                return
+            time.sleep(wait if outbox.posts else 0)
+
+    def _save(self) -> None:
+        OUTBOX.write(self._campaign, self._outbox)

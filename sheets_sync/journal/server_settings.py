@@ -1,0 +1,143 @@
+"""How the server is reached. It is remembered in the GM's folder, for all of his campaigns."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypedDict, Unpack
+from urllib.parse import urlsplit
+
+import ifaddr
+import msgspec
+
+from sheets_sync.base import disk, home
+from sheets_sync.base.problems import SyncError
+from sheets_sync.base.text import shorten
+from sheets_sync.journal import file
+from sheets_sync.journal.links import new_token
+from sheets_sync.locale import Wording, _
+
+LOOPBACK = "127.0.0.1"
+_VIRTUAL = re.compile(r"docker|br-|veth|virbr|vmnet|vbox|virtual|vmware|tun|tap|wg|vpn|wsl", re.I)
+
+
+class ServerSettings(msgspec.Struct, frozen=True):
+    console_token: str
+    port: int = 8653
+    share: bool = False  # with the local network
+    public_url: str | None = None  # of a tunnel or a proxy
+    given_out: str | None = None  # what the links began with, when they were last shown
+
+    @property
+    def for_players(self) -> str | None:
+        """What their links begin with. None on a computer with no network."""
+        if self.public_url:
+            return self.public_url
+        return f"http://{address}:{self.port}" if (address := network_address()) else None
+
+    @property
+    def is_closed(self) -> bool:
+        """To all but this computer."""
+        return not (self.share or self.public_url)
+
+    @property
+    def for_the_gm(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"
+
+    @property
+    def console(self) -> str:
+        return self.for_the_gm + self.console_path
+
+    @property
+    def console_path(self) -> str:
+        return f"/gm/?token={self.console_token}"
+
+    def warnings(self) -> Iterator[Wording]:
+        if not (now := self.for_players):
+            yield _(
+                "This computer is on no network, so the links have no address yet. Join the club's "
+                "Wi-Fi, or give a public address."
+            )
+        elif _is_loopback(urlsplit(now).hostname or ""):
+            yield _(
+                "The public address {address} leads only to this computer, so no phone can open "
+                "the links. Give the one that your tunnel or proxy has.",
+                address=now,
+            )
+        elif self.given_out not in (None, now):
+            yield _(
+                "The address has changed from {old} to {new}, so the links and cards that you gave "
+                "out lead nowhere. Give them out again.",
+                old=self.given_out,
+                new=now,
+            )
+
+
+class Changes(TypedDict, total=False):
+    """To the fields of a `ServerSettings`."""
+
+    port: int
+    share: bool
+    public_url: str | None
+    given_out: str | None
+
+
+def remembered() -> ServerSettings:
+    return _stored() or remember()
+
+
+def remember(**changes: Unpack[Changes]) -> ServerSettings:
+    with file.locked("reach"):
+        reach = msgspec.structs.replace(_stored() or ServerSettings(new_token()), **changes)
+        disk.write_private(_path(), msgspec.json.encode(reach))
+    return reach
+
+
+def checked_url(typed: str) -> str | None:
+    """A blank one takes the public address away."""
+    if not (text := typed.strip().rstrip("/")):
+        return None
+    with suppress(ValueError):
+        url = urlsplit(text if "://" in text else f"https://{text}")
+        is_bare = url.hostname and not (url.path or url.query or url.fragment or url.username)
+        if is_bare and url.scheme in ("http", "https") and url.port != 0 and " " not in text:
+            return f"{url.scheme}://{url.netloc.lower().encode('idna').decode()}"
+    message = _(
+        "'{typed}' will not do as the public address. Give one like https://liga.example.org, with "
+        "nothing after the name.",
+        typed=shorten(typed),
+    )
+    raise SyncError("bad-public-url", message)
+
+
+def network_address() -> str | None:
+    """Of the adapter that is likeliest to be on the club's Wi-Fi. Nothing is sent to find it."""
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), ipaddress.IPv4Address(it.ip))
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+        if isinstance(it.ip, str)
+    ]
+    ranked = [
+        (is_virtual, not str(ip).startswith("192.168."), not ip.is_private, ip)
+        for is_virtual, ip in found
+        if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)
+    ]
+    return str(min(ranked)[-1]) if ranked else None
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host.rpartition(".")[2] == "localhost"
+
+
+def _stored() -> ServerSettings | None:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(_path().read_bytes(), type=ServerSettings)
+    return None
+
+
+def _path() -> Path:
+    return home.folder("server") / "reach.json"

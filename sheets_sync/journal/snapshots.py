@@ -1,0 +1,86 @@
+"""The rows that each sync saw in a book, settled or not. They have a table of their own."""
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec import field
+
+from sheets_sync.books.book import Moment, UnreadableCell, Value
+
+SHARED_BOOK = ""  # it may move; an order book goes by its location
+
+
+class Unusual(msgspec.Struct, omit_defaults=True):
+    """A cell that is no plain text or number."""
+
+    moment: str | None = field(name="moment", default=None)  # None for one with nothing to read
+
+
+class SeenRow(msgspec.Struct, array_like=True):
+    number: int
+    cells: dict[str, str | int | float | bool | Unusual]
+
+    @classmethod
+    def of(cls, number: int, cells: Mapping[str, Value]) -> "SeenRow":
+        return cls(number, {column: _stored(value) for column, value in cells.items()})
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {column: _value(stored) for column, stored in self.cells.items()}
+
+
+class Kept(msgspec.Struct):
+    """Rows that count in place of those that the book shows for one slot."""
+
+    tab: str = field(name="tab")
+    slot: tuple[str, ...] = field(name="slot")
+    rows: list[SeenRow] = field(name="rows")
+
+
+RowsByTab = dict[str, list[SeenRow]]  # by the tab's English name
+
+
+class Snapshot(NamedTuple):
+    """What one sync found in a book whose rows had changed."""
+
+    book: str
+    number: int  # the count that it then wrote into the book
+    found_at: int  # the count that the book had
+    fingerprint: str  # of the file
+    is_written: bool  # false if the write is known to have failed
+    packed_rows: bytes
+    packed_kept: bytes
+
+    @property
+    def shown(self) -> RowsByTab:
+        return msgspec.json.decode(zlib.decompress(self.packed_rows), type=RowsByTab)
+
+    @property
+    def kept(self) -> list[Kept]:
+        return msgspec.json.decode(zlib.decompress(self.packed_kept), type=list[Kept])
+
+    def shows(self, packed_rows: bytes) -> bool:
+        return zlib.decompress(self.packed_rows) == zlib.decompress(packed_rows)
+
+
+def packed(rows: RowsByTab | Sequence[Kept]) -> bytes:
+    return zlib.compress(msgspec.json.encode(rows))
+
+
+def _stored(value: Value) -> str | int | float | bool | Unusual:
+    if isinstance(value, UnreadableCell):
+        return Unusual()
+    if isinstance(value, Moment):
+        return Unusual(str(value))
+    if isinstance(value, str) and not value.isascii():
+        return value.encode(errors="ignore").decode()  # half a surrogate pair can't be stored
+    return value if not isinstance(value, float) or math.isfinite(value) else str(value)
+
+
+def _value(stored: str | int | float | bool | Unusual) -> Value:
+    if isinstance(stored, Unusual):
+        return UnreadableCell.FORMULA if stored.moment is None else Moment(stored.moment)
+    return stored

@@ -1,0 +1,28 @@
+"""What a campaign file holds besides its history, and may replace or forget."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from sheets_sync.journal import file
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class StoredValue(Generic[T]):
+    """One value for each campaign. Its name and its fields' names are stored, and never change."""
+
+    name: str
+    kind: type[T]
+
+    def read(self, campaign: str) -> T | None:
+        stored = file.stored_value(campaign, self.name)
+        return None if stored is None else msgspec.msgpack.decode(stored, type=self.kind)
+
+    def write(self, campaign: str, value: T | None) -> None:
+        file.store_value(campaign, self.name, None if value is None else self.packed(value))
+
+    def packed(self, value: T) -> bytes:
+        return msgspec.msgpack.encode(value)

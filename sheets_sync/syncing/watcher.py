@@ -1,0 +1,68 @@
+"""Telling when to sync: the books have changed and then been quiet, or the clock calls."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from sheets_sync.base import clock
+from sheets_sync.base.problems import SyncError
+from sheets_sync.books.links import is_link
+from sheets_sync.chat.outbox import OUTBOX
+from sheets_sync.forms import words
+from sheets_sync.forms.words import titles_of
+from sheets_sync.journal import file
+from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.sync import Synced
+
+SECONDS_A_SHEET = 6  # a look costs 2 reads a sheet, so looking uses a third of Google's quota
+SECONDS_A_LINK = 30  # at least, between looks
+
+
+class Watcher:
+    def __init__(self, address: str, opener: BookOpener, quiet: float) -> None:
+        self._books, self._opener, self._quiet = [address], opener, quiet
+        self._campaign: str | None = None
+        self._seen: list[object] | None = None
+        self._synced: list[object] | None = None
+        self._call: datetime | None = None
+
+    @property
+    def sheets(self) -> int:
+        return sum(map(is_link, self._books))
+
+    @property
+    def pause(self) -> float:
+        """Seconds between looks."""
+        return max(self._quiet, SECONDS_A_LINK * bool(self.sheets), SECONDS_A_SHEET * self.sheets)
+
+    def look(self) -> bool:
+        """Whether it is time for a sync."""
+        last, self._seen = self._seen, [*map(self._fingerprint, self._books), self._progress()]
+        # By the wall clock at each look, since a computer's sleep stops every timer.
+        is_called = self._call is not None and clock.now() >= self._call
+        return last is None or self._seen == last != self._synced or is_called
+
+    def note(self, address: str, done: Synced) -> None:
+        ledger, self._call = done.campaign.ledger, done.next_call
+        self._books, self._campaign = [address, *ledger.order_books], ledger.id
+        # What was seen before the sync: an edit made during it still counts as new.
+        self._synced = self._seen if done.is_complete else None
+
+    def _progress(self) -> object:
+        """What a command beside it may have changed; and the hour, since To do counts days."""
+        with suppress(SyncError):
+            if campaign := self._campaign:
+                webhook = (outbox := OUTBOX.read(campaign)) and outbox.address
+                return file.length(campaign), webhook, f"{clock.now():%Y-%m-%d %H}"
+        return None
+
+    def _fingerprint(self, address: str) -> object:
+        """Something that changes when the book does; None while it can't be had."""
+        with suppress(SyncError, OSError):
+            if not is_link(address):
+                status = Path(address).expanduser().stat()
+                return status.st_mtime_ns, status.st_size
+            book = self._opener.open(address)
+            written = {title for tab in words.WRITTEN_TABS for title in titles_of(tab, book.titles)}
+            return {title: title in written or list(book.rows(title)) for title in book.titles}
+        return None

@@ -1,0 +1,199 @@
+"""One campaign on the server: the worker that syncs it, and what its pages show meanwhile."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple
+
+from rules.slots import Settled, Slot
+from sheets_sync.base.problems import FAILED, SyncError
+from sheets_sync.campaign.advance import as_settled
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.chat.poster import Poster
+from sheets_sync.journal import answers, file
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import _
+from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.sync import Synced, run
+from sheets_sync.syncing.watcher import Watcher
+from sheets_sync.syncing.without_books import run_without_books
+from sheets_sync.web.uptime import Uptime
+
+QUIET = 2  # seconds for which a file must be unchanged
+TIMEOUT = 4  # seconds for which a request waits for the sync that it needs
+RETRY = 5  # seconds between tries at a book that is behind; thrice that for Google
+READS_A_SHEET = 2
+# Another copy may be the real one, so nothing more is settled here until the GM has chosen.
+IN_DOUBT = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-here")
+OWN_FAULT = _("sheets-sync met a fault of its own. Please report it, with server/serve.log.")
+
+log = logging.getLogger("sheets_sync")
+
+
+class Page(NamedTuple):
+    html: str
+    stamp: str  # of the page alone, so that it tells its reader nothing more
+
+
+class PageCache:
+    """A campaign as one sync left it, with the pages that have been made of it."""
+
+    _lock = threading.Lock()  # many made at once would take no less time, and more memory
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self._pages = campaign, dict[Hashable, Page]()
+
+    def page(self, key: Hashable, make: Callable[[], Page]) -> Page:
+        if key not in self._pages:
+            with self._lock:
+                if key not in self._pages:
+                    self._pages[key] = make()
+        return self._pages[key]
+
+
+class CampaignWorker:
+    def __init__(self, ledger: Ledger, opener: BookOpener) -> None:
+        self.address, self.shown = ledger.location or "", PageCache(as_settled(ledger))
+        self.trouble: SyncError | None = None
+        self._opener, self._watcher = opener, Watcher(self.address, opener, QUIET)
+        self._last_sent: dict[tuple[str, int], int] = {}  # by campaign and player
+        self._is_behind = True  # the book is, so the worker keeps trying
+        self._has_synced = self._is_stopping = False
+        self._rests_until = 0.0  # Google does, after a failure
+        self._uptime, self._poster = Uptime(), Poster()
+        self._lock = threading.Lock()  # held for a sync
+        self._news = threading.Condition()  # told after each
+        self._wake = threading.Event()
+        self._worker = threading.Thread(target=self._work, daemon=True)
+        self._wake.set()
+        self._worker.start()
+
+    @property
+    def id(self) -> str:
+        return self.shown.campaign.ledger.id
+
+    def living_id(self) -> str:
+        """After a restart the new campaign's, also before the pages show it."""
+        if file.location(id := self.id):
+            return id
+        return file.living_at(self.address) or file.heir(id) or id
+
+    def current(self, player: int = 0) -> PageCache:
+        """With his own answers, and whatever a command beside the server has settled."""
+
+        def is_current() -> bool:
+            ledger = self.shown.campaign.ledger
+            # A campaign file that is lost has no length, and no sync would bring it back.
+            is_whole = file.length(ledger.id) in (ledger.stored, 0)
+            is_living = bool(ledger.location) or ledger.id == self.living_id()
+            return (
+                self._has_synced
+                and is_whole
+                and is_living
+                and not self.is_behind_for(player, ledger)
+            )
+
+        if not is_current():
+            if not self._lock.locked():
+                self._wake.set()
+            with self._news:
+                self._news.wait_for(is_current, TIMEOUT)
+        return self.shown
+
+    def is_behind_for(self, player: int, ledger: Ledger) -> bool:
+        """Whether he has sent an answer that this ledger has not taken."""
+        sent, taken = self._last_sent.get((ledger.id, player), 0), ledger.inbox.taken
+        return taken < sent <= file.last_inbox_number(ledger.id)  # a file that was rebuilt lacks it
+
+    def receive(self, ledger: Ledger, player: int, new: Mapping[Slot, Settled]) -> None:
+        """They are safe once this returns."""
+        sent = (answers.record_of(ledger.game, slot, it, 0, None, None) for slot, it in new.items())
+        self._last_sent[ledger.id, player] = file.receive(ledger.id, ledger.game.name, sent)
+        self._wake.set()
+
+    def carry_out(self, request: SyncRequest) -> Synced:
+        """The GM's word, in the worker's stead."""
+        with self._lock:
+            try:
+                done = self._sync_books(request)
+            except SyncError:
+                self._wake.set()  # if the book is at fault, the worker notes that
+                raise
+        if not request.dry_run:
+            self._poster.send(done.campaign)
+            self._poster.wait()  # for what he should know of Discord
+        return done
+
+    def stop(self) -> None:
+        """After the sync under way, if there is one."""
+        self._is_stopping = True
+        self._wake.set()
+        self._worker.join()
+        self._poster.stop()
+
+    def _work(self) -> None:
+        while True:
+            retry = RETRY * (3 if self._watcher.sheets else 1)
+            is_woken = self._wake.wait(retry if self._is_behind else self._watcher.pause)
+            self._wake.clear()
+            try:
+                self._uptime.note(self.id, is_last=self._is_stopping)
+                if self._is_stopping:
+                    return
+                is_called = is_woken or self._is_behind or self._poster.needs_a_sync
+                if is_called or (self._may_read() and self._watcher.look()):
+                    with self._lock:
+                        self._sync()
+            except Exception:
+                log.exception("The sync of campaign %s failed", self.id)
+                self.trouble = SyncError("internal-error", OWN_FAULT, status=FAILED)
+                self._is_behind = True
+            with self._news:
+                self._has_synced = True
+                self._news.notify_all()
+
+    def _sync(self) -> None:
+        try:
+            if self._may_read():
+                self._poster.send(self._sync_books(SyncRequest()).campaign)
+                return
+        except SyncError as error:
+            self._note_trouble(error)
+        self._is_behind = True
+        is_in_doubt = self.trouble is not None and self.trouble.code in IN_DOUBT
+        try:
+            request = SyncRequest(dry_run=is_in_doubt)
+            campaign = run_without_books(self.living_id(), request, self._show)
+            if not is_in_doubt:
+                self._poster.send(campaign)
+        except SyncError as error:
+            self._note_trouble(self.trouble or error)
+
+    def _sync_books(self, request: SyncRequest) -> Synced:
+        self.address = file.location(self.living_id()) or self.address  # it may have moved
+        done = run(self.address, request, self._opener, self._show)
+        if not request.dry_run:
+            self._watcher.note(self.address, done)
+            self._is_behind = done.trouble is not None
+            self._note_trouble(done.trouble)
+        return done
+
+    def _may_read(self) -> bool:
+        """No player waits for Google's quota, or for an outage that is known already."""
+        if not (sheets := self._watcher.sheets):
+            return True
+        is_rested = time.monotonic() >= self._rests_until
+        return is_rested and self._opener.google.has_room(READS_A_SHEET * sheets)
+
+    def _note_trouble(self, trouble: SyncError | None) -> None:
+        if str(trouble) != str(self.trouble):
+            log.info("Campaign %s: %s", self.id, trouble or "synced")
+        self.trouble = trouble
+        self._rests_until = time.monotonic() + RETRY if trouble else 0
+
+    def _show(self, campaign: Campaign) -> None:
+        with self._news:
+            self.shown, self._has_synced = PageCache(campaign), True
+            self._news.notify_all()
