@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rules.bolt_action.entries import Order, Outcome, Result, Stance
 from rules.dice import keyed_die
-from rules.slots import Typed
+from rules.submissions import Submission, Submissions
 from sheets_sync import sync
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.commands.new import form_pages, new
@@ -41,7 +41,7 @@ def main(book, rules, players, rounds, played):
         settings[strength] = 2000
     context = new(game, opener.open(book, create=True), setup, settings)
     sync(book)
-    ledger, typed = file.load(file.living_at(book)), Typed()
+    ledger, typed = file.load(file.living_at(book)), Submissions()
     answer = league_answer if rules == "bolt-action" else hetman.answer
     while True:
         replay = game.replay(ledger.past, typed, partial(keyed_die, "seed"))
@@ -50,13 +50,14 @@ def main(book, rules, players, rounds, played):
         ledger.settle(transcript.settled)
         if earlier:
             break
-        typed.answers |= {open.slot: answer(open.question, rng) for open in transcript.awaited}
+        for open in transcript.awaited:
+            typed.by_slot[open.slot] = Submission(answer(open.question, rng))
         if answer is league_answer and state.round < played:  # which spares every other replay
             results = (
                 replace(it.question, slot=it.slot._replace(step="result"))
                 for it in transcript.awaited
             )
-            typed.answers |= {it.slot: answer(it, rng) for it in results}
+            typed.by_slot |= {it.slot: Submission(answer(it, rng)) for it in results}
     assert len(state.after_round) == played
 
     for rows in earlier, typed_rows(as_settled(ledger)):

@@ -157,8 +157,8 @@ class Hearing(Generic[E]):
 
     def _may_object(self, other: Question, own: Question) -> bool:
         """In a row that can't be read; or in any, if an undo has left the report settled alone."""
-        is_unseen = self._is_settled(own) and self.referee.typed.in_doubt(other.slot)
-        return is_unseen or self.referee.is_unreadable(other)
+        is_unseen = self._is_settled(own) and self.referee.submissions.in_doubt(other.slot)
+        return is_unseen or self.referee.has_bad_row(other)
 
     def _for_both(self, own: ReportQuestion[E], other: Question, given: Settled) -> Answers:
         turned = own.turned(own.report(given.answer[0]))
@@ -224,7 +224,7 @@ class Hearing(Generic[E]):
 def note_full_reports(referee: Referee, reports: Iterable[Slot]) -> None:
     """One that a sync sees before its battle is known has likely got the wrong round (B21)."""
     transcript = referee.transcript
-    early = {*filter(referee.note_opponent, reports)} - {it.slot for it in transcript.problems}
+    early = {*filter(referee.tie_report, reports)} - {it.slot for it in transcript.problems}
     # Other advice on such a row would be about a battle that it may not mean.
     transcript.notices = [it for it in transcript.notices if it.slot not in early]
     for slot in sorted(early):
@@ -235,12 +235,13 @@ def note_missing_orders(
     referee: Referee, step: str, orders: Sequence[Question], names: Mapping[int, str]
 ) -> None:
     """Tell whoever has reported a battle which of its `orders` are still awaited."""
-    typed = referee.typed
     open_slots = {question.slot for question in referee.transcript.awaited}
     awaited = [names[order.slot.player] for order in orders if order.slot in open_slots]
     for order in orders if awaited else ():
         slot = order.slot._replace(step=step)
-        report, old = typed.answers.get(slot), referee.settled.get(slot)
-        is_of_another_battle = old and old.against != order.against and old.answer == report
-        if (report or typed.is_unreadable(slot)) and not is_of_another_battle:
+        report, old = referee.submissions.at(slot), referee.settled.get(slot)
+        if old and old.answer == report.answer:
+            report = report._replace(against=report.against or old.against)
+        is_reported = report.answer or referee.submissions.has_bad_row(slot)
+        if is_reported and report.is_for(order.against):
             referee.notice(slot, Fault("result-without-orders", "outcome", {"players": awaited}))

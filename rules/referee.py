@@ -1,6 +1,7 @@
 """The referee fetches answers and dice for a game's rules, and keeps the transcript."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
 
 from rules.dice import Die, RolledByHand, roll_name
@@ -10,17 +11,16 @@ from rules.slots import (
     EVERY,
     HAND_DICE,
     ROLL,
-    TOO_SOON,
     Answer,
     E,
     Origin,
     Past,
     Settled,
     Slot,
-    Typed,
     entries_in,
     entry_in,
 )
+from rules.submissions import Submissions
 from rules.transcript import Edit, Event, Finding, Happening, OpenQuestion, Status, Transcript
 
 Dice = Callable[[Slot], int]
@@ -31,117 +31,127 @@ class NotRolled(Exception):
 
 
 class Referee:
-    """Without a source of dice this is a dry run: it reveals and rolls nothing new."""
+    """Serves one replay. With no `dice` that is a dry run, which reveals and rolls nothing new.
 
-    def __init__(self, past: Past, typed: Typed, dice: Dice | None) -> None:
-        self.settled, self.edition, self.typed = past.settled, past.edition, typed
-        self.transcript = Transcript()
+    A question's "source" is the slot at which its answer was submitted. That is the question's own
+    slot, or the same without its hex, where a row may leave the hex out.
+    """
+
+    def __init__(self, past: Past, submissions: Submissions, dice: Dice | None) -> None:
+        self.settled, self.edition = past.settled, past.edition
+        # A copy, since the replay ties rows to their opponents.
+        self.submissions = replace(submissions, by_slot=dict(submissions.by_slot))
+        self.transcript = Transcript(self.submissions)
         self._past, self._dice = past, dice
-        self._consulted: dict[Slot, Question | None] = {}  # the rows asked for, and by what
-        self._lacks: dict[Slot, Finding] = {}
-        self._secret_edits: dict[Slot, Edit] = {}
+        self._consulted: dict[Slot, Question | None] = {}  # each source, with what asked for it
+        self._blank_cells: dict[Slot, Finding] = {}
+        self._secret_edits: dict[Slot, Edit] = {}  # held back until their slots are revealed
 
     def players(self, kind: type[E]) -> list[tuple[Slot, E]]:
-        """In the order of their rows. A slot's `nth` is the player's permanent number."""
+        """Return the players in the order of their rows. A slot's `nth` is the player's number."""
         return [(slot, entry_in(self.settled[slot].answer, kind)) for slot in self._past.players()]
 
     def in_force(self, step: str, kind: type[E]) -> list[tuple[Slot, E]]:
-        """The GM's entries of one step, in the order he made them."""
+        """Return the GM's settled entries for a step, in the order in which he made them."""
         slots = sorted(slot for slot in self.settled if slot.step == step)
         return [(s, entry) for s in slots for entry in entries_in(self.settled[s].answer, kind)]
 
     def rows(self, step: str, kind: type[E]) -> list[tuple[Slot, E]]:
-        """What is typed for a step that takes one entry, whether or not the rules ask for it."""
-        typed = self.typed.answers.items()
-        return [(slot, entry_in(answer, kind)) for slot, answer in typed if slot.step == step]
+        """Return all that is submitted for a one-entry step, whether or not the rules ask."""
+        answers = self.submissions.of_step(step).items()
+        return [(slot, entry_in(answer, kind)) for slot, answer in answers]
 
     def was_settled(self, question: Question) -> bool:
-        """Whether it had an answer before this replay, and for the same opponent."""
+        """Whether the question had an answer before this replay, and for the same opponent."""
         old = self.settled.get(question.slot)
         return old is not None and old.against == question.against
 
     def origin(self, question: Question) -> Origin | None:
-        """Of the answer that it had before this replay."""
+        """Return the origin of the answer that the question had before this replay, if any."""
         return self.settled[question.slot].origin if self.was_settled(question) else None
 
     def peek(self, question: Question, kind: type[E], *, afresh: bool = False) -> E | None:
-        """The entry that would be read, unchecked and without using it."""
-        answer = self._typed_for(question, self._source(question))
-        if self._stood(question) and not afresh:
+        """Return the entry that `read` would look at, without checking or using it."""
+        answer = self._answer_for(question, self._source(question))
+        if self._still_stands(question) and not afresh:
             answer = self.settled[question.slot].answer
         return entry_in(answer, kind) if answer else None
 
     def read(
         self, question: Question, *, secret: bool = False, afresh: bool = False
     ) -> Settled | None:
-        """The settled answer if it still has its place, else the typed one if it is legal."""
+        """Return the settled answer if it still stands, or else the submitted one if it is legal.
+
+        Nothing is settled yet. With `afresh`, the settled answer is passed over.
+        """
         slot, source = question.slot, self._source(question)
-        typed = self._typed_for(question, source)
-        new = Settled(typed, Origin.TYPED, question.against)
+        submission, answer = self.submissions.at(source), self._answer_for(question, source)
+        new = Settled(answer, Origin.TYPED, question.against)
         old = None if afresh else self.settled.get(slot)
         if old and self._stands(question, old):
-            if not set(typed) <= set(old.answer):
+            if not set(answer) <= set(old.answer):
                 self._propose(question, Edit(slot, source, old.answer, new), old, secret)
             return old
-        is_sent = source in self.typed.sent  # and so given for an opponent whom he was shown
-        meant_for = self._meant_for(question, source if is_sent else slot)
-        if (secret or is_sent) and meant_for not in (question.against, TOO_SOON):
+        if not submission.is_for(question.against):
             self.transcript.set_aside.append(slot)
             return None
-        if not old and typed and source != slot and not secret:
-            old = self._given_elsewhere(source)
+        if not old and answer and source != slot and not secret:
+            old = self._settled_for_another_hex(source)
         if old:
             self.transcript.set_aside.append(slot)
-        if not typed or source in self.typed.corrections:
-            return None if self.typed.in_doubt(source) else self._standing_order(question)
-        if not self._is_legal(question, source, typed):
+        if not answer or submission.can_only_correct:
+            return None if self.submissions.in_doubt(source) else self._standing_order(question)
+        if not self._is_legal(question, source, answer):
             return None
-        is_renewed = is_sent or source in self.typed.repeated
-        if old and typed == old.answer and not old.sealed and not is_renewed:
+        if old and answer == old.answer and not old.sealed and not submission.is_renewed:
             # The row was written for another battle. The GM may say that it holds for this one,
             # unless his saying so would give a secret order away.
-            if not (secret and self.typed.is_private(slot)):
+            if not (secret and self.submissions.is_private(slot)):
                 self.transcript.edits.append(Edit(slot, source, old.answer, new))
             return None
-        if secret:
-            self.transcript.faced[slot] = meant_for
+        if secret and source == slot:  # one without its hex may be for several fights (F12)
+            self._tie(source, question)
         return new
 
     def take_optional(self, question: Question, kind: type[E]) -> E | None:
-        """An answer that is settled as soon as it is given, and is never waited for."""
+        """Read and settle an answer that counts as soon as it is given, and is never awaited."""
         if not (given := self.read(question)):
             return None
         self.settle({question.slot: given})
         return entry_in(given.answer, kind)
 
     def is_silent(self, question: Question) -> bool:
-        """Whether no answer was given. In an order book, an illegal one must look the same."""
-        slot = question.slot
-        if self.typed.is_private(slot):
-            return (slot.step, slot.player) not in self.typed.unseen
-        return slot not in self.typed.answers and not self.typed.in_doubt(slot)
+        """Whether a question that has no legal answer is to be treated as not answered at all.
 
-    def is_unreadable(self, question: Question) -> bool:
-        return self.typed.is_unreadable(self._source(question))
+        A private answer that is illegal must look to the league just like a missing one.
+        """
+        slot = question.slot
+        if self.submissions.is_private(slot):
+            return not self.submissions.bad_rows.has_tab_of(slot)
+        return slot not in self.submissions and not self.submissions.in_doubt(slot)
+
+    def has_bad_row(self, question: Question) -> bool:
+        return self.submissions.has_bad_row(self._source(question))
 
     def is_early(self, question: Question) -> bool:
-        """Whether its row stands as a sync saw it before its time, or against somebody else."""
-        return self._meant_for(question, self._source(question)) != question.against
+        """Whether the question's row is unchanged since a sync saw it before its time."""
+        return self.submissions.at(self._source(question)).is_early
 
     def note_as_early(self, slot: Slot) -> None:
-        if slot in self.typed.answers:
-            self.transcript.faced[slot] = TOO_SOON
+        """Mark the slot's row as early. A page takes an answer only once it is asked for."""
+        if slot in self.submissions and not self.submissions.at(slot).is_from_page:
+            self.submissions.by_slot[slot] = self.submissions.at(slot)._replace(is_early=True)
 
-    def note_opponent(self, source: Slot) -> bool:
-        """Tie a row that is not settled to the battle that it has now. True if it is early."""
-        if source in self.typed.sent:  # which says itself whom it is against
-            return False
+    def tie_report(self, source: Slot) -> bool:
+        """Tie an unsettled report to its battle's opponent. Return whether it came too early."""
         question = self._consulted.get(source)
-        if question and (question.slot in self.transcript.settled or self._stood(question)):
+        if question and (question.slot in self.transcript.settled or self._still_stands(question)):
             return False
-        opponent = question.against if question and not self.is_early(question) else TOO_SOON
-        self.transcript.faced[source] = opponent
-        return opponent == TOO_SOON
+        if question:
+            self._tie(source, question)
+        elif self.submissions.at(source).against is None:
+            self.note_as_early(source)
+        return self.submissions.at(source).is_early
 
     def settle(self, answers: Mapping[Slot, Settled]) -> None:
         for slot, answer in answers.items():
@@ -150,7 +160,7 @@ class Referee:
             self.transcript.trail.append(slot)
 
     def reveal(self, answers: Mapping[Slot, Settled], *, sealed: bool = False) -> bool:
-        """Settle secret orders; `sealed` binds them without making them public."""
+        """Settle secret orders, or return False in a dry run. `sealed` keeps them secret."""
         binding = {}
         for slot, answer in answers.items():
             public = self.settled.get(slot) == answer and not answer.sealed
@@ -166,9 +176,9 @@ class Referee:
     def secret_orders(
         self, questions: Sequence[Question], *, needs_a_word: bool = False
     ) -> list[Answer] | None:
-        """Everybody's orders, revealed together; None while any is awaited.
+        """Reveal everybody's orders together and return them, or None while any is awaited.
 
-        If it `needs_a_word` from somebody, standing orders alone answer nothing.
+        With `needs_a_word`, standing orders alone are not enough: somebody must answer himself.
         """
         given = {q.slot: answer for q in questions if (answer := self.read(q, secret=True))}
         standing = sum(answer.origin is Origin.STANDING for answer in given.values())
@@ -185,21 +195,25 @@ class Referee:
         given: Mapping[Slot, Settled],
         closing: Mapping[Slot, Settled] | None = None,
     ) -> None:
-        """Wait for those that are not `given`. Without a `closing`, each closes to its default."""
+        """Await the questions that have no `given` answer.
+
+        `closing` is what closing any of them would settle. Without it, each gets its default.
+        """
         for question in questions:
             slot = question.slot
             if slot not in given:
-                alone = {slot: question.by_default()} if question.default else {}
-                closes_to, lacks = alone if closing is None else closing, self._lacks.get(slot)
-                self._open(OpenQuestion(question, Status.AWAITED, closes_to, lacks))
+                default = {slot: question.by_default()} if question.default else {}
+                closes_to = default if closing is None else closing
+                self._open(question, Status.AWAITED, closes_to)
             elif given[slot] != self.settled.get(slot):
-                self._open(OpenQuestion(question, Status.ANSWERED))
+                self._open(question, Status.ANSWERED, {})
 
     def offer(self, question: Question) -> None:
-        self._open(OpenQuestion(question, Status.OPTIONAL))
+        """Open a question that may be answered, but holds nothing up."""
+        self._open(question, Status.OPTIONAL, {})
 
     def postpone(self, round: int, players: Sequence[int]) -> None:
-        """Their questions of that round stay open, and hold nothing up."""
+        """Mark these players' open questions of a round as postponed."""
         self.transcript.questions = [
             it._replace(is_postponed=True)
             if it.slot.round == round and it.slot.player in players
@@ -217,7 +231,7 @@ class Referee:
         nth: int = 1,
         hex_optional: bool = False,
     ) -> int:
-        """The GM's die if he gave one, else the die rolled before, else a new one."""
+        """Return the GM's die if he gave one, else the die rolled before, else a new one."""
         for name in [roll_name(roll, hex), *([roll_name(roll)] if hex_optional else [])]:
             by_hand = Slot(round, HAND_DICE, player, name)
             if given := self.settled.get(by_hand):
@@ -237,6 +251,7 @@ class Referee:
         return entry_in(die.answer, Die).value
 
     def tell(self, round: int, rule: str, facts: Happening, about: Sequence[int] = ()) -> Event:
+        """Record an event that the whole league may see."""
         self.transcript.trail.append(event := Event(round, rule, facts, about))
         return event
 
@@ -251,55 +266,57 @@ class Referee:
         self.transcript.notices.append(Finding(slot, fault))
 
     def unread(self, step: str) -> list[Slot]:
-        """The answers to a step that the rules never asked for."""
-        given = self.settled if step == HAND_DICE else self.typed.answers
+        """Return the slots of a step that have an answer for which the rules never asked."""
+        given = self.settled if step == HAND_DICE else self.submissions.by_slot
         return [slot for slot in given if slot.step == step and slot not in self._consulted]
 
-    def _open(self, question: OpenQuestion) -> None:
-        self.transcript.questions.append(question)
+    def _open(self, question: Question, status: Status, closing: Mapping[Slot, Settled]) -> None:
+        blank = self._blank_cells.get(question.slot) if status is Status.AWAITED else None
+        self.transcript.questions.append(OpenQuestion(question, status, closing, blank))
 
     def _source(self, question: Question) -> Slot:
-        source, typed = question.slot, self.typed
-        if question.hex_optional and not (source in typed.answers or source in typed.disputed):
+        """Return the question's source, and note that the question was asked."""
+        source = question.slot
+        if question.hex_optional and not (
+            source in self.submissions or source in self.submissions.bad_rows.slots
+        ):
             source = source.without_subject
         self._consulted[source] = self.transcript.asked[question.slot] = question
         return source
 
-    def _typed_at(self, source: Slot) -> Answer:
-        return () if self.typed.in_doubt(source) else self.typed.answers.get(source, ())
+    def _answer_at(self, source: Slot) -> Answer:
+        return () if self.submissions.in_doubt(source) else self.submissions.at(source).answer
 
-    def _typed_for(self, question: Question, source: Slot) -> Answer:
-        """What a page sent against another opponent says nothing of this battle."""
-        is_outdated = self.typed.sent.get(source, question.against) != question.against
-        return () if is_outdated else self._typed_at(source)
+    def _answer_for(self, question: Question, source: Slot) -> Answer:
+        """Return the submitted answer, unless it was given against another opponent."""
+        return (
+            self._answer_at(source) if self.submissions.at(source).is_for(question.against) else ()
+        )
 
-    def _meant_for(self, question: Question, source: Slot) -> int:
-        """The opponent for whom a row was written. Typing it once more renews it."""
-        if source in self.typed.sent:
-            return self.typed.sent[source]
-        if source in self.typed.repeated:
-            return question.against
-        seen = self.transcript.faced if source in self.transcript.faced else self.typed.meant_for
-        return seen.get(source, question.against)
+    def _tie(self, source: Slot, question: Question) -> None:
+        submission = self.submissions.at(source)
+        if submission.against is None:
+            self.submissions.by_slot[source] = submission._replace(against=question.against)
 
-    def _stood(self, question: Question) -> bool:
+    def _still_stands(self, question: Question) -> bool:
         return self.was_settled(question) and question.slot not in self.transcript.set_aside
 
     def _standing_order(self, question: Question) -> Settled | None:
-        """What answers for a player who has no row of that round (F28)."""
+        """Return what a standing order answers for a player with no row for the round (F28)."""
         every = question.slot._replace(round=EVERY)
-        source = every if every in self.typed.answers else every.without_subject
-        answer = tuple(map(question.under_standing_order, self._typed_at(source)))
+        source = every if every in self.submissions else every.without_subject
+        answer = tuple(map(question.under_standing_order, self._answer_at(source)))
         is_legal = answer and self._is_legal(question, source, answer)
         return Settled(answer, Origin.STANDING, question.against) if is_legal else None
 
-    def _given_elsewhere(self, source: Slot) -> Settled | None:
-        """What a row without a hex has settled already, for a hex that it no longer means."""
-        typed = self.typed.answers[source]
-        alike = ((slot, old) for slot, old in self.settled.items() if old.answer == typed)
+    def _settled_for_another_hex(self, source: Slot) -> Settled | None:
+        """Return what a row without a hex has settled already, for a hex it no longer means."""
+        answer = self.submissions.at(source).answer
+        alike = ((slot, old) for slot, old in self.settled.items() if old.answer == answer)
         return next((old for slot, old in alike if slot.without_subject == source), None)
 
     def _propose(self, question: Question, edit: Edit, old: Settled, secret: bool) -> None:
+        """Put an edit of a settled answer to the GM, if it is legal."""
         if old.origin is Origin.DEFAULT and (faults := list(question.faults(edit.new.answer))):
             self.notice(edit.source, Fault("too-late", faults[0].column))
         elif not self._is_legal(question, edit.source, edit.new.answer):
@@ -310,8 +327,9 @@ class Referee:
             self.transcript.edits.append(edit)
 
     def _stands(self, question: Question, old: Settled) -> bool:
-        is_decreed = old.origin in (Origin.DEFAULT, Origin.UPHELD, Origin.OVERRULED)
-        faults = [] if is_decreed else list(question.faults(old.answer))
+        """Whether a settled answer still fits its question. A pardoned fault gets a notice."""
+        is_by_the_gm = old.origin in (Origin.DEFAULT, Origin.UPHELD, Origin.OVERRULED)
+        faults = [] if is_by_the_gm else list(question.faults(old.answer))
         if old.against != question.against or any(not fault.pardonable for fault in faults):
             return False
         if faults and not faults[0].is_blank and not old.sealed:
@@ -319,10 +337,11 @@ class Referee:
         return True
 
     def _is_legal(self, question: Question, source: Slot, answer: Answer) -> bool:
+        """Whether the answer has no fault. A blank cell is awaited; any other is a problem."""
         faults = list(question.faults(answer))
         for fault in faults:
             if fault.is_blank:
-                self._lacks.setdefault(question.slot, Finding(source, fault))
+                self._blank_cells.setdefault(question.slot, Finding(source, fault))
             else:
                 self.refuse(source, fault)
         return not faults

@@ -1,7 +1,7 @@
 """A slot is one question that the rules ask. An answer is the entries that fill it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -12,7 +12,6 @@ from rules.editions import LATEST, Edition
 SETTING, PLAYER, RULING, HAND_DICE, ROLL = "setting", "player", "ruling", "dice", "roll"
 
 EVERY = -1  # in place of a round, for a standing order (F28)
-TOO_SOON = -1  # in place of the opponent whom a row faced, if it was seen before its time
 
 # A plain value, through which nothing else can be reached. A hex is a pair of numbers.
 Fact: TypeAlias = str | int | Enum | Fraction | Sequence["Fact"] | None
@@ -91,49 +90,3 @@ class Player:
 
     def is_ally(self, other: "Player") -> bool:
         return self is other or (self.side is not None and self.side == other.side)
-
-
-class Doubt(NamedTuple):
-    """What is known of a bad row whose slot is not."""
-
-    round: int | None
-    step: str
-    player: int | None
-
-
-@dataclass
-class Typed:
-    """What people have written and the rules have not yet used."""
-
-    answers: dict[Slot, Answer] = field(default_factory=dict)
-    doubts: set[Doubt] = field(default_factory=set)
-    disputed: set[Slot] = field(default_factory=set)  # with a bad row, or two that disagree
-    repeated: set[Slot] = field(default_factory=set)  # whose row has been typed once more
-    meant_for: dict[Slot, int] = field(default_factory=dict)  # whom a row faced when first seen
-    private: set[int] = field(default_factory=set)  # players with an order book
-    sent: dict[Slot, int] = field(default_factory=dict)  # from pages, and against whom
-    corrections: set[Slot] = field(default_factory=set)  # whose rows can only alter what is settled
-    unseen: set[tuple[str, int]] = field(default_factory=set)  # (step, player): tab unreadable
-
-    def is_private(self, slot: Slot) -> bool:
-        """Whether its answer is where no other player can look."""
-        return slot.player in self.private or slot in self.sent
-
-    def in_doubt(self, slot: Slot) -> bool:
-        """Whether a row that could not be read may belong to this slot."""
-        return slot not in self.sent and (
-            (slot.step, slot.player) in self.unseen
-            or slot in self.disputed
-            or (slot.round, slot.step, slot.player) in self.doubts
-            or (None, slot.step, slot.player) in self.doubts
-        )
-
-    def is_unreadable(self, slot: Slot) -> bool:
-        """Whether there is such a row, rather than a whole tab that could not be read."""
-        return (slot.step, slot.player) not in self.unseen and self.in_doubt(slot)
-
-    def step_in_doubt(self, round: int, step: str) -> bool:
-        rows: list[Doubt | Slot] = [*self.doubts, *self.disputed]
-        return any(unseen == step for unseen, _player in self.unseen) or any(
-            row.step == step and row.round in (round, None) for row in rows
-        )

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from rules.questions import Fault, Question
 from rules.slots import Answer, Fact, Settled, Slot
+from rules.submissions import Submissions
 
 
 class Finding(NamedTuple):
@@ -73,6 +74,7 @@ class Event(NamedTuple):
 class Transcript:
     """All that the referee noted during one replay."""
 
+    submissions: Submissions  # as it was given them, but with new rows tied to their opponents
     settled: dict[Slot, Settled] = field(default_factory=dict)  # newly
     trail: list[Slot | Event] = field(default_factory=list)  # slots used and events, in order
     questions: list[OpenQuestion] = field(default_factory=list)
@@ -83,7 +85,6 @@ class Transcript:
     set_aside: list[Slot] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
     postponable: dict[Slot, Settled] = field(default_factory=dict)  # by the GM's word
-    faced: dict[Slot, int] = field(default_factory=dict)  # by unsettled rows: see `meant_for`
     held_back: bool = False  # a dry run stopped short of a reveal or a roll
 
     @property

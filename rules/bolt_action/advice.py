@@ -11,7 +11,8 @@ from rules.bolt_action.settings import ADVISED_ROUNDS, Settings, SideScoring, Wi
 from rules.questions import Fault
 from rules.ranking import by_side
 from rules.referee import Referee
-from rules.slots import SETTING, Slot, Typed
+from rules.slots import SETTING, Slot
+from rules.submissions import Submissions
 from rules.transcript import Finding
 
 
@@ -28,15 +29,15 @@ def on_settings(settings: Settings, forces: Sequence[Force]) -> Iterator[Finding
 
 
 def on_rematches(
-    battles: Sequence[Battle], forces: Mapping[int, Force], typed: Typed
+    battles: Sequence[Battle], forces: Mapping[int, Force], submissions: Submissions
 ) -> Iterator[Finding]:
     """Typed pairs that are yet to be played, and repeat a battle of an earlier round (B3)."""
     games = [battle for battle in battles if len(battle.seats) == 2]
     first_met = {frozenset(battle.numbers): battle.round for battle in reversed(games)}
     coming = [(b.round, b.numbers) for b in games if b.is_typed and not b.seats[0].result]
     reached = max((battle.round for battle in battles), default=0)
-    for slot, answer in sorted(typed.answers.items()):
-        if slot.step == PAIRING and slot.round > reached:
+    for slot, answer in sorted(submissions.of_step(PAIRING).items()):
+        if slot.round > reached:
             pair = [slot.player, opponent_in(answer)]
             if pair[0] < pair[1] and all(forces[n].plays_in(slot.round) for n in pair):
                 coming.append((slot.round, pair))
@@ -66,5 +67,5 @@ def on_idle_postponements(
     """A word that never counted, beside a result of this round or the last (B23)."""
     for battle in (battle for battle in battles if battle.round >= round - 1):
         for slot in (battle.slot(POSTPONEMENT, seat) for seat in battle.seats if seat.result):
-            if slot in referee.typed.answers and slot not in referee.settled:
+            if slot in referee.submissions and slot not in referee.settled:
                 yield Finding(slot, Fault("played-already", "outcome"))

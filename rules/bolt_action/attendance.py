@@ -106,8 +106,8 @@ def _movable(line_up: LineUp) -> list[Force]:
     def gives_way(force: Force) -> bool:
         player = force.number
         # A row that repeats an automatic bye is no change, so the bye was never settled as typed.
-        row = line_up.referee.typed.answers.get(line_up.slot(player))
-        is_typed = line_up.is_typed(player) or (row is not None and opponent_in(row) == BYE)
+        row = line_up.referee.submissions.at(line_up.slot(player)).answer
+        is_typed = line_up.is_typed(player) or (bool(row) and opponent_in(row) == BYE)
         return (
             line_up.opponents[player] == BYE and not is_typed and not has_moved_on(force, line_up)
         )

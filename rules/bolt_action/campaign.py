@@ -86,7 +86,7 @@ def play(settings: Settings, referee: Referee) -> League:
     behind = min((force.finished for force in everybody), default=0)
     referee.transcript.notices += [
         *advice.on_settings(settings, everybody),
-        *advice.on_rematches(battles, forces, referee.typed),
+        *advice.on_rematches(battles, forces, referee.submissions),
         *advice.on_counts(battles, current),
         *advice.on_idle_postponements(battles, current, referee),
     ]
@@ -131,7 +131,8 @@ def _full_reports(forces: dict[int, Force], referee: Referee) -> Iterator[Slot]:
     """None is too early for his next round, whose pairs may be out but can't be read just now."""
     for slot, report in referee.rows(RESULT, Result):
         is_next = slot.player in forces and forces[slot.player].is_ready_for(slot.round)
-        if report.is_full and not (is_next and referee.typed.step_in_doubt(slot.round, PAIRING)):
+        bad_rows = referee.submissions.bad_rows
+        if report.is_full and not (is_next and bad_rows.may_be_for_step(slot.round, PAIRING)):
             yield slot
 
 

@@ -116,7 +116,7 @@ def _offer_reported_orders(
     edits = (edit for edit in referee.transcript.edits if edit.slot in slots)
     corrected = [(edit.slot, entry_in(edit.new.answer, Result)) for edit in edits]
     rows = zip(slots, reports, strict=True)
-    typed = [(slot, report) for slot, report in rows if slot in referee.typed.answers]
+    typed = [(slot, report) for slot, report in rows if slot in referee.submissions]
     for slot, report in (corrected or typed)[:1]:
         orders.offer_changes(slot, report)
 

@@ -51,7 +51,7 @@ class LineUp:
         if not (old := self.answer(player)):
             return ()
         counted = old.answer if old.origin is Origin.TYPED else old.answer[1:]
-        typed = self.referee.typed.answers.get(self.slot(player), ())
+        typed = self.referee.submissions.at(self.slot(player)).answer
         return tuple(row for row in counted if row in typed)
 
     def revealed_against(self, player: int, round: int) -> int | None:

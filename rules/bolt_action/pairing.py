@@ -48,7 +48,7 @@ def _must_wait(line_up: LineUp, unpaired: Sequence[Force], mode: PairingMode) ->
         force.is_ready_for(round) for force in line_up.forces.values()
     ):
         return True
-    bad_row = referee.typed.step_in_doubt(round, PAIRING) or any(
+    bad_row = referee.submissions.bad_rows.may_be_for_step(round, PAIRING) or any(
         (slot.round, slot.step) == (round, PAIRING) for slot, *_fault in referee.transcript.problems
     )
     if bad_row or (mode is PairingMode.MANUAL and len(unpaired) > 1):
@@ -63,7 +63,7 @@ def _booked(line_up: LineUp) -> set[tuple[int, int]]:
     published = ((slot, settled.answer) for slot, settled in referee.settled.items())
     return {
         (slot.player, opponent_in(answer))
-        for slot, answer in (*published, *referee.typed.answers.items())
+        for slot, answer in (*published, *referee.submissions.of_step(PAIRING).items())
         if slot.step == PAIRING and slot.round > line_up.round
     }
 

@@ -43,7 +43,7 @@ def _questions(
             other.force.name,
             own.force.postponed,
             is_reported=bool(row and row.outcome) and not referee.is_early(report),
-            may_be_reported=referee.typed.in_doubt(report.slot),
+            may_be_reported=referee.submissions.in_doubt(report.slot),
             against=other.force.number,
         )
         if referee.was_settled(question):  # a word that has counted stays

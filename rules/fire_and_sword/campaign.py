@@ -202,7 +202,7 @@ def _report_strays(turns: list[Turn], finished: bool, referee: Referee) -> None:
 
 
 def _stray_fault(slot: Slot, turns: list[Turn], referee: Referee) -> Fault | None:
-    answers = referee.typed.answers
+    answers = referee.submissions.of_step(slot.step)
     if turns[0].settings.battles is Battles.DICE:
         agrees = entry_in(answers[slot], Result).outcome is Outcome.DICE
         return None if agrees else Fault("dice-decide", "outcome")

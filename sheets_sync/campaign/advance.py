@@ -5,6 +5,7 @@ from itertools import product
 from types import MappingProxyType
 from typing import NamedTuple
 
+from rules.submissions import BadRows, Submissions
 from sheets_sync.base import clock
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.clock.notices import clock_notices, clock_problems
@@ -17,6 +18,7 @@ from sheets_sync.campaign.play.answers import (
     read_shared_book,
 )
 from sheets_sync.campaign.play.offers import Offers
+from sheets_sync.campaign.play.precedence import Precedence
 from sheets_sync.campaign.play.settling import play_on
 from sheets_sync.campaign.play.setup import check_setup, take_setup
 from sheets_sync.forms.features import Feature, without_features
@@ -59,7 +61,9 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     read_order_books(ledger, inputs.order_books, parsed)
     read_shared_book(ledger, inputs.shared, parsed, review)
     check_setup(ledger, parsed)
-    replay, remarks = play_on(ledger, parsed, review, now := clock.now())
+    precedence = Precedence(ledger, parsed)
+    parsed, now = precedence.rows, clock.now()
+    replay, remarks = play_on(ledger, precedence, review, now)
     parsed.problems += clock_problems(ledger, replay, parsed, now)
     parsed.notices += clock_notices(ledger, replay, now)
     note_what_is_not_read(ledger, parsed)
@@ -87,7 +91,7 @@ def rehearse(ledger: Ledger, inputs: Inputs) -> Campaign:
 
 def as_settled(ledger: Ledger) -> Campaign:
     """The campaign as the ledger alone has it. With every tab unseen, nothing new is decided."""
-    parsed, game = ParsedInput(), ledger.game
-    parsed.typed.private = set(ledger.order_book_of)
-    parsed.typed.unseen = set(product(game.form_of, ledger.names.playing))
-    return Campaign(ledger, game.replay(ledger.past, parsed.typed), parsed)
+    bad_rows = BadRows(tabs=set(product(ledger.game.form_of, ledger.names.playing)))
+    parsed = ParsedInput(set(ledger.order_book_of), bad_rows=bad_rows)
+    nothing = Submissions({}, bad_rows, parsed.order_book_owners)
+    return Campaign(ledger, ledger.game.replay(ledger.past, nothing), parsed)

@@ -136,7 +136,7 @@ class Campaign:
 
     @cached_property
     def _receipts(self) -> list[Note]:
-        return [*receipts(self.ledger, self.replay, self.parsed)]
+        return [*receipts(self.ledger, self.replay)]
 
     @cached_property
     def _log(self) -> list[LogLine]:

@@ -67,13 +67,13 @@ def old_season(game: Game, book: Book) -> OldSeason:
     if problems := [*parsed.problems, *unfinished]:
         raise SyncError("bad-setup", UNREADABLE, problems)
 
-    typed = parsed.typed.answers
+    typed = parsed.answers
     settings = {s: typed[s.slot][0][0] for s in game.all_settings.values() if s.slot in typed}
     settings = {setting: lasting(value) for setting, value in settings.items()}
     rows: Rows = {
         form: [
             game.steps[slot.step].values(entry)
-            for slot, answer in parsed.answers(form).items()
+            for slot, answer in parsed.answers_on(form).items()
             for entry in answer
         ]
         for form in game.setup_forms
@@ -128,7 +128,7 @@ def _read_settings(game: Game, book: BookRows, parsed: ParsedInput) -> Iterator[
         if problems := [*mild, *alone.problems]:
             yield problems[0]
         else:
-            parsed.typed.answers |= alone.typed.answers
+            parsed.answers |= alone.answers
 
 
 def _without_notes(form: Form, tabs: Sequence[TabRows], skipped: list[Problem]) -> list[TabRows]:

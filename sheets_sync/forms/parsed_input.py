@@ -1,8 +1,10 @@
-"""All that people have typed, in the shared book and the order books, as understood, and where."""
+"""All that people have typed in the shared book and the order books, parsed, with its cells."""
 
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
-from rules.slots import Answer, Entry, Slot, Typed
+from rules.slots import Answer, Entry, Slot
+from rules.submissions import BadRows
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.forms.form import Form
 from sheets_sync.forms.rows import Source
@@ -13,21 +15,36 @@ ROWS_DISAGREE = _("this row and {other} disagree. Correct or clear one of them."
 
 @dataclass
 class ParsedInput:
-    typed: Typed = field(default_factory=Typed)
+    order_book_owners: set[int] = field(default_factory=set)
+    answers: dict[Slot, Answer] = field(default_factory=dict)
+    bad_rows: BadRows = field(default_factory=BadRows)
     sources: dict[Slot, dict[Entry, Source]] = field(default_factory=dict)
-    spare_rows: dict[tuple[Form, int, int], Source] = field(default_factory=dict)  # prefilled
-    copies: dict[Slot, int] = field(default_factory=dict)  # of a row typed more than once
-    # Of the shared book, under the name of a player who has an order book.
+    copies: dict[Slot, int] = field(default_factory=dict)  # how often a repeated row stands
+    # Rows with only a round and a player, by their form, round and player.
+    spare_rows: dict[tuple[Form, int, int], Source] = field(default_factory=dict)
+    # Rows of the shared book under the name of a player who has an order book.
     ignored_rows: list[tuple[Slot, Entry, Source]] = field(default_factory=list)
-    from_pages: set[Slot] = field(default_factory=set)  # ever answered on one
-    overridden: set[Slot] = field(default_factory=set)  # whose rows give way to a page's answer
-    # By form and the owner of the order book; 0 for the shared book.
+    # The columns in use on each tab, by its form and its order book's owner (0 if it is shared).
     columns: dict[tuple[Form, int], set[str]] = field(default_factory=dict)
     is_stale: bool = False  # the books are out of reach, and these rows were seen earlier
     problems: list[Problem] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
 
+    def without(self, slots: Container[Slot]) -> "ParsedInput":
+        """Return a copy that lacks the rows of these slots."""
+        return replace(
+            self,
+            answers={slot: it for slot, it in self.answers.items() if slot not in slots},
+            sources={slot: it for slot, it in self.sources.items() if slot not in slots},
+            copies={slot: it for slot, it in self.copies.items() if slot not in slots},
+        )
+
+    def answers_on(self, form: Form) -> dict[Slot, Answer]:
+        steps = {step.name for step in form.steps}
+        return {slot: answer for slot, answer in self.answers.items() if slot.step in steps}
+
     def source(self, slot: Slot, entry: Entry | None = None) -> Source | None:
+        """Return the row that gives this entry, or else the slot's first row."""
         rows = self.sources.get(slot) or self.sources.get(slot.without_subject)
         return rows.get(entry or ()) or next(iter(rows.values())) if rows else None
 
@@ -41,18 +58,11 @@ class ParsedInput:
         return all(column in source.columns for source in self.sources.get(slot, {}).values())
 
     def can_type(self, player: int, form: Form, column: str) -> bool:
-        """Whether the tab that he types on has this column, and the campaign uses it."""
+        """Whether the tab that the player types on has this column, and the campaign uses it."""
         return column in self.columns.get(self._tab_of(player, form), ())
-
-    def uses_his_page(self, player: int) -> bool:
-        return any(slot.player == player for slot in self.from_pages)
 
     def has_tab(self, player: int, form: Form) -> bool:
         return self._tab_of(player, form) in self.columns
 
     def _tab_of(self, player: int, form: Form) -> tuple[Form, int]:
-        return form, player if form.by_players and player in self.typed.private else 0
-
-    def answers(self, form: Form) -> dict[Slot, Answer]:
-        steps = {step.name for step in form.steps}
-        return {slot: answer for slot, answer in self.typed.answers.items() if slot.step in steps}
+        return form, player if form.by_players and player in self.order_book_owners else 0

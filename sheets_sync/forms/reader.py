@@ -7,7 +7,8 @@ from typing import cast
 from rules.editions import Edition
 from rules.hexes import Hex
 from rules.questions import Fault
-from rules.slots import EVERY, Doubt, Entry, Fact, Slot
+from rules.slots import EVERY, Entry, Fact, Slot
+from rules.submissions import UnplacedRow
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.books.book import Value
 from sheets_sync.forms.context import Context
@@ -59,7 +60,7 @@ class FormReader:
             self.parsed.sources[slot] = entries
             # In an order of their own, since that of the rows means nothing.
             in_order = sorted(entries, key=partial(_distinction, steps[slot.step]))
-            self.parsed.typed.answers[slot] = tuple(in_order)
+            self.parsed.answers[slot] = tuple(in_order)
 
     def _read_row(self, source: Source, cells: Mapping[str, Value]) -> None:
         values, errors = self._parse(cells)
@@ -94,7 +95,7 @@ class FormReader:
             elif any(name in errors for name in step.subject_from):
                 self._doubt([step], round, player)
             elif self._speaks_for(player):
-                self.parsed.typed.disputed.add(self._slot(step, values))
+                self.parsed.bad_rows.slots.add(self._slot(step, values))
 
     @staticmethod
     def _may_be_a_note(column: Column) -> bool:
@@ -174,14 +175,16 @@ class FormReader:
 
     def _speaks_for(self, player: int | None) -> bool:
         """Once a player has an order book, only it speaks for him."""
-        return not self.form.by_players or (player in self.parsed.typed.private) == bool(self.owner)
+        return not self.form.by_players or (player in self.parsed.order_book_owners) == bool(
+            self.owner
+        )
 
     def _add(self, step: Step, slot: Slot, entry: Entry, source: Source) -> Source | None:
         """Put an entry in its slot; or return the row that says otherwise."""
         entries = self._entries.setdefault(slot, {})
         for other, its_source in entries.items():
             if other != entry and _distinction(step, other) == _distinction(step, entry):
-                self.parsed.typed.disputed.add(slot)
+                self.parsed.bad_rows.slots.add(slot)
                 return its_source
         if entries.setdefault(entry, source) is not source:
             self.parsed.copies[slot] = self.parsed.copies.get(slot, 1) + 1
@@ -203,14 +206,14 @@ class FormReader:
         for step in steps if self._speaks_for(player) else ():
             # A row with no round holds up only a step that could look whole without it.
             if round is not None or step.several_by or not self.form.by_players:
-                self.parsed.typed.doubts.add(Doubt(round, step.name, player))
+                self.parsed.bad_rows.unplaced.add(UnplacedRow(round, step.name, player))
 
     def give_up(self) -> None:
         """Hold up everybody for whom this tab speaks, since it can't be read."""
         players = (
             [self.owner] if self.owner else filter(self._speaks_for, self.context.names.playing)
         )
-        self.parsed.typed.unseen |= {(step.name, n) for n in players for step in self.form.steps}
+        self.parsed.bad_rows.tabs |= {(step.name, n) for n in players for step in self.form.steps}
 
 
 def _distinction(step: Step, entry: Entry) -> tuple[int, ...]:

@@ -57,10 +57,10 @@ def read_settings(
     for slot in kept:
         # Beside a good row a stray one casts no doubt, or any player could stop the clock.
         if in_force.get(slot) not in filled.get(slot, []):
-            parsed.typed.disputed.add(slot)
-        parsed.typed.answers.pop(slot, None)
+            parsed.bad_rows.slots.add(slot)
+        parsed.answers.pop(slot, None)
         if slot in in_force:
-            parsed.typed.answers[slot] = in_force[slot]
+            parsed.answers[slot] = in_force[slot]
     return mild
 
 
@@ -91,7 +91,7 @@ def _read_setting(
     entry = SettingEntry(setting.default if value is None else value)
     if not filled:
         parsed.sources[setting.slot] = {entry: row.source}
-        parsed.typed.answers[setting.slot] = (entry,)
+        parsed.answers[setting.slot] = (entry,)
     if value is None:
         return None
     filled.append((entry,))

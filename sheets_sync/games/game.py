@@ -22,9 +22,9 @@ from rules.slots import (
     Past,
     Settled,
     Slot,
-    Typed,
     entry_in,
 )
+from rules.submissions import Submissions
 from rules.transcript import Finding, Happening, State, Transcript
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.forms.context import SettingValues
@@ -117,7 +117,7 @@ class Game(ABC):
 
     @abstractmethod
     def replay(
-        self, past: Past, typed: Typed | None = None, dice: Dice | None = None
+        self, past: Past, submissions: Submissions | None = None, dice: Dice | None = None
     ) -> Replay: ...
 
     @abstractmethod
@@ -158,7 +158,9 @@ class Game(ABC):
         """The players who left before the end."""
         return []
 
-    def implied(self, settings: SettingValues, typed: Typed) -> Mapping[Slot, Answer]:
+    def implied(
+        self, settings: SettingValues, typed: Mapping[Slot, Answer]
+    ) -> Mapping[Slot, Answer]:
         """What nobody typed on those tabs but counts, such as a built-in map."""
         return {}
 
@@ -249,13 +251,15 @@ class GameOf(Game, Generic[SettingsT, StateT]):
     @abstractmethod
     def position(self, state: StateT, /) -> Position: ...
 
-    def replay(self, past: Past, typed: Typed | None = None, dice: Dice | None = None) -> Replay:
-        referee = Referee(past, typed or Typed(), dice)
+    def replay(
+        self, past: Past, submissions: Submissions | None = None, dice: Dice | None = None
+    ) -> Replay:
+        referee = Referee(past, submissions or Submissions(), dice)
         state = self.play(self._settings(past), referee)
         return Replay(state, referee.transcript, lambda: self.position(state))
 
     def faults_in_setup(self, past: Past) -> list[Finding]:
-        return list(self.setup_faults(self._settings(past), Referee(past, Typed(), None)))
+        return list(self.setup_faults(self._settings(past), Referee(past, Submissions(), None)))
 
     def _settings(self, past: Past) -> SettingsT:
         values = self.settings_in(past.settled)

@@ -3,7 +3,7 @@
 The server adds to both without waiting for a sync's lock, so they have tables of their own.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -41,6 +41,7 @@ class Inbox:
         self.taken = 0
         self.overridden: dict[Slot, str] = {}
         self.superseded: set[int] = set()
+        self._cache: dict[Game, list[tuple[Slot, PageAnswer]]] = {}
 
     @property
     def latest(self) -> int:
@@ -52,21 +53,30 @@ class Inbox:
     def last_words(self, game: Game) -> dict[Slot, PageAnswer]:
         """The last for each slot. One with no rows takes a standing order back."""
         last: dict[Slot, PageAnswer] = {}
-        for slot, sent in self._opened(game):
+        for slot, sent in self._decoded(game):
             last.pop(slot, None)  # so that they stay in the order of sending
             last[slot] = sent
         return {s: it for s, it in last.items() if it.number not in self.superseded}
 
     def slots(self, game: Game) -> set[Slot]:
-        """All that a page has ever answered, whether or not that still counts."""
-        return {slot for slot, _sent in self._opened(game)}
+        """Return every slot that a page has ever answered, whether or not that still counts."""
+        return {slot for slot, _answer in self._decoded(game)}
+
+    def has_answer_of(self, game: Game, player: int) -> bool:
+        return any(slot.player == player for slot, _answer in self._decoded(game))
 
     def downtime(self, start: datetime, end: datetime) -> timedelta:
         intervals = (min(it.end, end) - max(it.start, start) for it in self._uptime)
         return end - start - sum((it for it in intervals if it > timedelta()), timedelta())
 
-    def _opened(self, game: Game) -> Iterator[tuple[Slot, PageAnswer]]:
-        for number, rules, text in self.rows:
-            if rules == game.name and isinstance(it := records.read(text).record, records.Answered):
-                slot, settled = answers.answer_in(game, it)
-                yield slot, PageAnswer(number, settled.answer, settled.against)
+    def _decoded(self, game: Game) -> list[tuple[Slot, PageAnswer]]:
+        if game not in self._cache:
+            self._cache[game] = [_decode(game, row) for row in self.rows if row.rules == game.name]
+        return self._cache[game]
+
+
+def _decode(game: Game, row: InboxRow) -> tuple[Slot, PageAnswer]:
+    record = records.read(row.record).record
+    assert isinstance(record, records.Answered)
+    slot, settled = answers.answer_in(game, record)
+    return slot, PageAnswer(row.number, settled.answer, settled.against)

@@ -59,7 +59,7 @@ class Ledger:
         self.rejected: set[str] = set()
         self.invited: set[int] = set()  # as far as the Log says
         self.copies: dict[Slot, int] = {}  # of a row that was typed more than once
-        self.faced: dict[Slot, records.OpponentMeant] = {}
+        self.opponents_meant: dict[Slot, records.OpponentMeant] = {}
         self.timetable = Timetable()
         self.forerunners: set[str] = set()  # the campaigns whose books it took over
         self.rounds_ended: dict[int, records.RoundEnded] = {}
@@ -242,7 +242,7 @@ class Ledger:
             case records.TookOver():
                 self.forerunners.add(record.campaign)
             case records.OpponentMeant():
-                self.faced[record.slot] = record
+                self.opponents_meant[record.slot] = record
             case records.Dated():
                 self.timetable.apply(record)
             case records.Taken():
@@ -273,7 +273,7 @@ class Ledger:
         if record.by:
             self.acts[record.act] = record.by
             self.acts_ever = max(self.acts_ever, record.act)
-        self.faced.pop(new.slot, None)
+        self.opponents_meant.pop(new.slot, None)
         self.timetable.close((new.slot, new.settled.against))
         if new.settled.origin.is_typed and self._is_a_players(new.slot):
             self.timetable.hear(new.slot)

@@ -19,6 +19,7 @@ from sheets_sync.base.problems import Json
 from sheets_sync.forms.kinds import Stored
 
 VERSION = 1
+TOO_EARLY = -1  # in place of the opponent meant, for a row that a sync saw before its time
 
 Key = tuple[Slot, int]  # of a question: its slot, and the opponent
 

@@ -11,7 +11,7 @@ import pytest
 from rules.dice import keyed_die
 from rules.editions import Edition
 from rules.questions import Among, Within
-from rules.slots import Typed
+from rules.submissions import Submission, Submissions
 from rules.transcript import Status
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.games import GAMES
@@ -100,7 +100,7 @@ def spoilt(question, row):
 
 
 def test_it_can_be_played_to_the_end_from_its_questions_alone(game, ledger):
-    rng, typed, asked = random.Random(game.name), Typed(), set()
+    rng, typed, asked = random.Random(game.name), Submissions(), set()
     ledger.settle({game.last_round.slot: stored(ledger, game.last_round, 2)})
     for _ in range(2000):
         replay = game.replay(ledger.past, typed, partial(keyed_die, "seed"))
@@ -120,12 +120,12 @@ def test_it_can_be_played_to_the_end_from_its_questions_alone(game, ledger):
             if open.closing and rng.random() < 0.05:
                 ledger.settle(open.closing)
                 for slot in open.closing:
-                    typed.answers.pop(slot, None)
+                    typed.by_slot.pop(slot, None)
                 break
             rows = (some_row(question, rng) for _ in range(100))
             row = next(row for row in rows if not list(question.faults((step.entry(row),))))
             assert all(list(question.faults((step.entry(bad),))) for bad in spoilt(question, row))
-            typed.answers[open.slot] = (step.entry(row),)
+            typed.by_slot[open.slot] = Submission((step.entry(row),))
     assert replay.state.finished
     assert asked == set(Status)
 

@@ -19,7 +19,7 @@ from rules.bolt_action.entries import (
 )
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.editions import Edition
-from rules.slots import PLAYER, Settled, Slot, Typed
+from rules.slots import PLAYER, Settled, Slot
 from tests.support.table import Table
 
 ROUNDS = 4
@@ -83,9 +83,9 @@ class Season(Table):
         one = self.rng.choice(field)
         other = self.rng.choice([BYE, *(n for n in field if n != one)])
         pair = {one: other, other: one} if other else {one: BYE}
-        for slot, (entry, *_more) in [*self.typed.answers.items()]:
+        for slot, (entry, *_more) in [*self.typed.items()]:
             if slot[:2] == (round, PAIRING) and {slot.player, entry.opponent} & pair.keys():
-                del self.typed.answers[slot]
+                del self.typed[slot]
         for player, opponent in pair.items():
             self.answer(slot := Slot(round, PAIRING, player), Pairing(opponent))
             self.settled[slot] = Settled((Pairing(opponent),))
@@ -111,7 +111,7 @@ def assert_nobody_is_idle(season):
         number
         for number, *opponent in (battle.numbers for battle in season.battles(round))
         if not opponent
-        and season.typed.answers.get(Slot(round, PAIRING, number)) != (Pairing(BYE),)
+        and season.typed.get(Slot(round, PAIRING, number)) != (Pairing(BYE),)
         and not season.has_moved_on(number, round)
     ]
     if len(idle) > 1:  # only allies, and only where sides count (B3)
@@ -127,7 +127,7 @@ def test_a_changing_field(mode, seed):
         assert_nobody_is_idle(season)
         assert not [n for round, n in season.missed if n in season.seated(round)]
         assert (season.transcript.edits, season.transcript.problems) == ([], [])
-        for typed in Typed(), season.typed:  # from the Log alone, and with the rows
+        for typed in {}, season.typed:  # from the Log alone, and with the rows
             season.typed = typed
             assert season.play().standings == league.standings
             assert season.transcript.settled == {}

@@ -48,7 +48,7 @@ def test_random_play(layout, sides):
                 assert war.turns[-1].lines[army].after == army.strength
             # Whatever was offered has been taken, and whatever was closed is asked no more.
             assert table.transcript.problems == []
-            given = table.typed.answers.keys() | table.settled.keys()
+            given = table.typed.keys() | table.settled.keys()
             assert not any(question.slot in given for question in table.awaited)
             if war.finished:
                 break

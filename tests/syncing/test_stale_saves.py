@@ -343,7 +343,7 @@ def test_copies_of_any_age_lose_no_row_and_bring_none_back(rules, seed, club, tm
         synced = run(club.address, SyncRequest(close=closing), BookOpener())
         copies[book].append((book.path.read_bytes(), shown, True))
 
-        answers = synced.campaign.parsed.typed.answers.items()
+        answers = synced.campaign.parsed.answers.items()
         counted = {
             (slot.round, slot.player, int(str(cell).lstrip("#")))
             for slot, [entry, *_more] in answers

@@ -21,7 +21,7 @@ def clock_problems(
 ) -> Iterator[Problem]:
     deadlines, timetable = ClockSettings(ledger), ledger.timetable
     lists = [setting for setting in (ORDERS_DUE, RESULTS_DUE) if ledger.settings[setting]]
-    if lists and not deadlines.zone and TIME_ZONE.slot not in parsed.typed.disputed:
+    if lists and not deadlines.zone and TIME_ZONE.slot not in parsed.bad_rows.slots:
         message = _(
             "deadlines need the setting {name}, such as Europe/Warsaw. Until then nothing is due.",
             name=TIME_ZONE.word,

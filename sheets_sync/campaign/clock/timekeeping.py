@@ -65,14 +65,16 @@ class Timekeeper:
             ledger.timetable,
             ClockSettings(ledger),
         )
-        self._parsed, self._typed = parsed, parsed.typed
+        self._parsed = parsed
         self.now = now.astimezone(UTC)
 
     @property
     def is_held(self) -> bool:
         """In any doubt of the time or the terms, nobody is closed."""
         settings = self._ledger.game.all_settings.values()
-        is_unreadable = any(it.is_for_clock and it.slot in self._typed.disputed for it in settings)
+        is_unreadable = any(
+            it.is_for_clock and it.slot in self._parsed.bad_rows.slots for it in settings
+        )
         timetable = self._timetable
         is_unreadable |= self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
         return is_unreadable or is_stopped(timetable) or has_jumped_back(timetable, self.now)
@@ -84,7 +86,7 @@ class Timekeeper:
         latest = self._timetable.latest
         if afresh or not latest or self.now - latest >= TICK:
             yield records.Ticked(self.now, afresh)
-        rows = self._typed.answers
+        rows = transcript.submissions
         answered = (it.slot for it in transcript.questions if it.status is Status.ANSWERED)
         typed = [slot for slot in answered if slot in rows or slot.without_subject in rows]
         if new := [slot for slot in typed if slot not in self._timetable.heard]:
@@ -97,8 +99,8 @@ class Timekeeper:
         late = [it for it in running(self._ledger, transcript) if self._moment_missed(it)]
         late = [it for it in late if not self._gets_grace(it)]
         in_time = {open.slot for open in transcript.awaited} - {it.open.slot for it in late}
-        unseen = {player for _step, player in self._typed.unseen}
-        unseen.update(self._typed.private if self._parsed.is_stale else ())
+        unseen = {player for _step, player in self._parsed.bad_rows.tabs}
+        unseen.update(self._parsed.order_book_owners if self._parsed.is_stale else ())
 
         def is_excused(slot: Slot) -> bool:
             has_tab = self._parsed.has_tab(slot.player, self._ledger.game.form_of[slot.step])
@@ -190,7 +192,8 @@ class Timekeeper:
             return False
         downtime = self._ledger.inbox.downtime(timing.due - LAST_HOURS, timing.due)
         needs_page = self._ledger.settings[LINKS_ONLY] or any(
-            self._parsed.uses_his_page(slot.player) for slot in open.closing
+            self._ledger.inbox.has_answer_of(self._ledger.game, slot.player)
+            for slot in open.closing
         )
         return (
             needs_page and downtime > MOST_DOWNTIME and key_of(open) not in self._timetable.graced

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from rules.slots import Settled, Slot, Typed
+from rules.slots import Settled, Slot
 from rules.transcript import OpenQuestion, Transcript
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.request import DecisionNeeded, SyncRequest, player_number
@@ -22,13 +22,12 @@ class Intervention(NamedTuple):
     time: datetime | None = None  # the clock's
 
 
-def close(
-    request: SyncRequest, ledger: Ledger, typed: Typed, transcript: Transcript
-) -> Intervention:
+def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
     """Defaults for those awaited now, and for nobody whom that brings up next."""
     named = [player_number(ledger.context, name) for name in request.close_for]
     hit: list[OpenQuestion] = []
     remarks: list[Wording] = []
+    bad_rows = transcript.submissions.bad_rows
     due = {question.slot for question in transcript.due}
     for question in transcript.awaited:
         slot = question.slot
@@ -37,7 +36,7 @@ def close(
         if (named and slot.player not in named) or not request.concerns(slot):
             continue
         what = describe.slot_title(ledger, slot)
-        unseen = [s.player for s in question.closing if (s.step, s.player) in typed.unseen]
+        unseen = [s.player for s in question.closing if bad_rows.has_tab_of(s)]
         if slot not in due and not named:
             remarks.append(
                 _("Not closed, since it is postponed: {what}.", what=what).with_cure(

@@ -76,7 +76,7 @@ class Effects:
         yield from (slot for slot in now.set_aside if slot not in was.set_aside)
         opponents = {open.slot: open.question.against for open in was.awaited}
         for open in now.awaited:
-            given = self._ledger.faced.get(open.slot)
+            given = self._ledger.opponents_meant.get(open.slot)
             if given and open.question.against != given.against == opponents.get(open.slot):
                 yield open.slot
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
-from rules.slots import Typed
 from rules.transcript import Transcript
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign import describe
@@ -16,7 +15,7 @@ from sheets_sync.locale import Joined, Phrase, Wording, _
 
 def interventions(
     request: SyncRequest,
-) -> Iterator[Callable[[Ledger, Typed, Transcript], Intervention]]:
+) -> Iterator[Callable[[Ledger, Transcript], Intervention]]:
     """Each is taken on what the one before has left, and is undone by itself."""
     if request.uphold:
         yield partial(_uphold, request)
@@ -26,9 +25,7 @@ def interventions(
         yield partial(close, request)
 
 
-def _uphold(
-    request: SyncRequest, ledger: Ledger, typed: Typed, transcript: Transcript
-) -> Intervention:
+def _uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
     word = Intervention(Act.UPHOLDING, {}, [])
     told = _("Would be upheld: {what}.") if request.dry_run else _("Upheld: {what}.")
     for player in _players(ledger, request.uphold):
@@ -55,9 +52,7 @@ def _uphold(
     return word
 
 
-def _postpone(
-    request: SyncRequest, ledger: Ledger, typed: Typed, transcript: Transcript
-) -> Intervention:
+def _postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
     word = Intervention(Act.POSTPONING, {}, [])
     told = _("Would be postponed: {what}.") if request.dry_run else _("Postponed: {what}.")
     for player in _players(ledger, request.postpone):

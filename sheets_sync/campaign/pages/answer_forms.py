@@ -89,7 +89,7 @@ class _FormBuilder:
     ) -> None:
         self._ledger, self._game, self._parsed, self._player = ledger, ledger.game, parsed, player
         self._replay, self._asked = replay, replay.transcript.asked
-        self._recent = recent
+        self._recent, self._submissions = recent, replay.transcript.submissions
 
     def open(self, questions: Sequence[QuestionView]) -> Iterator[AnswerForm]:
         for asked in questions:
@@ -132,9 +132,7 @@ class _FormBuilder:
             slot, form = Slot(EVERY, step, self._player), self._game.form_of[step]
             choices = [order for order in self._game.steps[step].when if order in form.standing]
             fields = [Field(form.selector or "", Among(choices))]
-            yield self._filled(
-                slot, ask, Need.STANDING, fields, self._parsed.typed.answers.get(slot, ())
-            )
+            yield self._filled(slot, ask, Need.STANDING, fields, self._submissions.at(slot).answer)
 
     def texts(self) -> dict[str, list[Values]]:
         """Such as the rosters that he has used, the latest first."""
@@ -158,10 +156,9 @@ class _FormBuilder:
 
     def _given(self, question: Question) -> Answer:
         """What he has sent or typed for it, if that was for this opponent."""
-        typed, slot = self._parsed.typed, question.slot
-        if typed.sent.get(slot, question.against) != question.against:
-            return ()
-        return typed.answers.get(slot) or typed.answers.get(slot.without_subject, ())
+        slot = question.slot
+        given = self._submissions.at(slot if slot in self._submissions else slot.without_subject)
+        return given.answer if given.is_for(question.against) else ()
 
     def _slip(self, question: Question, ask: Ask, need: Need, answer: Answer) -> AnswerForm:
         slot, step = question.slot, self._game.steps[question.slot.step]
@@ -220,17 +217,17 @@ class _FormBuilder:
             most_rows=1,
             rows=values,
             answer=describe.answer_text(self._ledger, slot, answer) if answer else None,
-            is_sent=slot in self._parsed.typed.sent,
-            overrides=slot in self._parsed.overridden,
+            is_sent=self._submissions.at(slot).is_from_page,
+            overrides=self._submissions.at(slot).overrides_row,
         )
 
     def _said_ahead(self, slot: Slot) -> dict[str, Fact]:
         """In the same row, for a question that has not come yet."""
-        typed, game = self._parsed.typed, self._game
+        game = self._game
         said: dict[str, Fact] = {}
-        for other in typed.sent:
+        for other in self._submissions.from_pages:
             if other != slot and other not in self._asked and game.share_a_row(slot, other):
-                said |= game.steps[other.step].values(typed.answers[other][0])
+                said |= game.steps[other.step].values(self._submissions.at(other).answer[0])
         return said
 
     def _uses(self, form: Form, field: Field) -> bool:

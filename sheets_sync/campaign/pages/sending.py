@@ -50,7 +50,7 @@ def validated_answers(
     preconditions: Preconditions,
 ) -> dict[Slot, Settled]:
     parsed = _read(campaign, player, form, rows)
-    game, answers = campaign.ledger.game, parsed.typed.answers
+    game, answers = campaign.ledger.game, parsed.answers
     if all(slot.round == EVERY for slot in answers):
         if lacks := dict(_standing_faults(campaign, answers)):
             raise Illegal(lacks)
@@ -75,7 +75,7 @@ def cancelled(
     campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
 ) -> dict[Slot, Settled]:
     """What takes these standing orders back."""
-    slots = _read(campaign, player, form, rows).typed.answers
+    slots = _read(campaign, player, form, rows).answers
     return {slot: Settled(()) for slot in slots if slot.round == EVERY}
 
 
@@ -84,9 +84,10 @@ def _said_ahead(
 ) -> dict[Slot, Settled]:
     """For questions that have not come yet. What his last row said of them goes with that row."""
     share_a_row = campaign.ledger.game.share_a_row
+    sent = campaign.replay.transcript.submissions.from_pages
     return {
         slot: Settled(answers[slot], against=first.against) if slot in answers else Settled(())
-        for slot in [*campaign.parsed.typed.sent, *answers]
+        for slot in [*sent, *answers]
         if share_a_row(first.slot, slot) and not _questions(campaign, slot)
     }
 
@@ -111,7 +112,7 @@ def _read(
 ) -> ParsedInput:
     context, parsed = campaign.ledger.context, ParsedInput()
     columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
-    name, parsed.typed.private = context.names[player], {player}
+    name, parsed.order_book_owners = context.names[player], {player}
     sources = [Source(form.tab, "", n + 1, columns, name) for n in range(len(rows))]
     typed = [
         TypedRow(source, {key: text for key, text in cells.items() if key in columns})
@@ -124,7 +125,7 @@ def _read(
         for it in (*parsed.problems, *parsed.notices)
         if it.place
     }
-    if faults or not parsed.typed.answers:
+    if faults or not parsed.answers:
         raise Illegal(faults or {(0, form.selector or form.steps[0].columns[0]): BLANK})
     return parsed
 
@@ -152,7 +153,7 @@ def _as_meant(answer: Answer, question: Question, step: Step) -> Answer:
 def _faults(
     campaign: Campaign, question: Question, slot: Slot, parsed: ParsedInput
 ) -> Iterator[tuple[Cell, Wording]]:
-    answer: Answer = parsed.typed.answers[slot]
+    answer: Answer = parsed.answers[slot]
     for fault in question.faults(answer):
         source = parsed.source(slot, fault.entry)
         message = BLANK if fault.is_blank else describe.fault_text(campaign.ledger, fault)

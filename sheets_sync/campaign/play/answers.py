@@ -20,7 +20,7 @@ OrderBookRows = Mapping[str, BookRows | Wording]  # by location; or why it can't
 
 def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) -> None:
     game, context = ledger.game, ledger.context
-    parsed.typed.private = set(ledger.order_book_of)
+    parsed.order_book_owners = set(ledger.order_book_of)
     for player, location in ledger.order_book_of.items():
         readers = [FormReader(f, context, game.faults, parsed, player) for f in game.player_forms]
         if location is None:
@@ -88,9 +88,10 @@ def _hold_up(readers: list[FormReader], reason: Wording, parsed: ParsedInput) ->
 
 
 def _undisputed(form: Form, parsed: ParsedInput) -> dict[Slot, Answer]:
-    answers = parsed.answers(form).items()
-    numbered = any(step.identity for step in form.steps)  # its rows can't contradict each other
-    return {slot: a for slot, a in answers if numbered or slot not in parsed.typed.disputed}
+    answers = parsed.answers_on(form)
+    if any(step.identity for step in form.steps):  # numbered rows can't contradict each other
+        return answers
+    return {slot: it for slot, it in answers.items() if slot not in parsed.bad_rows.slots}
 
 
 def _ignored_rows(parsed: ParsedInput, ledger: Ledger) -> Iterator[Problem]:

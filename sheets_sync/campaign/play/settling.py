@@ -1,11 +1,12 @@
 """Playing the campaign on from the ledger, and keeping what that settles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
 from rules.dice import keyed_die
-from rules.slots import TOO_SOON, Origin, Settled, Slot
+from rules.slots import Origin, Settled, Slot
+from rules.submissions import Submissions
 from rules.transcript import Transcript
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock.timekeeping import Timekeeper, openings
@@ -13,8 +14,8 @@ from sheets_sync.campaign.gm.changes import Change, changes_of
 from sheets_sync.campaign.gm.closing import Intervention
 from sheets_sync.campaign.gm.interventions import interventions
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play.precedence import take_pages
-from sheets_sync.campaign.play.unsettled import opponents_meant, rows_seen
+from sheets_sync.campaign.play.precedence import Precedence
+from sheets_sync.campaign.play.submissions import copies_seen, merge, opponents_meant
 from sheets_sync.campaign.views.result import standing_json
 from sheets_sync.forms.common import DICE_SEED
 from sheets_sync.forms.parsed_input import ParsedInput
@@ -25,30 +26,25 @@ from sheets_sync.locale import Wording
 
 
 def play_on(
-    ledger: Ledger, parsed: ParsedInput, review: Review, now: datetime
+    ledger: Ledger, precedence: Precedence, review: Review, now: datetime
 ) -> tuple[Replay, list[Wording]]:
-    """The last replay, and remarks for the GM."""
-    _add(ledger, take_pages(ledger, parsed))
-    typed = parsed.typed
-    typed.repeated = {
-        slot for slot, copies in parsed.copies.items() if copies > ledger.copies.get(slot, 1)
-    }
-    typed.meant_for = opponents_meant(ledger, typed)
-
-    play = _Play(ledger, parsed, review)
+    """Settle all that can be settled. Return the last replay, and remarks for the GM."""
+    parsed = precedence.rows
+    _add(ledger, precedence.records)
+    play = _Play(ledger, merge(ledger, precedence), parsed, review)
     play.hear_the_gm()
-    clock = Timekeeper(ledger, parsed, now)  # only now, since his word may change the terms
+    clock = Timekeeper(ledger, parsed, now)  # only now, since his decisions may change the terms
     play.hear_the_clock(clock)
     play.finish()
 
     transcript = play.transcript
-    _add(ledger, rows_seen(ledger, typed, transcript))
+    _add(ledger, opponents_meant(ledger, transcript))
     if not review.request.dry_run:
         _add(ledger, openings(ledger, transcript, now))
         _add(ledger, clock.timings(transcript, review.reopened))
         _add(ledger, clock.grace(transcript))
         _add(ledger, clock.reminders(transcript))
-    _add(ledger, _copies_seen(parsed, transcript))
+    _add(ledger, copies_seen(ledger, parsed, transcript))
     moved = _compare_rounds(ledger, play.replay) if ledger.started else []
     return play.replay, play.remarks + moved
 
@@ -56,9 +52,11 @@ def play_on(
 class _Play:
     """The replays of one sync. Each word that settles something calls for another."""
 
-    def __init__(self, ledger: Ledger, parsed: ParsedInput, review: Review) -> None:
+    def __init__(
+        self, ledger: Ledger, submissions: Submissions, parsed: ParsedInput, review: Review
+    ) -> None:
         self._ledger, self._parsed, self._review = ledger, parsed, review
-        self._typed, self._request = parsed.typed, review.request
+        self._submissions, self._request = submissions, review.request
         self._secret = ledger.secret or new_secret()  # a campaign that is reopened needs a new one
         self.remarks: list[Wording] = []
         self._has_displaced = False
@@ -75,7 +73,7 @@ class _Play:
         self._review.check_ids()
         for intervene in interventions(self._request):
             self._keep()
-            word = intervene(self._ledger, self._typed, self.transcript)
+            word = intervene(self._ledger, self.transcript)
             if self._request.dry_run or self._request.expected_digest:
                 self._review.note(word.answers, self._rehearsed(word))
             self._obey(word)
@@ -106,23 +104,24 @@ class _Play:
         ledger = self._ledger
         dice = partial(keyed_die, ledger.settings[DICE_SEED] or self._secret)
         self.replay = ledger.game.replay(
-            ledger.past, self._typed, None if self._request.dry_run else dice
+            ledger.past, self._submissions, None if self._request.dry_run else dice
         )
 
     def _rehearsed(self, word: Intervention) -> Replay:
         """What it would lead to, short of a reveal or a die."""
         past = self._ledger.past
         settled = {**past.settled, **word.answers}
-        return self._ledger.game.replay(past._replace(settled=settled), self._typed)
+        return self._ledger.game.replay(past._replace(settled=settled), self._submissions)
 
     def _keep(self) -> None:
         new = self.transcript.settled.items()
         self._has_displaced |= any(_displaces(self._ledger, slot, it) for slot, it in new)
         _settle(self._ledger, self.replay, self._secret, self._review.act)
-        for slot, against in self.transcript.faced.items():
-            # An order is too soon for a result that is now settled, which no later replay can tell.
-            if against == TOO_SOON and self._ledger.game.form_of[slot.step].is_secret:
-                self._typed.meant_for[slot] = against
+        # An order is early for a result that is now settled, which no later replay could tell.
+        by_slot = self._submissions.by_slot
+        for slot, submission in self.transcript.submissions.by_slot.items():
+            if submission.is_early and self._ledger.game.form_of[slot.step].is_secret:
+                by_slot[slot] = by_slot[slot]._replace(is_early=True)
 
     def _obey(self, word: Intervention) -> None:
         self.remarks.extend(word.remarks)
@@ -136,13 +135,6 @@ class _Play:
 def _add(ledger: Ledger, new: Iterable[records.Record]) -> None:
     for record in list(new):  # since they are worked out from the ledger
         ledger.add(record)
-
-
-def _copies_seen(parsed: ParsedInput, transcript: Transcript) -> Iterator[records.Copies]:
-    asked_again = {slot.without_subject for slot in transcript.set_aside}
-    for slot in sorted(parsed.typed.repeated):
-        if slot.without_subject not in asked_again:
-            yield records.Copies(slot, parsed.copies[slot])
 
 
 def _settle(ledger: Ledger, replay: Replay, secret: str, act: int) -> None:

@@ -40,7 +40,7 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
     settings = list(filter(ledger.context.uses, game.all_settings.values()))
     parsed, mild = _read_setup(ledger, book, settings, in_force)
 
-    typed = _with_sides_as_first_spelt(ledger, parsed.typed.answers)
+    typed = _with_sides_as_first_spelt(ledger, parsed.answers)
     terms = {slot: typed.pop(slot) for slot in [*typed] if slot in for_clock}
     _settle_settings(ledger, [it for it in settings if not it.is_for_clock], typed)
     speak(ledger.settings[common.LANGUAGE])
@@ -49,7 +49,7 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
         keep_order_books_from_namesakes(ledger)
     review.take_gm_rows(typed, parsed)
     if not ledger.started:
-        implied = game.implied(ledger.settings, parsed.typed)
+        implied = game.implied(ledger.settings, parsed.answers)
         ledger.settle({slot: Settled(answer, Origin.DEFAULT) for slot, answer in implied.items()})
         if terms_so_far is None:
             _settle_settings(ledger, [it for it in settings if it.is_for_clock], terms)
@@ -154,7 +154,7 @@ def _with_sides_as_first_spelt(ledger: Ledger, typed: Mapping[Slot, Answer]) -> 
 
 def _namesakes(parsed: ParsedInput) -> Iterator[Problem]:
     first: dict[str, tuple[Slot, str]] = {}
-    for slot, (entrant, *_more) in parsed.typed.answers.items():
+    for slot, (entrant, *_more) in parsed.answers.items():
         if slot.step != PLAYER:
             continue
         other, name = first.setdefault(fold(name_of(entrant)), (slot, name_of(entrant)))
@@ -188,7 +188,7 @@ def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
 
 
 def _wrong_discord_ids(parsed: ParsedInput) -> Iterator[Problem]:
-    for slot, (entrant, *_more) in parsed.typed.answers.items():
+    for slot, (entrant, *_more) in parsed.answers.items():
         if slot.step == PLAYER and (cell := common.discord_of(entrant)) and not id_in(cell):
             yield Problem("bad-discord-id", fault_of(cell), parsed.place(slot, "discord"))
 

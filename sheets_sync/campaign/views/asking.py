@@ -38,7 +38,7 @@ def in_words(
     game, question, slot = ledger.game, open.question, open.slot
     form, timetable = game.form_of[slot.step], ledger.timetable
     name = ledger.names[slot.player] if slot.player else None
-    is_private = slot.player in parsed.typed.private
+    is_private = slot.player in parsed.order_book_owners
     is_links_only = bool(name) and not is_private and ledger.settings[LINKS_ONLY]
     round = describe.round_title(ledger, slot.round)
     row = Joined(", ", round, None if is_private else name)  # an order book has no Player column
@@ -109,7 +109,7 @@ def _hint(ledger: Ledger, parsed: ParsedInput, open: OpenQuestion) -> Problem | 
         if not parsed.has_column(source, fault.column):
             message = NO_COLUMN.fill({"name": heading})
         return Problem("blank", message, parsed.place(source, fault.column, fault.entry))
-    begun = parsed.place(slot) or parsed.typed.in_doubt(slot)
+    begun = parsed.place(slot) or parsed.bad_rows.may_be_for(slot)
     if not begun and (spare := parsed.spare_rows.get((form, slot.round, slot.player))):
         return Problem("spare-row", _("your row is ready."), spare.place())
     return None

@@ -42,7 +42,7 @@ def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str)
     """The cell of a settled slot. A numbered row is looked for, since it may have moved."""
     if identity := ledger.game.steps[slot.step].identity:
         wanted = identity(ledger.settled[slot].answer[0])
-        rows = parsed.typed.answers.items()
+        rows = parsed.answers.items()
         same = (s for s, answer in rows if s.step == slot.step and identity(answer[0]) == wanted)
         slot = next(same, slot._replace(nth=-1))
     return parsed.place(slot, column)
@@ -51,13 +51,18 @@ def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str)
 class _Narrator:
     def __init__(self, ledger: Ledger, parsed: ParsedInput, transcript: Transcript) -> None:
         self.ledger, self.parsed, self.game = ledger, parsed, ledger.game
+        self._submissions = transcript.submissions
         self._live = transcript.used | {open.slot for open in transcript.questions}
 
     def worth_telling(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """An answer from a page that has lost its question can't be cleared, as a row can."""
         for finding in findings:
             slot = finding.slot
-            if slot not in self.parsed.typed.sent or slot in self._live or slot.round == EVERY:
+            if (
+                not self._submissions.at(slot).is_from_page
+                or slot in self._live
+                or slot.round == EVERY
+            ):
                 yield finding
 
     def problem(self, finding: Finding) -> Problem:
@@ -122,14 +127,14 @@ class _Narrator:
             yield Problem("dice-seed", message)
 
     def intelligence(self, transcript: Transcript) -> Iterator[Problem]:
-        typed = self.parsed.typed
+        owners, inbox = self.parsed.order_book_owners, self.ledger.inbox
         for event in (event for event in transcript.events if event.audience):
             news = describe.event_text(self.ledger, event)
-            if event.audience not in typed.private and not self._tells_a_secret(event):
+            if event.audience not in owners and not self._tells_a_secret(event):
                 yield Problem("intelligence", news, concerns=(event.audience,))
                 continue
             yield Problem("intelligence", news, audience=event.audience)
-            if not (event.audience in typed.private or self.parsed.uses_his_page(event.audience)):
+            if not (event.audience in owners or inbox.has_answer_of(self.game, event.audience)):
                 message = _(
                     "{player}: your scouts have news, which only your page or an order book can "
                     "show. Ask the GM for your link, or for an order book.",
@@ -142,15 +147,16 @@ class _Narrator:
 
         No row typed since, by anybody, makes an order public that was sealed from a page.
         """
-        return not self.parsed.typed.private.isdisjoint(event.about) or any(
-            not self.parsed.from_pages.isdisjoint([slot, slot._replace(round=EVERY)])
+        from_pages = self.ledger.inbox.slots(self.game)
+        return not self.parsed.order_book_owners.isdisjoint(event.about) or any(
+            not from_pages.isdisjoint([slot, slot._replace(round=EVERY)])
             for slot, settled in self.ledger.settled.items()
             if settled.sealed and slot.player in event.about
         )
 
     def _audience(self, slot: Slot) -> int:
         form = self.game.form_of.get(slot.step)
-        secret = form and form.is_secret and self.parsed.typed.is_private(slot)
+        secret = form and form.is_secret and self._submissions.is_private(slot)
         return slot.player if secret else LEAGUE
 
     def _place(self, slot: Slot, column: str, entry: Entry | None = None) -> Place | None:

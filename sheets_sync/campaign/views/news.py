@@ -8,7 +8,6 @@ from rules.transcript import Status
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.views.asking import opponents_report
 from sheets_sync.campaign.views.view import Note
-from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Act
@@ -56,17 +55,19 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
             )
 
 
-def receipts(ledger: Ledger, replay: Replay, parsed: ParsedInput) -> Iterator[Note]:
+def receipts(ledger: Ledger, replay: Replay) -> Iterator[Note]:
     """In an order book each is quoted. The shared book may be read by all, but is not read out."""
-    for slot, fate in _rows_read(ledger, replay, parsed):
+    submissions = replay.transcript.submissions
+    for slot, fate in _rows_read(ledger, replay):
         name, title = (
             ledger.names[slot.player],
             describe.slot_title(ledger, slot._replace(player=0)),
         )
-        if slot.player in parsed.typed.private:
-            answer = describe.answer_text(ledger, slot, parsed.typed.answers[slot])
+        submission = submissions.at(slot)
+        if slot.player in submissions.order_book_owners:
+            answer = describe.answer_text(ledger, slot, submission.answer)
             yield Note(name, Joined(" ", Joined(": ", title, answer), fate), audience=slot.player)
-        elif fate is not COUNTS and (slot not in parsed.typed.sent or slot in parsed.overridden):
+        elif fate is not COUNTS and (submission.overrides_row or not submission.is_from_page):
             yield Note(
                 name,
                 Joined(
@@ -78,9 +79,7 @@ def receipts(ledger: Ledger, replay: Replay, parsed: ParsedInput) -> Iterator[No
 COUNTS, IS_IN, IS_AHEAD = _("(settled)"), _("(in)"), _("(read when its step comes)")
 
 
-def _rows_read(
-    ledger: Ledger, replay: Replay, parsed: ParsedInput
-) -> Iterator[tuple[Slot, Wording | None]]:
+def _rows_read(ledger: Ledger, replay: Replay) -> Iterator[tuple[Slot, Wording | None]]:
     """The players' rows that count or may come to. Those with a fault are told of elsewhere."""
     transcript, forms = replay.transcript, ledger.game.form_of
     statuses = {
@@ -89,9 +88,11 @@ def _rows_read(
         for slot in (it.slot, it.slot.without_subject)
     }
     used = {slot for it in transcript.used for slot in (it, it.without_subject)}
-    faulty = {finding.slot for finding in transcript.problems} | parsed.typed.disputed
+    faulty = {
+        finding.slot for finding in transcript.problems
+    } | transcript.submissions.bad_rows.slots
     faulty |= {edit.source for edit in transcript.edits}
-    for slot in sorted(parsed.typed.answers, key=lambda slot: slot.round):
+    for slot in sorted(transcript.submissions.by_slot, key=lambda slot: slot.round):
         if not (slot.step in forms and forms[slot.step].by_players) or slot in faulty:
             continue
         is_current = slot.round >= replay.state.present_round

@@ -9,7 +9,7 @@ from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import MAP, Award, Entrant, Ruling
 from rules.fire_and_sword.settings import ProbeClaims, Settings
 from rules.letters import column_name
-from rules.slots import PLAYER, RULING, Answer, Entry, Past, Slot, Typed, entry_in
+from rules.slots import PLAYER, RULING, Answer, Entry, Past, Slot, entry_in
 from sheets_sync.forms import words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late, late_results
@@ -90,9 +90,9 @@ class FireAndSword(GameOf[Settings, War]):
         }
         return [s for s in answers if s.step == PLAYER and last.get(s.nth) is Award.RETIRE]
 
-    def implied(self, settings: SettingValues, typed: Typed) -> dict[Slot, Answer]:
+    def implied(self, settings: SettingValues, typed: Mapping[Slot, Answer]) -> dict[Slot, Answer]:
         columns: dict[Slot, Answer] = {}
-        if not any(slot.step == MAP for slot in typed.answers):
+        if not any(slot.step == MAP for slot in typed):
             for entry in start.built_in_map(settings[HEX_LAYOUT]):
                 slot = Slot(0, MAP, subject=column_name(entry.hex.column))
                 columns[slot] = (*columns.get(slot, ()), entry)

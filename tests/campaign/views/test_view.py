@@ -7,7 +7,8 @@ from types import FunctionType, ModuleType
 import pytest
 
 from rules.referee import Referee
-from rules.slots import Player, Settled, Typed
+from rules.slots import Player, Settled
+from rules.submissions import Submissions
 from rules.transcript import State, Status, Transcript
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE
@@ -18,7 +19,18 @@ from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 from tests.support.club import Club, cli
 
-LIVE = (Ledger, Game, ParsedInput, Referee, Transcript, State, Typed, Settled, Player, FunctionType)
+LIVE = (
+    Ledger,
+    Game,
+    ParsedInput,
+    Referee,
+    Transcript,
+    State,
+    Submissions,
+    Settled,
+    Player,
+    FunctionType,
+)
 
 
 def reachable(start):

@@ -1,0 +1,96 @@
+"""What people have given the rules to read: one submission for each slot.
+
+The tool merges them from the shared book, the order books and the pages before the rules run.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.slots import Answer, Slot
+
+
+class Submission(NamedTuple):
+    """The answer that has been given for a slot, whether or not it is settled."""
+
+    answer: Answer
+    against: int | None = None  # the opponent it was given for; None until it is tied to one
+    is_from_page: bool = False
+    overrides_row: bool = False  # it is from a page, and a row for the slot gives way to it
+    is_early: bool = False  # a sync saw it before its time (B21, F26)
+    is_renewed: bool = False  # it was given anew, so it counts even if it repeats an old answer
+    can_only_correct: bool = False  # it may alter a settled answer, but answers no open question
+
+    def is_for(self, opponent: int) -> bool:
+        return self.against in (None, opponent)
+
+
+class UnplacedRow(NamedTuple):
+    """What is known of a bad row whose slot can't be told."""
+
+    round: int | None
+    step: str
+    player: int | None
+
+
+@dataclass
+class BadRows:
+    """Where there are rows that could not be read. They hold up what they may be meant for."""
+
+    slots: set[Slot] = field(default_factory=set)  # with a bad row, or with two that disagree
+    unplaced: set[UnplacedRow] = field(default_factory=set)
+    tabs: set[tuple[str, int]] = field(default_factory=set)  # each step and player that they serve
+
+    def has_tab_of(self, slot: Slot) -> bool:
+        """Whether the whole tab on which the slot is answered could not be read."""
+        return (slot.step, slot.player) in self.tabs
+
+    def may_be_for(self, slot: Slot) -> bool:
+        return (
+            self.has_tab_of(slot)
+            or slot in self.slots
+            or (slot.round, slot.step, slot.player) in self.unplaced
+            or (None, slot.step, slot.player) in self.unplaced
+        )
+
+    def may_be_for_step(self, round: int, step: str) -> bool:
+        rows: list[UnplacedRow | Slot] = [*self.unplaced, *self.slots]
+        return any(its_step == step for its_step, _player in self.tabs) or any(
+            row.step == step and row.round in (round, None) for row in rows
+        )
+
+
+@dataclass
+class Submissions:
+    by_slot: dict[Slot, Submission] = field(default_factory=dict)
+    bad_rows: BadRows = field(default_factory=BadRows)
+    order_book_owners: Set[int] = frozenset()
+
+    def __contains__(self, slot: Slot) -> bool:
+        return slot in self.by_slot
+
+    def at(self, slot: Slot) -> Submission:
+        """Return the slot's submission, which has an empty answer if nothing was given."""
+        return self.by_slot.get(slot, _NOTHING)
+
+    @property
+    def from_pages(self) -> list[Slot]:
+        return [slot for slot, it in self.by_slot.items() if it.is_from_page]
+
+    def of_step(self, step: str) -> dict[Slot, Answer]:
+        return {slot: it.answer for slot, it in self.by_slot.items() if slot.step == step}
+
+    def is_private(self, slot: Slot) -> bool:
+        """Whether the slot is answered where no other player can look."""
+        return slot.player in self.order_book_owners or self.at(slot).is_from_page
+
+    def in_doubt(self, slot: Slot) -> bool:
+        """Whether the slot's answer may be in a row or on a tab that could not be read."""
+        return self.bad_rows.may_be_for(slot) and not self.at(slot).is_from_page
+
+    def has_bad_row(self, slot: Slot) -> bool:
+        """Whether the slot is in doubt because of a row, rather than a whole tab."""
+        return self.in_doubt(slot) and not self.bad_rows.has_tab_of(slot)
+
+
+_NOTHING = Submission(())
