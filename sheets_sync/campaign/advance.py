@@ -17,7 +17,7 @@ from sheets_sync.campaign.play.answers import (
     read_order_books,
     read_shared_book,
 )
-from sheets_sync.campaign.play.offers import Offers
+from sheets_sync.campaign.play.offers import offer_notices, offers
 from sheets_sync.campaign.play.precedence import Precedence
 from sheets_sync.campaign.play.settling import play_on
 from sheets_sync.campaign.play.setup import check_setup, take_setup
@@ -52,9 +52,9 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     review = Review(ledger, request)
     if request.undo:
         review.undo()
-    offers = Offers(ledger, inputs.shared, inputs.order_books)
+    as_typed = inputs.shared, inputs.order_books
     if ledger.log and ledger.game is inputs.game:  # else nothing has been offered yet
-        review.consider(offers.changes())
+        review.consider(offers(ledger, *as_typed))
     inputs = inputs.without(ledger.unaccepted(inputs.game))
     parsed = take_setup(ledger, inputs.game, inputs.shared, review)
     parsed.is_stale = inputs.is_stale
@@ -67,7 +67,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     parsed.problems += clock_problems(ledger, replay, parsed, now)
     parsed.notices += clock_notices(ledger, replay, now)
     note_what_is_not_read(ledger, parsed)
-    parsed.notices += offers.notices()
+    parsed.notices += offer_notices(ledger, *as_typed)
     if not was_started and ledger.revision == old_revision:
         ledger.forget_fresh_log()
     changes = review.pending_with_warnings()

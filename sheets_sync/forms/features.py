@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from rules.editions import Edition
 from rules.slots import Fact, Settled, Slot
+from rules.transcript import Edit
 from sheets_sync.forms.common import SETUP
 from sheets_sync.forms.form import Column, Form, Setting, SettingEntry, Step
-from sheets_sync.forms.kinds import Switch
 from sheets_sync.forms.rows import BookRows, TabRows
 from sheets_sync.forms.setup_reader import rows_of
 from sheets_sync.locale import Wording, _
 
 FEATURE = "feature"
 FEATURE_STEP = Step(FEATURE, SettingEntry._make, ("value",), "", _("feature"))
-IN_USE = Settled((SettingEntry(True),))
 
 
 class Feature(NamedTuple):
@@ -30,8 +29,8 @@ class Feature(NamedTuple):
         return Slot(0, FEATURE, subject=f"{self.form.tab.english} {self.part.key}")
 
     @property
-    def kind(self) -> Switch:
-        return Switch()
+    def acceptance(self) -> Edit:
+        return Edit(self.slot, self.slot, (), Settled((SettingEntry(True),)))
 
     @property
     def title(self) -> Wording:

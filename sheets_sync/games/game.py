@@ -31,7 +31,7 @@ from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late
 from sheets_sync.forms.features import FEATURE, FEATURE_STEP, Feature, features_of
 from sheets_sync.forms.form import Form, Setting, SettingEntry, Step, Values
-from sheets_sync.forms.kinds import Kind
+from sheets_sync.forms.kinds import Kind, Switch
 from sheets_sync.games.position import Position
 from sheets_sync.locale import Phrase, Word, Wording
 
@@ -221,7 +221,7 @@ class Game(ABC):
         if slot.step == SETTING:
             return {"value": self.all_settings[slot.subject].kind}
         if slot.step == FEATURE:
-            return {"value": self.features[slot].kind}
+            return {"value": Switch()}
         return self._kinds[slot.step]
 
     @cached_property

@@ -56,7 +56,7 @@ class Ledger:
         self.revisions: set[str] = set()  # each check that the Log has ever ended in
         self.secret: str | None = None  # None once it is out
         self.commitment: str | None = None  # the hash of the latest secret
-        self.rejected: set[str] = set()
+        self.rejected: dict[str, str] = {}  # by digest: that of the offer it was in, or its own
         self.invited: set[int] = set()  # as far as the Log says
         self.copies: dict[Slot, int] = {}  # of a row that was typed more than once
         self.opponents_meant: dict[Slot, records.OpponentMeant] = {}
@@ -226,7 +226,7 @@ class Ledger:
             case records.SecretShown():
                 self.secret = None
             case records.Rejected():
-                self.rejected.add(record.change)
+                self.rejected[record.change] = record.offer or record.change
             case records.OrderBook(name, book):
                 owner = self.names.number(name) if self.started else name
                 kept = {o: b for o, b in self._order_books.items() if not b or b != book}

@@ -132,7 +132,8 @@ class Published(Private, tag="published"):
 
 
 class Rejected(Private, tag="rejected"):
-    change: str = field(name="change")  # its digest
+    change: str = field(name="change")  # the digest of a change, or of one feature in an offer
+    offer: str = field(name="offer", default="")  # the digest of that whole offer
 
 
 class OrderBook(Private, tag="order-book"):

@@ -27,7 +27,7 @@ class Change:
     place: Place | None
     message: Wording
     edits: Sequence[Edit]
-    is_offer: bool = False  # of a feature: only its id decides it
+    parts: Sequence[str] = ()  # if it is an offer: the digest of each feature in it
 
     @property
     def id(self) -> str:
@@ -74,8 +74,8 @@ def without_cells(ledger: Ledger, change: Change) -> Wording:
     return Joined(" ", *(_message(ledger, edit) for edit in change.edits))
 
 
-def offer_of(ledger: Ledger, edits: Sequence[Edit], place: Place, message: Wording) -> Change:
-    return Change(digest(_content(ledger, edits)), place, message, edits, is_offer=True)
+def edits_digest(ledger: Ledger, edits: Sequence[Edit]) -> str:
+    return digest(_content(ledger, edits))
 
 
 def _decision(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
@@ -94,7 +94,9 @@ def _rejected_apart(ledger: Ledger, edits: list[Edit]) -> list[list[Edit]]:
     for edit in edits:
         each.setdefault(edit.source.player, []).append(edit)
     alone = (_digest(_content(ledger, his), nth=1) for his in each.values())
-    return [edits] if len(each) == 1 or ledger.rejected.isdisjoint(alone) else [*each.values()]
+    return (
+        [edits] if len(each) == 1 or ledger.rejected.keys().isdisjoint(alone) else [*each.values()]
+    )
 
 
 def _row_of(edit: Edit, parsed: ParsedInput) -> Hashable:

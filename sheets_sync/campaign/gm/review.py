@@ -37,7 +37,7 @@ class Review:
     def undo(self) -> None:
         ledger = self.ledger
         if not ledger.acts:
-            raise SyncError("nothing-to-undo", _("There is no word of yours to take back."))
+            raise SyncError("nothing-to-undo", _("There is no decision of yours to take back."))
         act = max(ledger.acts)
         taken_back = [s for s in ledger.settlements.values() if s.act == act]
         self.reopened = taken_back if ledger.acts[act] is records.Act.CLOCK else []
@@ -75,9 +75,8 @@ class Review:
                 self.act = self.act or self.ledger.acts_ever + 1
                 self.accepted.append(self._warned(change, len(self.accepted)))
                 self.ledger.settle(change.answers, self.act, records.Act.ACCEPTANCE)
-            elif word is False and change.digest not in self.ledger.rejected:
-                self.ledger.add(records.Rejected(change.digest))
-                self.rejected.append(change)
+            elif word is False:
+                self._reject(change)
         return len(self.accepted) > earlier
 
     @property
@@ -136,7 +135,7 @@ class Review:
         request = self.request
         if change.id in request.reject or change.id in request.accept:
             return change.id not in request.reject
-        if change.is_offer or change.digest in self.ledger.rejected or change.id in self._shown:
+        if change.parts or change.digest in self.ledger.rejected or change.id in self._shown:
             return None
         if request.accept_changes:
             # What this very sync has set aside is to be asked again, not waved through.
@@ -151,6 +150,13 @@ class Review:
         lines = [*effects.warnings(), *effects.on_standings()]
         word = request.word.changes[change.digest] = request.prompt.about_change(change.text, lines)
         return word
+
+    def _reject(self, change: Change) -> None:
+        new = [it for it in change.parts or [change.digest] if it not in self.ledger.rejected]
+        for part in new:
+            self.ledger.add(records.Rejected(part, change.digest if change.parts else ""))
+        if new:
+            self.rejected.append(change)
 
     def _warned(self, change: Change, nth: int) -> Change:
         """The warnings cost two replays, so of a flood of changes only the first get one."""

@@ -29,7 +29,7 @@ UNDONE = {
     Act.ACCEPTANCE: _("The GM took back his last acceptance of changes."),
     Act.CLOSING: _("The GM took back his last close."),
     Act.POSTPONING: _("The GM took back his last postponement."),
-    Act.UPHOLDING: _("The GM took back his last word on a dispute."),
+    Act.UPHOLDING: _("The GM took back his last decision on a dispute."),
 }
 
 

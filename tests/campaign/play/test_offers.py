@@ -1,5 +1,6 @@
 """In a campaign of edition 1, a newer column or setting is ignored until the GM accepts it."""
 
+import re
 import shutil
 
 import pytest
@@ -13,8 +14,6 @@ from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 from tests.support.club import Club, by_player, cli, codes
 from tests.support.frozen import journal, relocate, unpack
-
-ARMY, SCENARIO = ("Players", "B1"), ("Results", "E1")  # the members' own, in swiss-half-way
 
 
 @pytest.fixture
@@ -39,12 +38,36 @@ def stored(home):
     return rows
 
 
-def offers(result):
-    return {(n["tab"], n["cell"]): n["id"] for n in result.notices if "id" in n}
+@pytest.fixture
+def declined(old):
+    """swiss-half-way, whose GM has rejected the offer of the members' own Army and Scenario."""
+    league = old("swiss-half-way")
+    league.sync(reject=[offer(league.sync())["id"]])
+    return league
 
 
-def accept(league, *place):
-    return league.sync(accept=[offers(league.sync())[place]])
+@pytest.fixture
+def with_armies(old):
+    """swiss-half-way, with only Army on offer."""
+    return old("swiss-half-way").set("Results", E1="Notes")
+
+
+def offer(result):
+    found = [notice for notice in result.notices if notice["code"] == "offer"]
+    assert len(found) <= 1
+    return found[0] if found else None
+
+
+def listed(result):
+    """The cells that the offer names."""
+    if not (notice := offer(result)):
+        return []
+    others = re.findall(r"(\w+) ([A-Z]\d+): the (?:column|setting)", notice["message"])
+    return [(notice["tab"], notice["cell"]), *others]
+
+
+def accept(league):
+    return league.sync(accept=[offer(league.sync())["id"]])
 
 
 def test_every_later_column_can_say_what_it_would_do():
@@ -55,15 +78,11 @@ def test_every_later_column_can_say_what_it_would_do():
 def test_own_columns_are_offered_and_leave_the_status_alone(old):
     league = old("swiss-finished")
     result = league.sync()
-    assert (result.status, sorted(tab for tab, _cell in offers(result))) == (
-        0,
-        ["Players", "Results"],
-    )
-    for id in offers(result).values():
-        for said in league.text("To do"), cli("sync", league.path).stdout:
-            assert f"--accept {id}" in " ".join(said.split())
+    assert (result.status, [tab for tab, _cell in listed(result)]) == (0, ["Players", "Results"])
+    for said in league.text("To do"), cli("sync", league.path).stdout:
+        assert f"--accept {offer(result)['id']}" in " ".join(said.split())
     log = league.rows("Log")
-    assert offers(league.sync(accept_changes=True)) == offers(result)
+    assert offer(league.sync(accept_changes=True)) == offer(result)
     assert league.rows("Log") == log
 
 
@@ -88,20 +107,20 @@ def test_what_stands_under_an_ignored_heading_is_not_read(old, stored):
     ]
 
 
-def test_an_accepted_column_counts_in_the_same_sync(old, stored):
-    league = old("swiss-half-way").set("Results", F1="Opponent's units lost")
-    id = offers(league.sync())["Results", "F1"]  # while it is still empty
+def test_an_accepted_column_counts_in_the_same_sync(declined, stored):
+    league = declined.set("Results", F1="Opponent's units lost")
+    id = offer(league.sync())["id"]  # while it is still empty
     league.set("Results", F5=3).type(Results="2 | Zofia | Defeat | 3 | | 2").sync(accept=[id])
     assert sorted(row["opponents_units_lost"] for row in stored("result", round=2)) == [2, 3]
     assert stored("feature", subject="Results opponents_units_lost") == [{"value": True}]
     assert stored("played") == []
 
 
-def test_army_is_taken_for_every_player_in_one_act_and_undone_in_one(old, stored):
-    league = old("swiss-half-way")
+def test_army_is_taken_for_every_player_in_one_act_and_undone_in_one(with_armies, stored):
+    league = with_armies
     before = league.sync()
-    result = accept(league, *ARMY)
-    assert (result.changes, list(offers(result))) == (before.changes, [SCENARIO])
+    result = accept(league)
+    assert (result.changes, offer(result)) == (before.changes, None)
     armies = [row["army"] for row in stored("player", by="acceptance")]
     assert armies == ["British", "Polish", "German", "Soviet", "Finnish"]
     assert "Use of Army on Players: yes (a change, accepted by the GM)" in league.text("Log")
@@ -109,13 +128,13 @@ def test_army_is_taken_for_every_player_in_one_act_and_undone_in_one(old, stored
 
     assert "Use of Army" in cli("undo", league.path).stdout
     result = league.sync()
-    assert (result.changes, offers(result)) == (before.changes, offers(before))
+    assert (result.changes, offer(result)) == (before.changes, offer(before))
     assert cli("audit", league.path).exit_code == 0
 
 
-def test_accepting_army_takes_no_other_edit_of_players(old):
-    league = old("swiss-half-way").set("Players", A3="Aleksandra", C4="Axis", A7="Ewa", B7="Greek")
-    result = accept(league, *ARMY)
+def test_accepting_army_takes_no_other_edit_of_players(with_armies):
+    league = with_armies.set("Players", A3="Aleksandra", C4="Axis", A7="Ewa", B7="Greek")
+    result = accept(league)
     assert set(by_player(result, "side").items()) == {
         (name, None) for name in ("Merry", "Ola", "Jan", "Zofia", "Piotr")
     }
@@ -126,26 +145,32 @@ def test_accepting_army_takes_no_other_edit_of_players(old):
 
 def test_a_rejected_offer_is_not_shown_again_but_can_be_accepted(old, stored):
     league = old("swiss-half-way")
-    id = offers(league.sync())[ARMY]
-    league.sync(reject=[id])
-    assert list(offers(league.set("Players", B2="Canadian").sync())) == [SCENARIO]
-    league.sync(accept=[id])
+    own = offer(league.sync())["id"]
+    league.sync(reject=[own])
+    assert listed(league.set("Players", B2="Canadian").sync()) == []
+    later = league.type(Setup="Pair allies | yes").sync()
+    assert listed(later) == [("Setup", "B3")]
+    league.sync(reject=[offer(later)["id"]])
+
+    league.sync(accept=[own])
     assert stored("player")[-5]["army"] == "Canadian"
+    assert stored("feature", subject="Results scenario") == [{"value": True}]
+    assert stored("setting", subject="pair_allies") == []
 
 
 def test_an_acceptance_is_adopted_with_the_log(old, home):
     league = old("swiss-finished")
-    before = accept(league, "Players", "F1")
+    before = accept(league)
     assert cli("audit", league.path).exit_code == 0
     shutil.rmtree(home)
     assert cli("adopt", league.path, "--yes").exit_code == 0
     result = league.sync()
-    assert offers(result) == offers(before)
+    assert offer(result) is offer(before) is None
     assert [change for change in result.changes if change["tab"] == "Players"] == []
 
 
-def test_a_column_in_an_order_book_is_offered_once_for_all_books(old, tmp_path):
-    league, ola = old("swiss-half-way"), Club(tmp_path / "ola.xlsx")
+def test_a_column_in_an_order_book_is_offered_once_for_all_books(declined, tmp_path):
+    league, ola = declined, Club(tmp_path / "ola.xlsx")
     ola.set("Results", F1="Opponent's units lost", G1="Scenario")
 
     def can_type(column):
@@ -154,25 +179,25 @@ def test_a_column_in_an_order_book_is_offered_once_for_all_books(old, tmp_path):
         return {names[n] for n in names if campaign.parsed.can_type(n, RESULTS, column)}
 
     result = league.sync()
-    books = {n["cell"]: n.get("order_book") for n in result.notices if n["tab"] == "Results"}
-    assert (books, can_type("opponents_units_lost")) == ({"F1": "Ola", "E1": None}, set())
-    accept(league, "Results", "F1")
+    assert (listed(result), offer(result)["order_book"]) == ([("Results", "F1")], "Ola")
+    assert can_type("opponents_units_lost") == set()
+    accept(league)
     assert can_type("opponents_units_lost") == {"Ola"}
-    assert ("Results", "F1") not in offers(league.set("Results", F1="Straty przeciwnika").sync())
+    assert listed(league.set("Results", F1="Straty przeciwnika").sync()) == []
     assert can_type("opponents_units_lost") == {"Merry", "Ola", "Jan", "Zofia", "Piotr"}
 
 
-def test_a_setting_is_accepted_with_its_value(old, stored):
+def test_a_setting_is_accepted_with_its_value(declined, stored):
     """Zofia and Piotr have 2 each: she won a battle, and he had a bye."""
-    league = old("swiss-half-way").set("Setup", A3="Tie-breaks", A4="Pair allies")
-    assert list(offers(league.sync())) == [ARMY, SCENARIO]
-    stale = offers(league.set("Setup", B3="head to head").sync())["Setup", "B3"]
+    league = declined.set("Setup", A3="Tie-breaks", A4="Pair allies")
+    assert listed(league.sync()) == []
+    stale = offer(league.set("Setup", B3="head to head").sync())["id"]
     before = league.set("Setup", B3="victories").sync()
     assert by_player(before, "place")["Piotr"] == 2
     with pytest.raises(SyncError, match="No change has the id"):
         league.sync(accept=[stale])
 
-    result = accept(league, "Setup", "B3")
+    result = accept(league)
     assert (by_player(result, "place")["Piotr"], result.changes) == (3, before.changes)
     assert stored("setting", subject="tie_breaks") == [{"value": ["victories"]}]
     assert stored("setting", subject="pair_allies") == []
@@ -195,7 +220,7 @@ def test_an_unreadable_setting_and_a_near_miss_refuse_nothing(old):
 
 def test_an_offer_in_polish(old, stored):
     league = old("hex-sealed").type(Setup="Najmniejsza dywizja | 12")
-    id = offers(league.sync())["Setup", "B6"]
+    id = offer(league.sync())["id"]
     assert "Setup B6: ustawienie Najmniejsza dywizja: 12." in league.text("Do zrobienia")
     league.sync(accept=[id])
     assert stored("setting", subject="minimum_division") == [{"value": 12}]
@@ -204,30 +229,29 @@ def test_an_offer_in_polish(old, stored):
 
 def test_before_the_start_an_acceptance_outlasts_the_log(old, stored):
     league = old("not-started").set("Setup", A30="Pair allies", B30="yes")
-    both = offers(league.sync())
-    assert (list(both), "British" in league.text("Log")) == (
+    both = listed(league.sync())
+    assert (both, "British" in league.text("Log")) == (
         [("Setup", "B30"), ("Players", "F1")],
         False,
     )
-    league.sync(accept=list(both.values()))
+    accept(league)
     log = league.rows("Log")
-    assert (offers(league.sync()), league.rows("Log")) == ({}, log)
+    assert (listed(league.sync()), league.rows("Log")) == ([], log)
     result = league.set("Players", F2="Canadian").set("Setup", B30="no").sync()
-    assert (result.status, offers(result), "Canadian" in league.text("Log")) == (0, {}, True)
+    assert (result.status, listed(result), "Canadian" in league.text("Log")) == (0, [], True)
     assert stored("setting", subject="pair_allies")[-1] == {"value": False}
     assert cli("audit", league.path).exit_code == 0
 
     assert cli("undo", league.path).exit_code == 0
-    assert offers(league.sync()).keys() == both.keys()
+    assert listed(league.sync()) == both
     assert not any(word in league.text("Log") for word in ("Canadian", "Pair allies"))
     assert cli("audit", league.path).exit_code == 0
 
 
-def test_new_books_have_only_what_is_in_use(old, tmp_path):
-    league = old("swiss-half-way").type(Setup="Pair allies | yes")
+def test_new_books_have_only_what_is_in_use(declined, tmp_path):
+    league = declined.type(Setup="Pair allies | yes")
     league.set("Results", F1="Opponent's units lost")
-    found = offers(league.sync())
-    league.sync(accept=[found["Setup", "B3"], found["Results", "F1"]])
+    accept(league)
     jan, restored = Club(tmp_path / "jan.xlsx"), Club(tmp_path / "restored.xlsx")
     cli("invite", league.path, "Jan", jan.path)
     cli("restore", league.path, restored.path)
@@ -246,7 +270,7 @@ def test_an_old_copy_without_the_column_does_not_make_it_count(old):
     assert league.sync().changes == before.changes
 
 
-def test_a_new_campaign_needs_no_word(league, stored):
+def test_a_new_campaign_needs_no_decision(league, stored):
     result = league.set("Players", F2="British").type(Setup="Pair allies | yes").sync()
     assert (result.notices, stored("player")[0]["army"], stored("feature")) == ([], "British", [])
 
