@@ -1,1 +1,1 @@
-"""The games. Pure: no files, clock, network, cells or sentences."""
+"""The games' rules. They are pure: they use no files, clock, network, cells or sentences."""

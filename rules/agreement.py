@@ -1,4 +1,4 @@
-"""Settling a battle by two reports that agree, one that speaks for both, or the GM's word."""
+"""Settling a battle by two reports that agree, by one for both, or by the GM's decision."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic
@@ -13,14 +13,14 @@ Answers = dict[Slot, Settled]
 
 
 class Hearing(Generic[E]):
-    """The two players' rows for one battle. Nothing is settled or asked until it is concluded."""
+    """Weighs the two players' reports of one battle. Only `conclude` settles or asks anything."""
 
     def __init__(
         self, referee: Referee, first: ReportQuestion[E], second: ReportQuestion[E]
     ) -> None:
         self.referee, self.questions = referee, (first, second)
         self._facing = (first, second), (second, first)
-        # What another's report once said for him is worked out anew, and is no row of his.
+        # An answer that came from the opponent's report is worked out anew in each replay.
         self._spoken_for = [own.slot for own, other in self._facing if self._had_no_say(own, other)]
         for own, other in self._facing:
             own.opponents_report = self._row(other)
@@ -35,27 +35,27 @@ class Hearing(Generic[E]):
 
     @property
     def reports(self) -> tuple[E, E] | None:
-        """Each player's, completed from the other's, if the battle can be settled."""
+        """Both reports, each completed from the other; None if the battle can't be settled."""
         return self._as_they_count(answers) if (answers := self._answers) else None
 
     @property
     def reporter(self) -> int | None:
-        """The player whose report settles the battle alone."""
+        """The player whose full report settles the battle alone, if there is one."""
         answers = self._answers or {}
         return next((it.against for it in answers.values() if it.origin is Origin.REPORTED), None)
 
     def is_new(self, question: Question) -> bool:
-        """Whether it has a row that counts, and is not settled yet."""
+        """Whether the question has a row that counts, and is not settled yet."""
         return self.counts(question) and not self._is_settled(question)
 
     def counts(self, question: Question) -> bool:
-        """Whether it has a legal row that neither came too soon nor was overruled."""
+        """Whether the question has a legal row that is neither held as early nor overruled."""
         given = self._given.get(question.slot)
         is_held = self._is_early(question) and len(self._given) == 1
         return given is not None and given.origin is not Origin.OVERRULED and not is_held
 
     def full_reports(self) -> list[ReportQuestion[E]]:
-        """Those who have one that counts in what is settled."""
+        """Return the questions whose own full reports are among what would be settled."""
         answers = self._answers or {}
         return [
             q
@@ -65,14 +65,17 @@ class Hearing(Generic[E]):
         ]
 
     def contradict(self, finding: Finding, answer: Answer) -> None:
-        """A report disputes the `answer` in another slot."""
+        """Note that a report disputes the `answer` in another slot, such as an order."""
         if finding.other and not self._dispute:
             self._dispute, self._contradicted = finding, {finding.other: answer}
 
     def conclude(
         self, overrules: Callable[[Slot, E], Answers] = lambda slot, report: {}
     ) -> tuple[E, E] | None:
-        """Settle the battle, or ask on. `overrules` is what else upholding a row replaces."""
+        """Settle the battle and return its reports, or leave its questions open.
+
+        `overrules` gives the other answers that upholding a row would replace.
+        """
         referee, answers = self.referee, self._answers
         if self._dispute:
             self._open_dispute(self._dispute, overrules)
@@ -90,12 +93,13 @@ class Hearing(Generic[E]):
         return self._as_they_count(answers)
 
     def _gives_in(self, edit: Edit, answers: Answers) -> bool:
-        """An overruled row that is corrected to what counts already is no change (B24)."""
+        """Whether an edit only brings an overruled row into line, which is no change (B24)."""
         if edit.slot not in answers or answers[edit.slot].origin is not Origin.OVERRULED:
             return False
         return self._as_they_count(answers | {edit.slot: edit.new}) == self._as_they_count(answers)
 
     def _had_no_say(self, own: ReportQuestion[E], other: ReportQuestion[E]) -> bool:
+        """Whether a player's settled answer came from the other's report, not from himself."""
         origin, others = self.referee.origin(own), self.referee.origin(other)
         if origin is Origin.DEFAULT and others and others.is_typed:  # a full report, accepted late
             return other.is_full(entry_in(self.referee.settled[other.slot].answer, other.kind))
@@ -115,12 +119,12 @@ class Hearing(Generic[E]):
         return is_full and not self._is_settled(question) and self.referee.is_early(question)
 
     def _has_stood(self, own: ReportQuestion[E], other: Question) -> bool:
-        """Whether his report had settled the battle alone."""
+        """Whether the `own` report had settled the battle alone before this replay."""
         return other.slot in self._spoken_for and self._is_full(own) and self._is_settled(own)
 
     @property
     def _counting(self) -> Answers:
-        """The legal rows, less a full report that waits for an edit or the opponent's word."""
+        """The legal rows, but for an early full report, which waits to be renewed or confirmed."""
         early = [q.slot for q in self.questions if self._is_early(q)]
         return {slot: answer for slot, answer in self._given.items() if slot not in early}
 
@@ -137,11 +141,13 @@ class Hearing(Generic[E]):
         return Finding(own.slot, fault, other.slot)
 
     def _closed_as_they_are(self) -> Answers | None:
+        """Return what closing would settle if it kept both rows, or None if there are not two."""
         closed = {slot: it._replace(origin=Origin.DEFAULT) for slot, it in self._given.items()}
         return closed if len(closed) == 2 else None
 
     @property
     def _answers(self) -> Answers | None:
+        """What the two slots would be settled with now; None if the battle must wait."""
         # Settled reports that agree go on counting while one of them disputes an order.
         have_stood = bool(self._contradicted) and all(map(self._is_settled, self.questions))
         if len(self._given) == 2 and (have_stood or not self._dispute):
@@ -156,11 +162,15 @@ class Hearing(Generic[E]):
         return None
 
     def _may_object(self, other: Question, own: Question) -> bool:
-        """In a row that can't be read; or in any, if an undo has left the report settled alone."""
+        """Whether the opponent may have given a report that can't be read.
+
+        A whole unreadable tab counts only if an undo has left the `own` report settled alone.
+        """
         is_unseen = self._is_settled(own) and self.referee.submissions.in_doubt(other.slot)
         return is_unseen or self.referee.has_bad_row(other)
 
     def _for_both(self, own: ReportQuestion[E], other: Question, given: Settled) -> Answers:
+        """Return both slots' answers as one player's full report gives them."""
         turned = own.turned(own.report(given.answer[0]))
         answers = {own.slot: given, other.slot: Settled((turned,), Origin.REPORTED, other.against)}
         return {question.slot: answers[question.slot] for question in self.questions}
@@ -176,7 +186,10 @@ class Hearing(Generic[E]):
         return one, another
 
     def _closing(self) -> Answers:
-        """A lone report stands; two unfinished rows mirror each other if they can (B20, F25)."""
+        """Return what closing would settle (B20, F25).
+
+        A lone full report stands. A missing or unfinished row mirrors the other if it can.
+        """
         if self._dispute:
             return (self._dispute.fault.pardonable and self._closed_as_they_are()) or {}
         given, mirrors = self._counting, {}
@@ -209,7 +222,7 @@ class Hearing(Generic[E]):
         self.referee.transcript.disputes.append(dispute)
 
     def _upholding(self, own: ReportQuestion[E], other: ReportQuestion[E]) -> Answers:
-        """Both rows are settled as typed, so that neither is a change afterwards (B24)."""
+        """Return what upholding `own` settles: both rows as typed, so neither is a change (B24)."""
         answers = {
             q.slot: Settled((self.rows[q.slot],), origin, q.against)
             for q, origin in ((own, Origin.UPHELD), (other, Origin.OVERRULED))
@@ -222,7 +235,7 @@ class Hearing(Generic[E]):
 
 
 def note_full_reports(referee: Referee, reports: Iterable[Slot]) -> None:
-    """One that a sync sees before its battle is known has likely got the wrong round (B21)."""
+    """Tie these to their battles. One with no battle yet may have the wrong round (B21)."""
     transcript = referee.transcript
     early = {*filter(referee.tie_report, reports)} - {it.slot for it in transcript.problems}
     # Other advice on such a row would be about a battle that it may not mean.

@@ -23,7 +23,7 @@ class RolledByHand(Protocol):
 
 
 def keyed_die(secret: str, slot: Slot) -> int:
-    """A D6 that depends only on the secret and the roll's own name."""
+    """Return a D6 that depends only on the secret and on which roll it is."""
     name = f"{slot.round}|{slot.subject}|{slot.player}|{slot.nth}"
     digest = hmac.digest(secret.encode(), name.encode(), hashlib.sha256)
     return int.from_bytes(digest) % 6 + 1

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 
 class Edition(IntEnum):
-    """Whatever would give settled answers other standings needs a new one."""
+    """A rule that would give settled answers other standings needs a new edition."""
 
     FIRST = 1
     SECOND = 2

@@ -1,4 +1,4 @@
-"""A question: all that is needed to put it to somebody, and to check what he answers."""
+"""A question holds all that is needed to put it to somebody, and to check his answer."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,13 +11,13 @@ from rules.slots import Answer, Entry, Fact, Origin, Settled, Slot
 
 
 class Fault(NamedTuple):
-    """Why an entry will not do."""
+    """A reason why an entry is not legal, with the column at fault."""
 
     code: str
     column: str
     facts: Mapping[str, Fact] = MappingProxyType({})  # only ever put into its sentence
     pardonable: bool = False  # a settled answer stands in spite of it: that game has been played
-    entry: Entry | None = None  # which, if the answer has several
+    entry: Entry | None = None  # the one at fault, if the answer has several
     other_column: str | None = None  # in the second row of a disagreement, if it is another
 
     @property
@@ -34,19 +34,19 @@ class Among(NamedTuple):
 
 
 class Within(NamedTuple):
-    """Whole numbers. None is an end that the rules leave open."""
+    """A range of whole numbers. An end that the rules leave open is None."""
 
     low: int | None = 0
     high: int | None = None
 
 
 class Field(NamedTuple):
-    """One cell of an answer."""
+    """One cell of an answer, and what it may hold."""
 
     column: str
     legal: Among | Within | None = None  # None takes any text
     needed: bool = True
-    when: Sequence[Enum] = ()  # if any: only with one of these in the first field
+    when: Sequence[Enum] = ()  # if any, the first field must hold one of these
 
 
 @dataclass
@@ -65,15 +65,15 @@ class Question(ABC):
 
     @property
     def default(self) -> Entry | None:
-        """What closing answers."""
+        """The entry that closing gives; None if the question can't be closed."""
         return None
 
     def faults(self, answer: Answer) -> Iterable[Fault]:
-        """What is wrong with an answer whose cells could all be read."""
+        """Return what is wrong with an answer whose cells could all be read."""
         return ()
 
     def under_standing_order(self, entry: Entry) -> Entry:
-        """What a standing order answers here."""
+        """Return the entry that a standing order gives for this question."""
         return entry
 
     def by_default(self, entry: Entry | None = None) -> Settled:

@@ -10,7 +10,7 @@ P = TypeVar("P", bound=Player)
 
 
 def placed(items: Iterable[T], merit: Callable[[T], tuple[int, ...]]) -> list[tuple[int, T]]:
-    """Best first. Equals share a place (1, 1, 3) and keep their order."""
+    """Return the items with their places, best first. Equals share one: 1, 1, 3."""
     places: list[tuple[int, T]] = []
     for row, item in enumerate(sorted(items, key=merit, reverse=True), start=1):
         tied = bool(places) and merit(places[-1][1]) == merit(item)

@@ -13,10 +13,10 @@ OPPONENTS = "opponents_"
 
 @dataclass
 class ReportQuestion(Question, Generic[E]):
-    """What a player says of his battle. The first cell of a report is its outcome."""
+    """Asks a player how his battle ended. The first cell of a report is its outcome."""
 
-    columns: ClassVar[tuple[str, ...]]  # of a report's cells
-    counterparts: ClassVar[Mapping[str, str]]  # each one's column for the opponent, and back
+    columns: ClassVar[tuple[str, ...]]  # the keys of a report's cells
+    counterparts: ClassVar[Mapping[str, str]]  # each column's twin for the opponent, and back
 
     opponent: str
     needs_confirmation: bool = field(kw_only=True)
@@ -31,50 +31,50 @@ class ReportQuestion(Question, Generic[E]):
 
     @abstractmethod
     def report(self, cells: Iterable[Fact]) -> E:
-        """What a row with these cells means."""
+        """Return what a row with these cells means, with whatever they imply filled in."""
 
     @abstractmethod
     def is_full(self, report: E) -> bool:
-        """Whether it speaks for both."""
+        """Whether the report speaks for both players."""
 
     @abstractmethod
     def opposite(self, report: E) -> Fact:
-        """The opponent's outcome."""
+        """Return the outcome that the report implies for the opponent."""
 
     @abstractmethod
     def outcomes_disagree(self, own: E, other: E, has_stood: bool) -> Fault | None:
-        """One of them `has_stood` if it had settled the battle alone."""
+        """Compare two outcomes. `has_stood` says that `other` had settled the battle alone."""
 
     @abstractmethod
     def closed_against(self, report: E, own: E | None) -> E | None:
-        """What closing gives the player who has not finished a row of his `own`."""
+        """Return what closing gives a player with no finished row, given his opponent's."""
 
     def turned(self, report: E) -> E:
-        """What a report says of the opponent, as his own row would."""
+        """Return what a report says of the opponent, as the opponent's own row would say it."""
         cells = dict(zip(self.columns, report, strict=True))
         swapped = (cells.get(self.counterparts.get(column, "")) for column in self.columns[1:])
         return self.row([self.opposite(report), *swapped])
 
     @property
     def can_confirm(self) -> bool:
-        """Whether the opponent's row gives all that he needs but the outcome."""
+        """Whether the opponent's row gives so much that this player need only add his outcome."""
         if not self.opponents_report:
             return False
         row = self.row([self.opposite(self.opponents_report), *[None] * (len(self.columns) - 1)])
         return not any(self.faults((row,)))
 
     def own_part(self, report: E) -> E:
-        """Without what it says for the opponent."""
+        """Return the report without the cells that speak for the opponent."""
         cells = zip(self.columns, report, strict=True)
         return self.row(None if column.startswith(OPPONENTS) else cell for column, cell in cells)
 
     def is_told(self, column: str) -> bool:
-        """Whether the opponent's row gives this cell for him."""
+        """Whether the opponent's row gives this cell for this player."""
         told = self.turned(self.opponents_report) if self.opponents_report else None
         return told is not None and told[self.columns.index(column)] is not None
 
     def filled(self, report: E, spare: E) -> E:
-        """With the `spare` cells for its blank ones, but its own outcome."""
+        """Return the report with its blank cells, but for the outcome, taken from `spare`."""
         cells = zip(report[1:], spare[1:], strict=True)
         return self.report([report[0], *(other if own is None else own for own, other in cells)])
 
@@ -82,7 +82,7 @@ class ReportQuestion(Question, Generic[E]):
         return self.filled(own, self.turned(other)) if other else own
 
     def disagreement(self, own: E, other: E, has_stood: bool) -> Fault | None:
-        """In the outcomes, or in any cell that both give."""
+        """Return the first difference in the outcomes, or in a cell that both reports give."""
         if fault := self.outcomes_disagree(own, other, has_stood):
             return fault
         cells = zip(self.columns, self.report(own), self.turned(self.report(other)), strict=True)
@@ -98,6 +98,6 @@ def differing(column: str, first: Fact, second: Fact, other_column: str | None =
 
 
 def with_opponents(*columns: str) -> dict[str, str]:
-    """The counterparts of these columns, such as order and opponents_order."""
+    """Map each column to the opponent's, and back: order and opponents_order, for example."""
     pairs = {column: OPPONENTS + column for column in columns}
     return pairs | {opponents: own for own, opponents in pairs.items()}

@@ -28,7 +28,7 @@ def entries_in(answer: Answer, kind: type[E]) -> list[E]:
 
 
 def entry_in(answer: Answer, kind: type[E]) -> E:
-    """Most answers are one entry."""
+    """Return the entry of an answer that has just one, as most do."""
     entry = answer[0]
     assert isinstance(entry, kind)
     return entry
@@ -47,6 +47,8 @@ class Slot(NamedTuple):
 
 
 class Origin(Enum):
+    """Where a settled answer came from."""
+
     TYPED = "typed"
     DEFAULT = "default"
     ROLLED = "rolled"
@@ -57,14 +59,14 @@ class Origin(Enum):
 
     @property
     def is_typed(self) -> bool:
-        """Whether the answer is a row of its own."""
+        """Whether somebody gave the answer for this very slot, in a row or on a page."""
         return self in (Origin.TYPED, Origin.UPHELD, Origin.OVERRULED)
 
 
 class Settled(NamedTuple):
     answer: Answer
     origin: Origin = Origin.TYPED
-    against: int = 0  # the opponent it was given for: with another, it has lost its place
+    against: int = 0  # the opponent it was given for; against another it is set aside
     sealed: bool = False  # binding, but not yet public
 
 
@@ -76,7 +78,7 @@ class Past(NamedTuple):
     first_players: Sequence[int] = ()  # their numbers, as their rows stood at the start
 
     def players(self) -> list[Slot]:
-        """In the order of their rows. Whoever joined after the start comes last."""
+        """Return the players' slots in the order of their rows, with late joiners last."""
         row = {number: n for n, number in enumerate(self.first_players)}
         slots = (slot for slot in self.settled if slot.step == PLAYER)
         return sorted(slots, key=lambda slot: (row.get(slot.nth, len(row)), slot.nth))

@@ -1,4 +1,4 @@
-"""What a replay hands back: values and facts, never sentences."""
+"""What a replay hands back. It holds values and facts, and never sentences."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from rules.submissions import Submissions
 
 
 class Finding(NamedTuple):
-    """A fault, and where it is."""
+    """A fault, and the slot that has it."""
 
     slot: Slot
     fault: Fault
@@ -38,7 +38,7 @@ class OpenQuestion(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Typed rows that differ from a settled slot."""
+    """A submitted answer that differs from the settled one."""
 
     slot: Slot
     source: Slot  # where they were typed: without the hex, if that was left out
@@ -57,7 +57,7 @@ class Dispute(NamedTuple):
 
 
 class Happening(Protocol):
-    """One of the NamedTuples in a game's `events`: its class says what happened."""
+    """The facts of an event: one of the NamedTuples in a game's `events` module."""
 
     def _asdict(self) -> Mapping[str, Fact]: ...
 
@@ -66,7 +66,7 @@ class Event(NamedTuple):
     round: int
     rule: str
     facts: Happening
-    about: Sequence[int] = ()  # whose play it follows from; everybody's if empty
+    about: Sequence[int] = ()  # the players whose answers it follows from; all if empty
     audience: int = 0  # the one player who may see it; 0 for the league
 
 
@@ -75,16 +75,16 @@ class Transcript:
     """All that the referee noted during one replay."""
 
     submissions: Submissions  # as it was given them, but with new rows tied to their opponents
-    settled: dict[Slot, Settled] = field(default_factory=dict)  # newly
+    settled: dict[Slot, Settled] = field(default_factory=dict)  # in this replay
     trail: list[Slot | Event] = field(default_factory=list)  # slots used and events, in order
     questions: list[OpenQuestion] = field(default_factory=list)
-    asked: dict[Slot, Question] = field(default_factory=dict)  # the settled ones too
+    asked: dict[Slot, Question] = field(default_factory=dict)  # every question, even if settled
     problems: list[Finding] = field(default_factory=list)
     notices: list[Finding] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     set_aside: list[Slot] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
-    postponable: dict[Slot, Settled] = field(default_factory=dict)  # by the GM's word
+    postponable: dict[Slot, Settled] = field(default_factory=dict)  # what the GM could postpone
     held_back: bool = False  # a dry run stopped short of a reveal or a roll
 
     @property
@@ -93,7 +93,7 @@ class Transcript:
 
     @property
     def due(self) -> list[OpenQuestion]:
-        """Postponed battles fall due only when nothing else is awaited (B23)."""
+        """The awaited questions. Postponed ones fall due only when no others are left (B23)."""
         return [question for question in self.awaited if not question.is_postponed] or self.awaited
 
     @property

@@ -1,1 +1,1 @@
-"""A ledger and rows in, a view out. Nothing here opens a book."""
+"""A campaign in memory: a ledger and rows go in, and views come out. It opens no book."""

@@ -1,4 +1,4 @@
-"""The first of a sync's three steps: all that happens in memory."""
+"""The first of a sync's three steps, which happens all in memory."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -47,7 +47,7 @@ class Inputs(NamedTuple):
 
 
 def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
-    """Add to the ledger whatever the rows and the GM's word settle. It is not saved."""
+    """Add to the ledger whatever the rows, the pages and the GM settle. Nothing is saved."""
     was_started, old_revision = ledger.started, ledger.revision
     review = Review(ledger, request)
     if request.undo:
@@ -85,12 +85,15 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
 
 
 def rehearse(ledger: Ledger, inputs: Inputs) -> Campaign:
-    """As far as it goes without a reveal, a die or the GM's word."""
+    """Advance as a dry run does: with no reveal, no die and no decision of the GM's."""
     return advance(ledger, inputs, SyncRequest(dry_run=True))
 
 
 def as_settled(ledger: Ledger) -> Campaign:
-    """The campaign as the ledger alone has it. With every tab unseen, nothing new is decided."""
+    """Return the campaign as the ledger alone has it.
+
+    Every tab counts as unreadable, so that no default or standing order settles anything new.
+    """
     bad_rows = BadRows(tabs=set(product(ledger.game.form_of, ledger.names.playing)))
     parsed = ParsedInput(set(ledger.order_book_of), bad_rows=bad_rows)
     nothing = Submissions({}, bad_rows, parsed.order_book_owners)

@@ -1,4 +1,4 @@
-"""A campaign as a sync left it, secrets and all, and the one way from there to an audience."""
+"""A campaign as a sync left it, secrets and all. Each audience sees it through `seen_by`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -34,11 +34,11 @@ class Campaign:
     remarks: list[Wording] = field(default_factory=list)  # for the GM, about this sync alone
     news_from: int = 0  # the first record that the book did not have
     now: datetime = field(default_factory=clock.now)
-    preview_digest: str = ""  # a digest of what the GM's word did in this sync
-    outcome: Replay | None = None  # of the word that a dry run has only listed
+    preview_digest: str = ""  # of what the GM's decisions did in this sync
+    outcome: Replay | None = None  # what the decisions that a dry run only listed lead to
 
     def seen_by(self, audience: int) -> View:
-        """The one boundary for secrets."""
+        """Return what the league, or one player, may see. This is the boundary for secrets."""
         ledger, settings, told = self.ledger, self.ledger.settings, self.narration
         name = ledger.names[audience] if audience else None
         has_clock = self._deadlines.are_set
@@ -102,7 +102,7 @@ class Campaign:
 
     @cached_property
     def agenda(self) -> Agenda:
-        """What the console has besides the league's view."""
+        """What the GM can decide now, which the console shows beside the league's view."""
         return agenda(self.ledger, self.replay.transcript, self.changes, self.seen_by(LEAGUE))
 
     @property

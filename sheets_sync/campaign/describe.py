@@ -33,7 +33,7 @@ FAULTS = {
 
 
 def slot_title(ledger: Ledger, slot: Slot, *, with_round: bool = True) -> Wording:
-    """Such as "Round 2, Ola, order"."""
+    """Return a title such as "Round 2, Ola, order"."""
     game = ledger.game
     if slot.step == SETTING:
         return game.all_settings[slot.subject].word
@@ -56,13 +56,13 @@ def round_title(ledger: Ledger, round: int) -> Wording:
 
 
 def battle_title(ledger: Ledger, slot: Slot, against: int) -> Wording:
-    """Such as "Round 2, Ola vs Jan"."""
+    """Return a title such as "Round 2, Ola vs Jan"."""
     pair = _("{first} vs {second}", first=ledger.names[slot.player], second=ledger.names[against])
     return Joined(", ", round_title(ledger, slot.round), pair, slot.subject)
 
 
 def answer_text(ledger: Ledger, slot: Slot, answer: Answer) -> Wording:
-    """Such as "Victory, Units lost: 4"."""
+    """Return a text such as "Victory, Units lost: 4"."""
     kinds, form = ledger.game.kinds(slot).items(), ledger.game.form_of.get(slot.step)
 
     def row_text(entry: Entry) -> Wording:
@@ -103,7 +103,7 @@ def replayed_text(ledger: Ledger, round: int) -> Wording:
 
 
 def renames(before: Past, after: Past) -> dict[str, str]:
-    """Each player's later name, by his earlier one."""
+    """Map each player's earlier name to his later one."""
     both = (slot for slot in before.players() if slot in after.settled)
     return {name_of(before.settled[s].answer[0]): name_of(after.settled[s].answer[0]) for s in both}
 
@@ -111,7 +111,7 @@ def renames(before: Past, after: Past) -> dict[str, str]:
 def standing_changes(
     before: Standings, after: Standings, renamed: Mapping[str, str]
 ) -> list[Wording]:
-    """Such as "Ola: Score 4 → 2"."""
+    """Return a line for each player whose figures differ, such as "Ola: Score 4 → 2"."""
 
     def figures(standing: Standing) -> dict[Word, Showable]:
         own = {word: standing.figures[key] for key, word in after.columns.items()}

@@ -1,6 +1,6 @@
 """A feature is a column or a setting that came after the first edition.
 
-In an older campaign its name may head a member's own notes, so it counts only on the GM's word.
+In an older campaign its name may head a member's own notes, so it counts only once accepted.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ class Feature(NamedTuple):
 
     @property
     def slot(self) -> Slot:
-        """Where the GM's word on it is settled."""
+        """The slot in which the GM's acceptance is settled."""
         return Slot(0, FEATURE, subject=f"{self.form.tab.english} {self.part.key}")
 
     @property
@@ -46,7 +46,7 @@ def features_of(settings: Iterable[Setting[Fact]], forms: Iterable[Form]) -> Ite
 
 
 def without_features(book: BookRows, features: Sequence[Feature]) -> BookRows:
-    """The book as if these had never been typed."""
+    """Return the book as if these features had never been typed."""
     tabs = dict(book.tabs)
     for form in tabs.keys() & {feature.form for feature in features}:
         parts = [feature.part for feature in features if feature.form is form]

@@ -30,10 +30,10 @@ def read_settings(
     in_force: Mapping[Slot, Answer],
     parsed: ParsedInput,
 ) -> list[Problem]:
-    """Returns the problems that stop nothing.
+    """Parse the settings into `parsed`, and return the problems that stop nothing.
 
-    Those are with a setting that is not played, which stays as it is `in_force`, and with rows that
-    are like no setting, which may be somebody's notes.
+    Those are with a setting that the rules don't read, which stays as it is `in_force`, and with
+    rows that are like no setting, which may be somebody's notes.
     """
     known = [common.RULES, common.FORMAT, *settings]
     spelt = {spelling: setting for setting in known for spelling in setting.word.spellings}
@@ -77,7 +77,7 @@ def _unknown(name: str, close: str | None, row: TypedRow) -> Problem:
 def _read_setting(
     setting: Setting[Fact], row: TypedRow, parsed: ParsedInput, filled: list[Answer]
 ) -> Problem | None:
-    """`filled` gathers what the setting's rows say. A blank one gives way to those."""
+    """Parse one row. `filled` gathers the setting's values, to which a blank row gives way."""
     place = row.source.place("value")
     try:
         value = setting.kind.read(row.cells.get("value"), NO_CONTEXT)

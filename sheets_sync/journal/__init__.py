@@ -1,1 +1,1 @@
-"""The campaign file: what is settled, and every word of the GM that changed it."""
+"""The campaign file: what is settled, and every decision of the GM's that changed it."""

@@ -39,7 +39,7 @@ def load(campaign: str) -> Ledger | None:
 
 
 def load_unless_damaged(campaign: str) -> Ledger | None:
-    """For whatever would replace it: a damaged one is as good as lost."""
+    """Load a campaign that is about to be replaced, for which damaged is as good as lost."""
     try:
         return load(campaign)
     except SyncError as error:
@@ -71,7 +71,7 @@ def read(path: Path) -> Ledger | None:
 
 
 def living_at(location: str) -> str | None:
-    """The campaign whose book is at this location."""
+    """Return the id of the campaign whose book is at this location."""
     return next((id for id, book in locations().items() if same_location(book, location)), None)
 
 
@@ -80,12 +80,12 @@ def campaigns() -> list[str]:
 
 
 def locations() -> dict[str, str]:
-    """Of the books of all campaigns that have one."""
+    """Return where each campaign's book is, for those that have one."""
     return {campaign: book for campaign in campaigns() if (book := location(campaign))}
 
 
 def heir(campaign: str) -> str | None:
-    """The campaign that has taken over this one's books, and has them still."""
+    """Return the campaign that has taken over this one's books, and has them still."""
     for other in locations():
         with suppress(SyncError):
             if (ledger := load(other)) and campaign in ledger.forerunners:
@@ -103,7 +103,7 @@ def location(campaign: str) -> str | None:
 
 
 def length(campaign: str) -> int:
-    """Of the journal, which only grows."""
+    """Return the number of records in the journal, which only grows."""
     return _last(campaign, "journal")
 
 
@@ -134,7 +134,7 @@ def commit(ledger: Ledger, stored_values: Iterable[tuple[str, bytes]] = ()) -> N
 
 
 def receive(campaign: str, rules: str, answers: Iterable[records.Answered]) -> int:
-    """Keep answers from a page, all or none. Returns the last one's number."""
+    """Store answers from a page, all or none. Return the last one's number."""
     with _writing(campaign) as database:
         rows = [(rules, records.write(answer, "").text) for answer in answers]
         database.executemany("INSERT INTO inbox (rules, record) VALUES (?, ?)", rows)
@@ -191,7 +191,7 @@ def _busy() -> SyncError:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """All of one commit, even without the campaign's lock. A missing file has no tables."""
+    """Read in one transaction, so no lock is needed. A missing file has no tables."""
     with closing(sqlite3.connect(path if path.exists() else ":memory:")) as database:
         database.execute("BEGIN")
         yield database
@@ -199,7 +199,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _writing(campaign: str) -> Iterator[sqlite3.Connection]:
-    """All or nothing."""
+    """Write in one transaction."""
     with saving(), closing(sqlite3.connect(path_of(campaign, create=True))) as database:
         database.executescript(SCHEMA)
         with database:
@@ -216,6 +216,7 @@ def _select(
 
 @contextmanager
 def saving() -> Iterator[None]:
+    """Turn a failure of the disk or the database into a message for the GM."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:

@@ -1,4 +1,4 @@
-"""What has come from the players' pages, and how long those could be reached.
+"""What has come from the players' pages, and when the pages could be reached.
 
 The server adds to both without waiting for a sync's lock, so they have tables of their own.
 """
@@ -13,7 +13,7 @@ from sheets_sync.journal import answers, records
 
 
 class InboxRow(NamedTuple):
-    """An answer as it is stored."""
+    """One row of the inbox table: a page's answer, as it is stored."""
 
     number: int
     rules: str  # until the start, the game may change
@@ -27,7 +27,7 @@ class PageAnswer(NamedTuple):
 
 
 class UptimeInterval(NamedTuple):
-    """The server ran from one time to another."""
+    """A span of time for which the server ran."""
 
     start: datetime
     end: datetime
@@ -38,9 +38,9 @@ class Inbox:
         self, rows: Sequence[InboxRow] = (), uptime: Iterable[UptimeInterval] = ()
     ) -> None:
         self.rows, self._uptime = rows, list(uptime)
-        self.taken = 0
-        self.overridden: dict[Slot, str] = {}
-        self.superseded: set[int] = set()
+        self.taken = 0  # the number of the last row that a sync has read
+        self.overridden: dict[Slot, str] = {}  # the digest of each book row that gave way
+        self.superseded: set[int] = set()  # the numbers of answers that gave way to a row
         self._cache: dict[Game, list[tuple[Slot, PageAnswer]]] = {}
 
     @property
@@ -51,7 +51,7 @@ class Inbox:
         return {s: it for s, it in self.last_words(game).items() if it.answer}
 
     def last_words(self, game: Game) -> dict[Slot, PageAnswer]:
-        """The last for each slot. One with no rows takes a standing order back."""
+        """Return the last answer for each slot. An empty one takes a standing order back."""
         last: dict[Slot, PageAnswer] = {}
         for slot, sent in self._decoded(game):
             last.pop(slot, None)  # so that they stay in the order of sending

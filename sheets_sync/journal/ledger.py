@@ -1,4 +1,4 @@
-"""The journal in memory: records in, the campaign's present state out."""
+"""The ledger is the journal in memory: the state that its records add up to."""
 
 import secrets
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -28,7 +28,7 @@ class Settlement(NamedTuple):
 
     slot: Slot
     settled: Settled
-    act: int  # 0 unless it came of the GM's word
+    act: int  # the number of the act that settled it, or 0
     line: int  # its place on the Log
 
 
@@ -49,16 +49,16 @@ class Ledger:
         self.lines: dict[Slot, int] = {}  # where each slot's answer in force stands on the Log
         self.names = Names()
         self.handovers: dict[str, Handover] = {}  # by folded name
-        self.former_names = Names()  # before the Log was last begun
-        self.started = False  # once a player's row is settled, the GM's tabs need his word too
-        self.acts: dict[int, Act] = {}  # the GM's words that stand
-        self.acts_ever = 0  # undoings too
+        self.former_names = Names()  # the names before the Log was last begun
+        self.started = False  # a player's answer is settled, so the GM's edits are changes
+        self.acts: dict[int, Act] = {}  # those not undone, by number
+        self.acts_ever = 0  # how many there have been, undoings included
         self.revisions: set[str] = set()  # each check that the Log has ever ended in
-        self.secret: str | None = None  # None once it is out
+        self.secret: str | None = None  # for the dice; None once it has been shown
         self.commitment: str | None = None  # the hash of the latest secret
         self.rejected: dict[str, str] = {}  # by digest: that of the offer it was in, or its own
-        self.invited: set[int] = set()  # as far as the Log says
-        self.copies: dict[Slot, int] = {}  # of a row that was typed more than once
+        self.invited: set[int] = set()  # the players whom the Log gives an order book
+        self.copies: dict[Slot, int] = {}  # how often a repeated row has stood
         self.opponents_meant: dict[Slot, records.OpponentMeant] = {}
         self.timetable = Timetable()
         self.forerunners: set[str] = set()  # the campaigns whose books it took over
@@ -78,7 +78,7 @@ class Ledger:
         # Not yet in the campaign file.
         self.fresh: list[Line] = []
         self.fresh_snapshots: list[Snapshot] = []
-        self.predecessor: Ledger | None = None  # whose shelves it takes over
+        self.predecessor: Ledger | None = None  # whose stored values it takes over
 
     @property
     def revision(self) -> str:
@@ -105,14 +105,14 @@ class Ledger:
 
     @property
     def order_book_of(self) -> dict[int, str | None]:
-        """None for a player who must be invited again."""
+        """Each player's order book, by his number. It is None if he must be invited again."""
         books: dict[int | None, str | None] = dict.fromkeys(self.invited)
         books |= {self._owner(key): book for key, book in self._order_books.items()}
         return {number: books[number] for number in self.names.playing if number in books}
 
     @property
     def order_books(self) -> list[str]:
-        """Where they are, whether or not their owners play."""
+        """The locations of all order books, whether or not their owners still play."""
         return [book for book in self._order_books.values() if book]
 
     @property
@@ -121,7 +121,7 @@ class Ledger:
         return [key for key in self._order_books if isinstance(key, str) and not self._owner(key)]
 
     def unaccepted(self, game: Game) -> list[Feature]:
-        """What is newer than the campaign, and ignored. Until the start, the game may change."""
+        """Return the game's features that are newer than the campaign, and so are ignored."""
         newer = (it for it in game.features.values() if it.part.since > self.edition)
         return [feature for feature in newer if feature.slot not in self.settled]
 
@@ -130,7 +130,7 @@ class Ledger:
         return campaign == self.id or campaign in self.forerunners
 
     def answer_in_force(self, slot: Slot) -> Answer:
-        """A setting that is newer than the campaign has had its default all along."""
+        """Return the settled answer. A setting that is newer than the campaign has its default."""
         if settled := self.settled.get(slot):
             return settled.answer
         if slot.step == SETTING:
@@ -138,7 +138,7 @@ class Ledger:
         return ()
 
     def handover(self, former: int, newcomer: Entry) -> Handover:
-        """A name stays his in the rounds that he has played, or that the newcomer is not in."""
+        """Return the last round in which a name that passes to a newcomer means the `former`."""
         steps = self.game.player_steps
         played = (
             slot.round for slot in self.settled if slot.player == former and slot.step in steps
@@ -146,17 +146,17 @@ class Ledger:
         return Handover(former, max([self.game.first_round(newcomer) - 1, *played]))
 
     def numbers_used(self, step: str) -> set[int]:
-        """By players or rulings, undone ones too. A player's is never given to another."""
+        """Return the numbers that players or rulings have had, even those that were undone."""
         if step == PLAYER:
             return set(self._player_numbers)
         return {earlier.slot.nth for earlier in self._history if earlier.slot.step == step}
 
     def history_of(self, slots: Container[Slot]) -> list[Settlement]:
-        """Without what was undone."""
+        """Return every settlement of these slots that has not been undone."""
         return [it for it in self._history if it.slot in slots and self._stands(it)]
 
     def length_at(self, revision: str) -> int:
-        """How much of the present Log a book of that revision has."""
+        """Return how many records of the present Log a book of that revision has."""
         return next((n for n, line in enumerate(self.log, 1) if line.check == revision), 0)
 
     def add(self, record: Record) -> None:
@@ -177,11 +177,12 @@ class Ledger:
         self.restate(accepted)
 
     def restate(self, history: Iterable[Settlement]) -> None:
-        """On a Log that was begun afresh, so that the GM's word can still be taken back."""
+        """Settle these again on a Log that was begun afresh, so that they can still be undone."""
         for slot, settled, act, _line in history:
             self.settle({slot: settled}, act, Act.ACCEPTANCE)
 
     def commit_to(self, secret: str) -> None:
+        """Keep a dice secret, and put its hash on the Log."""
         if secret != self.secret:
             self.add(records.SecretDrawn(secret))
         self.add(records.Commitment(digest(secret)))
@@ -200,7 +201,7 @@ class Ledger:
                 )
 
     def forget_fresh_log(self) -> None:
-        """For a Log that was begun afresh only to come out the same."""
+        """Drop the unsaved public records, for a Log begun afresh that came out the same."""
         self.fresh = [line for line in self.fresh if not line.record.is_public]
 
     def apply(self, line: Line) -> None:

@@ -21,7 +21,7 @@ from sheets_sync.forms.kinds import Stored
 VERSION = 1
 TOO_EARLY = -1  # in place of the opponent meant, for a row that a sync saw before its time
 
-Key = tuple[Slot, int]  # of a question: its slot, and the opponent
+Key = tuple[Slot, int]  # identifies a question: its slot, and the opponent
 
 
 class NewerFormat(Exception):
@@ -29,7 +29,7 @@ class NewerFormat(Exception):
 
 
 class Act(Enum):
-    """What the GM's word was, or that it was the clock's. `undo` can take it back."""
+    """The kind of an act, which is one decision of the GM's or the clock's that can be undone."""
 
     ACCEPTANCE = "acceptance"
     CLOCK = "clock"
@@ -55,7 +55,7 @@ class Public(_Record):
 
 
 class Begun(Public, tag="begun"):
-    """Starts the Log afresh, as every sync does until the first reveal."""
+    """The Log starts afresh, as it does at every sync until the first reveal."""
 
     campaign: str = field(name="id")
     rules: str = field(name="rules")
@@ -63,7 +63,7 @@ class Begun(Public, tag="begun"):
 
 
 class Answered(Public, tag="entry", kw_only=True):
-    """A settled slot."""
+    """A slot was settled."""
 
     round: int = field(name="round", default=0)
     step: str = field(name="step")
@@ -73,13 +73,13 @@ class Answered(Public, tag="entry", kw_only=True):
     against: int = field(name="against", default=0)
     origin: Origin = field(name="origin")
     rows: list[dict[str, Stored]] = field(name="rows")  # without their blank cells
-    act: int = field(name="act", default=0)  # the number of the GM's word, if it came of one
+    act: int = field(name="act", default=0)  # the number of the act that settled it, if any
     by: Act | None = field(name="by", default=None)
     time: datetime | None = field(name="time", default=None)  # if the clock did it
 
 
 class Sealed(Answered, tag="sealed"):
-    """An answer that binds before it is public."""
+    """A slot was settled with an answer that is not public yet."""
 
     is_public = False
 
@@ -103,7 +103,7 @@ class Commitment(Public, tag="commitment"):
 
 
 class SecretShown(Public, tag="secret"):
-    """The dice secret, once the campaign is over."""
+    """The campaign is over, and its dice secret is shown."""
 
     secret: str = field(name="secret")
 
@@ -152,10 +152,10 @@ class TookOver(Private, tag="took-over"):
 
 
 class OpponentMeant(Private, tag="faced"):
-    """Whom a secret order or a full report was written against, until it is settled."""
+    """A secret order or a full report was given against this opponent, and is unsettled."""
 
     slot: Slot = field(name="slot")
-    against: int = field(name="against")  # 0 once the row is gone; -1 if it came too soon
+    against: int = field(name="against")  # 0 once the row is gone; or TOO_EARLY
     digest: str = field(name="digest")  # of the row
 
 
@@ -192,13 +192,13 @@ class Lapsed(Dated, tag="lapsed"):
 
 
 class Heard(Dated, tag="heard"):
-    """These answers are in, but not yet settled."""
+    """These slots have answers that are not settled yet."""
 
     slots: list[Slot] = field(name="slots")
 
 
 class Ticked(Dated, tag="ticked"):
-    """The clock has got this far; or the GM has set it going afresh from here."""
+    """The clock has got this far; or, `afresh`, the GM has restarted it from here."""
 
     afresh: bool = field(name="afresh", default=False)
 
@@ -210,7 +210,7 @@ class Taken(Private, tag="taken"):
 
 
 class Overridden(Private, tag="overridden"):
-    """A slot's rows count for nothing while they stay as they are."""
+    """A slot's rows give way to a page, or to Links only, while they stay as they are."""
 
     slot: Slot = field(name="slot")
     digest: str = field(name="digest")  # empty once they are gone
@@ -223,7 +223,7 @@ class Superseded(Private, tag="superseded"):
 
 
 class Copies(Private, tag="copies"):
-    """A row stands several times, so only a further copy gives a set-aside answer again."""
+    """A row stands this many times, so only a further copy renews a set-aside answer."""
 
     slot: Slot = field(name="slot")
     copies: int = field(name="copies")
@@ -233,12 +233,12 @@ class RoundEnded(Private, tag="standings"):
     """The standings after a round, to compare later replays with."""
 
     round: int = field(name="round")
-    acts: int = field(name="acts")  # how many words the GM had given
+    acts: int = field(name="acts")  # how many acts there had been
     rows: list[list[int | bool | str | None]] = field(name="rows")  # the values in the JSON's order
 
 
 class Seen(Private, tag="seen"):
-    """When To do last changed."""
+    """To do last changed at this time."""
 
     digest: str = field(name="digest")
     time: str = field(name="time")
@@ -295,7 +295,7 @@ def write(record: Record, previous_check: str) -> Line:
 
 
 def read(text: str) -> Line:
-    """Raises NewerFormat, or for what no version wrote a ValueError, LookupError or TypeError."""
+    """Decode a record. One that no version wrote raises ValueError, LookupError or TypeError."""
     data = msgspec.json.decode(text, type=dict)
     if data.pop("v") > VERSION or data["kind"] not in _KINDS:
         raise NewerFormat

@@ -10,11 +10,11 @@ from msgspec import field
 
 from sheets_sync.books.book import Moment, UnreadableCell, Value
 
-SHARED_BOOK = ""  # it may move; an order book goes by its location
+SHARED_BOOK = ""  # its name here, since it may move; an order book goes by its location
 
 
 class Unusual(msgspec.Struct, omit_defaults=True):
-    """A cell that is no plain text or number."""
+    """A stored cell that is neither plain text nor a number."""
 
     moment: str | None = field(name="moment", default=None)  # None for one with nothing to read
 
@@ -33,7 +33,7 @@ class SeenRow(msgspec.Struct, array_like=True):
 
 
 class Kept(msgspec.Struct):
-    """Rows that count in place of those that the book shows for one slot."""
+    """The rows that count for one slot, in place of those that a stale save put back."""
 
     tab: str = field(name="tab")
     slot: tuple[str, ...] = field(name="slot")
@@ -44,11 +44,11 @@ RowsByTab = dict[str, list[SeenRow]]  # by the tab's English name
 
 
 class Snapshot(NamedTuple):
-    """What one sync found in a book whose rows had changed."""
+    """The rows that one sync found in a book, stored whenever they have changed."""
 
     book: str
-    number: int  # the count that it then wrote into the book
-    found_at: int  # the count that the book had
+    number: int  # which the sync then wrote into the book
+    found_at: int  # the snapshot number that the book had
     fingerprint: str  # of the file
     is_written: bool  # false if the write is known to have failed
     packed_rows: bytes

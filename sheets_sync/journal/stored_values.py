@@ -1,4 +1,4 @@
-"""What a campaign file holds besides its history, and may replace or forget."""
+"""Values that a campaign file holds besides its history, and may replace or forget."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class StoredValue(Generic[T]):
-    """One value for each campaign. Its name and its fields' names are stored, and never change."""
+    """A value that each campaign has. Its name and its fields' names must never change."""
 
     name: str
     kind: type[T]

@@ -10,10 +10,12 @@ from sheets_sync.journal.records import Key
 
 
 class Timing(NamedTuple):
+    """The due moment of one question, and what has happened about it."""
+
     given: datetime  # when it got this due moment
     due: datetime
-    terms: str
-    reminded: datetime | None = None  # the last time
+    terms: str  # a digest of the settings that gave it
+    reminded: datetime | None = None  # when the last reminder went out
     lapsed: datetime | None = None  # the last moment that it missed
     is_shown: bool = False  # a moment that never reached the book binds nobody
     is_quiet: bool = True  # nobody has answered anything since it was given, or last missed
@@ -21,13 +23,13 @@ class Timing(NamedTuple):
 
 class Timetable:
     def __init__(self) -> None:
-        self.asked: dict[Key, datetime] = {}  # until it is settled
+        self.asked: dict[Key, datetime] = {}  # when each question opened, until it is settled
         self.timings: dict[Key, Timing] = {}
         self.has_had_deadlines = False
-        self.latest: datetime | None = None  # that the clock has been seen at
+        self.latest: datetime | None = None  # the latest time that any sync has run at
         self.graced: set[Key] = set()
         self.heard: set[Slot] = set()
-        self.missed: defaultdict[int, set[datetime]] = defaultdict(set)  # since each last answered
+        self.missed: defaultdict[int, set[datetime]] = defaultdict(set)  # since his last answer
         self.silent: set[datetime] = set()  # the deadlines in a row with no answer from anybody
 
     @property
@@ -39,7 +41,7 @@ class Timetable:
         match record:
             case records.Opened():
                 self.asked |= dict.fromkeys(record.questions, time)
-                return  # which is noted with no clock set too, and so says nothing of it
+                return  # this is recorded even with no clock set, so `latest` stays
             case records.Timed(due=None):
                 self.timings = {
                     k: it for k, it in self.timings.items() if k not in record.questions
@@ -62,7 +64,7 @@ class Timetable:
         self.latest = max(time, self.latest or time)
 
     def hear(self, slot: Slot) -> None:
-        """A player has answered, by a row of his own."""
+        """Note that a player has answered, which ends his run of missed deadlines (C6)."""
         if slot not in self.heard:
             self.heard.add(slot)
             self.missed.pop(slot.player, None)
@@ -75,6 +77,7 @@ class Timetable:
         self.timings.pop(key, None)
 
     def show(self) -> None:
+        """Note that every due moment has been published, and so binds."""
         self.timings = {key: it._replace(is_shown=True) for key, it in self.timings.items()}
 
     def _lapse(self, record: records.Lapsed) -> None:

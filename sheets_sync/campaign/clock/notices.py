@@ -19,6 +19,7 @@ MOST_MISSED = 2
 def clock_problems(
     ledger: Ledger, replay: Replay, parsed: ParsedInput, now: datetime
 ) -> Iterator[Problem]:
+    """Yield what keeps the clock from running: no zone, a wrong time, or no dates left."""
     deadlines, timetable = ClockSettings(ledger), ledger.timetable
     lists = [setting for setting in (ORDERS_DUE, RESULTS_DUE) if ledger.settings[setting]]
     if lists and not deadlines.zone and TIME_ZONE.slot not in parsed.bad_rows.slots:
@@ -57,6 +58,7 @@ def clock_problems(
 
 
 def clock_notices(ledger: Ledger, replay: Replay, now: datetime) -> Iterator[Problem]:
+    """Yield the news of a pause, a stopped clock, extra time and repeated lateness."""
     deadlines, timetable = ClockSettings(ledger), ledger.timetable
     if not deadlines.are_set or replay.state.finished:
         return

@@ -16,13 +16,15 @@ from sheets_sync.journal.records import Key
 from sheets_sync.journal.timetable import Timing
 
 LEAST_FOR_AN_ORDER = timedelta(hours=20)
-NOTICE = timedelta(hours=24)  # of a reminder
+NOTICE = timedelta(hours=24)  # how long before the due moment a reminder goes out
 
 
 class Terms(NamedTuple):
-    setting: Setting[Fact]  # that lists the moments
+    """The settings by which one kind of question falls due."""
+
+    setting: Setting[Fact]  # the one that lists the deadlines
     schedule: Schedule
-    least: timedelta
+    least: timedelta  # the time that a player must be given
     late: Late
     is_postponed: bool = False
 
@@ -33,7 +35,7 @@ class Terms(NamedTuple):
         return digest(f"{facts}{self.is_postponed}")[:8]
 
     def due(self, now: datetime, old: Timing | None, since: datetime) -> datetime | None:
-        """A moment given on other terms stays if it fits these, unless they allow a sooner one."""
+        """Return the due moment. One shown on older terms stays if it fits and is the sooner."""
         fresh = self.schedule.first_from(now + self.least)
         if not (old and old.is_shown and old.due > now and old.due - since >= self.least):
             return fresh

@@ -1,4 +1,4 @@
-"""Keeping the clock in one sync: C1 and C3 to C6. It says what to record, and adds nothing."""
+"""The clock's work in one sync (C1, C3 to C6). It yields records, which its caller adds."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -52,7 +52,7 @@ def running(ledger: Ledger, transcript: Transcript) -> Iterator[Running]:
 
 
 def openings(ledger: Ledger, transcript: Transcript, now: datetime) -> Iterator[records.Opened]:
-    """Noted with no clock set too. The league may then have no zone, so `now` keeps its offset."""
+    """Yield a record of the questions that are awaited for the first time, clock or no clock."""
     keys = map(key_of, transcript.awaited)
     if new := [key for key in keys if key not in ledger.timetable.asked]:
         yield records.Opened(now, new)
@@ -70,7 +70,7 @@ class Timekeeper:
 
     @property
     def is_held(self) -> bool:
-        """In any doubt of the time or the terms, nobody is closed."""
+        """Whether the time or the terms are in doubt, in which case nobody is closed."""
         settings = self._ledger.game.all_settings.values()
         is_unreadable = any(
             it.is_for_clock and it.slot in self._parsed.bad_rows.slots for it in settings
@@ -80,7 +80,7 @@ class Timekeeper:
         return is_unreadable or is_stopped(timetable) or has_jumped_back(timetable, self.now)
 
     def ticks(self, transcript: Transcript, *, afresh: bool) -> Iterator[records.TimeRecord]:
-        """The time, and who has been heard from. A standing order is no answer (C6)."""
+        """Yield records of the time, and of who has answered. Standing orders don't count (C6)."""
         if not self._deadlines.are_set:
             return
         latest = self._timetable.latest
@@ -93,7 +93,7 @@ class Timekeeper:
             yield records.Heard(self.now, new)
 
     def overdue(self, transcript: Transcript) -> list[Running]:
-        """Those that have missed a moment just now, as far as anybody can tell (C4)."""
+        """Return the questions that have newly missed a deadline, and have no excuse (C4)."""
         if self.is_held:
             return []
         late = [it for it in running(self._ledger, transcript) if self._moment_missed(it)]
@@ -122,7 +122,7 @@ class Timekeeper:
     def word(
         self, overdue: Iterable[Running], transcript: Transcript, dry_run: bool
     ) -> Intervention:
-        """What it closes and postpones, as one act."""
+        """Return all that the clock closes and postpones, as one act."""
         closed: dict[Slot, Settled] = {}
         postponed: dict[Slot, Settled] = {}
         words = {(s.round, s.player): {s: it} for s, it in transcript.postponable.items()}
@@ -145,7 +145,7 @@ class Timekeeper:
     def timings(
         self, transcript: Transcript, reopened: Sequence[Settlement]
     ) -> Iterator[records.Timed]:
-        """Due moments for what has opened or has other terms, and none for what is not open."""
+        """Yield due moments for questions that are new or have new terms; drop those not open."""
         timetable, new = self._timetable, list[tuple[tuple[datetime | None, str], OpenQuestion]]()
         # Nobody's time is counted from a present that has gone back.
         now = max(self.now, timetable.latest or self.now)
@@ -169,7 +169,7 @@ class Timekeeper:
             yield records.Timed(now, due, digest, keys)
 
     def grace(self, transcript: Transcript) -> Iterator[records.Timed]:
-        """Until the next moment, for those who could not reach their pages (C4)."""
+        """Yield a later due moment for players who could not reach their pages (C4)."""
         graced = filter(self._gets_grace, running(self._ledger, transcript))
         new = (
             ((it.terms.schedule.first_after(self.now), it.terms.digest), it.open) for it in graced
@@ -208,7 +208,7 @@ class Timekeeper:
 
 
 def next_call(ledger: Ledger, transcript: Transcript, now: datetime) -> datetime | None:
-    """When a sync will next find something for the clock to do."""
+    """Return when a sync will next find something for the clock to do."""
     times: list[datetime | None] = []
     for _open, terms, timing in running(ledger, transcript):
         times += reminder_time(timing), timing.due

@@ -1,4 +1,4 @@
-"""Changes: rows that differ from what is settled."""
+"""Changes: answers that differ from what is settled, and wait for the GM."""
 
 import json
 from collections import Counter
@@ -39,7 +39,7 @@ class Change:
 
     @property
     def is_repeat(self) -> bool:
-        """An answer that was set aside, offered again as it was."""
+        """Whether it offers a set-aside answer again, just as it was."""
         return all(edit.old == edit.new.answer for edit in self.edits)
 
     @property
@@ -48,7 +48,7 @@ class Change:
 
 
 def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> list[Change]:
-    """One change for each decision that the GM has to make."""
+    """Group the edits into one change for each decision that the GM has to make."""
     together: dict[Hashable, list[Edit]] = {}
     for edit in edits:
         together.setdefault(_decision(ledger, edit, parsed), []).append(edit)
@@ -56,7 +56,7 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
     in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
     for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
         content = _content(ledger, row)
-        # Equal rulings all apply, so each needs an id of its own, which outlasts the others' turn.
+        # Equal rulings all apply, so each needs an id of its own, whatever becomes of the rest.
         seen[content] += 1
         alike = 0 if row[0].old else in_force[row[0].new]
         place, told = _cell(ledger, row[0], parsed), []
@@ -70,7 +70,7 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
 
 
 def without_cells(ledger: Ledger, change: Change) -> Wording:
-    """For a player, in whose book its rows may not be."""
+    """Return the change's message for a player, without cells that may be in another's book."""
     return Joined(" ", *(_message(ledger, edit) for edit in change.edits))
 
 
@@ -79,7 +79,7 @@ def edits_digest(ledger: Ledger, edits: Sequence[Edit]) -> str:
 
 
 def _decision(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
-    """What edits share that are decided together: a row, a game, or a name that is passed on."""
+    """Return a key that edits share if they are decided together: a row, a game or a name."""
     slot, form = edit.slot, ledger.game.form_of.get(edit.source.step)
     if form and form.by_players and not form.is_secret and edit.new.against:
         return slot.round, edit.source.step, frozenset([slot.player, edit.new.against])
@@ -89,7 +89,7 @@ def _decision(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
 
 
 def _rejected_apart(ledger: Ledger, edits: list[Edit]) -> list[list[Edit]]:
-    """One player's correction must not bring back his opponent's that was rejected."""
+    """Split a game's edits if one player's were rejected, so that those don't come back."""
     each: dict[int, list[Edit]] = {}
     for edit in edits:
         each.setdefault(edit.source.player, []).append(edit)
@@ -106,6 +106,7 @@ def _row_of(edit: Edit, parsed: ParsedInput) -> Hashable:
 
 
 def _handover(ledger: Ledger, edits: Sequence[Edit]) -> Wording | None:
+    """Return a note on whose rows are whose, if a newcomer takes a renamed player's name."""
     if edits[0].slot.step != PLAYER or len(edits) < 2:
         return None
     last = ledger.handover(edits[0].slot.nth, edits[1].new.answer[0]).last_round
@@ -119,7 +120,7 @@ def _handover(ledger: Ledger, edits: Sequence[Edit]) -> Wording | None:
 
 
 def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
-    """A new name and a newcomer under the old one may look just like this."""
+    """Return a warning if a newcomer may really be a renamed player, whose name was taken."""
     if edit.slot.step != PLAYER or edit.old:
         return None
     new = name_of(edit.new.answer[0])
@@ -132,7 +133,7 @@ def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
 
 
 def _digest(content: str, nth: int) -> str:
-    """Of the `nth` change that has this content."""
+    """Return the digest of the `nth` change that has this content."""
     return digest(f"{content}{nth}")
 
 

@@ -14,16 +14,16 @@ from sheets_sync.locale import Joined, Wording, _
 
 
 class Intervention(NamedTuple):
-    """What one word of the GM's or the clock's settles, and what the GM is told of it."""
+    """What one act of the GM or the clock settles, and what the GM is told of it."""
 
     act: Act
     answers: dict[Slot, Settled]
     remarks: list[Wording]
-    time: datetime | None = None  # the clock's
+    time: datetime | None = None  # if the clock did it
 
 
 def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
-    """Defaults for those awaited now, and for nobody whom that brings up next."""
+    """Give defaults to those who are awaited now, and not to those who come up next."""
     named = [player_number(ledger.context, name) for name in request.close_for]
     hit: list[OpenQuestion] = []
     remarks: list[Wording] = []
@@ -81,7 +81,7 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
 def _confirmed(
     ledger: Ledger, transcript: Transcript, hit: Sequence[OpenQuestion], request: SyncRequest
 ) -> Sequence[OpenQuestion]:
-    """A GM at a terminal is shown each round, and no more is closed than he agreed to."""
+    """Return the questions that the GM agrees to close. At a terminal he is asked by round."""
     if request.word is None:
         if request.prompt and hit:
             raise DecisionNeeded
@@ -104,7 +104,7 @@ def _answers(questions: Iterable[OpenQuestion]) -> dict[Slot, Settled]:
 def _played_already(
     ledger: Ledger, transcript: Transcript, answers: Mapping[Slot, Settled]
 ) -> Iterator[Wording]:
-    """A game that was played without typed orders would be scored by the default ones."""
+    """Warn of each default order that would score a game which has a result already."""
     early = (n.slot for n in transcript.notices if n.fault.code == "result-without-orders")
     reported = {(slot.round, slot.player) for slot in early}
     for slot, settled in answers.items():

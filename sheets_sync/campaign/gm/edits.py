@@ -15,7 +15,7 @@ from sheets_sync.journal.ledger import Ledger
 
 
 def gm_edits(ledger: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:
-    """Rows that are gone are no change."""
+    """Yield an edit for each row that is new or differs. A row that is gone is none."""
     numbered: dict[Step, dict[Slot, Answer]] = {}
     for slot, answer in typed.items():
         step = ledger.game.steps[slot.step]
@@ -31,7 +31,7 @@ def gm_edits(ledger: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:
 def uncovered_remarks(
     ledger: Ledger, typed: Mapping[Slot, Answer], accepted: Sequence[Feature]
 ) -> dict[Slot, Settled]:
-    """Settled rows, with the remarks that stand beside them in columns just accepted."""
+    """Return the settled rows, filled in from the columns of remarks that were just accepted."""
     remarks: dict[Step, list[str]] = {}
     for form, part in accepted:
         if isinstance(part, Column) and part.is_remark:
@@ -92,11 +92,11 @@ def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) ->
 def renamed_for_a_namesake(
     game: Game, before: Sequence[Entry], now: Sequence[Entry]
 ) -> dict[str, str]:
-    """Players who got a new name while a newcomer got their old one, by folded names.
+    """Map old names to new, folded, for players renamed while a newcomer took the old name.
 
     That looks like a newcomer under the new name, unless the row with the old name has a later
-    first round, has lost cells that the new name has kept, or was added at the bottom while the
-    new name took the old one's place.
+    first round, has lost cells that the new name has kept, or was added at the bottom while the new
+    name took the old one's place.
     """
     was, listed = _names(before), _names(now)
     if set(listed) <= set(was):

@@ -51,7 +51,7 @@ class Effects:
         return any(new.other and new not in was.problems for new in now.problems)
 
     def _rewind(self, *, with_cure: bool) -> Wording | None:
-        """How far back the campaign would go, and the rulings that would spare that."""
+        """Return a warning if the campaign would go back, with the rulings that avoid that."""
         before, after = self._before.state, self._after.state
         if after.round >= before.round:
             return None
@@ -81,7 +81,7 @@ class Effects:
                 yield open.slot
 
     def _rulings(self) -> Iterator[tuple[str, Wording, int | str]]:
-        """The difference that it makes, as far as both versions get with the same answers."""
+        """Yield the rulings that would make the same difference to the standings as the change."""
         used = self._after.transcript.used
         settled = self._ledger.settled.items()
         common = {slot: it for slot, it in settled if slot in used or not slot.round}

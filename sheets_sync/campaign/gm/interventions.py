@@ -1,4 +1,4 @@
-"""The GM's word on a battle under way: upholding (B24), postponing (B23) and closing."""
+"""The GM's decisions on a battle under way: upholding (B24), postponing (B23) and closing."""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from sheets_sync.locale import Joined, Phrase, Wording, _
 def interventions(
     request: SyncRequest,
 ) -> Iterator[Callable[[Ledger, Transcript], Intervention]]:
-    """Each is taken on what the one before has left, and is undone by itself."""
+    """Yield the requested ones. Each acts on what the one before left, and is undone alone."""
     if request.uphold:
         yield partial(_uphold, request)
     if request.postpone:

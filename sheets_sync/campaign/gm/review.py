@@ -1,4 +1,4 @@
-"""The GM's word in one sync: on changes, by flag or at a prompt, and to take one back."""
+"""The GM's decisions in one sync: accepting and rejecting changes, and undoing an act."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -27,9 +27,9 @@ class Review:
         self.pending: list[Change] = []
         self.accepted: list[Change] = []
         self.rejected: list[Change] = []
-        self.act = 0
-        self.reopened: list[Settlement] = []  # of what the clock had settled
-        self.outcome: Replay | None = None  # of closing, postponing or upholding, as rehearsed
+        self.act = 0  # the number of the act in which changes are accepted
+        self.reopened: list[Settlement] = []  # what the clock had settled, if that is undone
+        self.outcome: Replay | None = None  # the preview of closing, postponing or upholding
         self._previewed: list[object] = [ledger.revision]
         self._undone: list[Wording] = []
         self._shown: set[str] = set()
@@ -49,7 +49,7 @@ class Review:
         self._undone.append(said.fill({"what": Joined("; ", *told)}))
 
     def take_gm_rows(self, typed: Mapping[Slot, Answer], parsed: ParsedInput) -> None:
-        """Until the start they count as they are. From then on, any player may have typed them."""
+        """Settle the rows before the start. After it they are changes: anybody can type them."""
         ledger = self.ledger
         if ledger.started:
             accepted = [slot for change in self.accepted for slot in change.answers]
@@ -66,7 +66,7 @@ class Review:
         self.leave_pending(changes_of(self.ledger, gm_edits(self.ledger, typed), parsed))
 
     def consider(self, changes: Sequence[Change]) -> bool:
-        """Take the GM's word on these. True if he accepted any."""
+        """Carry out the GM's decisions on these changes. Return whether he accepted any."""
         earlier = len(self.accepted)
         for change in changes:
             word = self._word_on(change, corrected=earlier > 0)
@@ -100,7 +100,7 @@ class Review:
 
     @property
     def preview_digest(self) -> str:
-        """A digest of what the GM's word does, and of the Log that it finds."""
+        """A digest of what the GM's decisions do, and of the Log that they start from."""
         return digest(
             repr([self._previewed, [it.digest for it in (*self.accepted, *self.rejected)]])
         )
@@ -132,6 +132,7 @@ class Review:
             raise SyncError("unknown-change", message)
 
     def _word_on(self, change: Change, corrected: bool) -> bool | None:
+        """Return True to accept, False to reject, or None to leave the change waiting."""
         request = self.request
         if change.id in request.reject or change.id in request.accept:
             return change.id not in request.reject
@@ -159,6 +160,6 @@ class Review:
             self.rejected.append(change)
 
     def _warned(self, change: Change, nth: int) -> Change:
-        """The warnings cost two replays, so of a flood of changes only the first get one."""
+        """Add the change's warnings. They cost two replays, so only the first few get them."""
         warnings = Effects(self.ledger, change.answers).warnings() if nth < MOST_WARNED else []
         return replace(change, message=Joined(" ", change.message, *warnings))

@@ -1,4 +1,4 @@
-"""Understanding the rows of the shared book and the order books, once the players are known.
+"""Parsing the rows of the shared book and the order books, once the players are known.
 
 A bad row or book holds up only what depends on it.
 """
@@ -45,7 +45,7 @@ def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) 
 
 
 def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review: Review) -> None:
-    """The GM's decrees go to the ledger, and the other rows to the rules."""
+    """Parse the tabs that are not set-up. Rulings and dice go straight to the GM's review."""
     game = ledger.game
     for form in game.all_forms:
         if slip := book.misspelt.get(form):
@@ -64,7 +64,7 @@ def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review
 
 
 def note_what_is_not_read(ledger: Ledger, parsed: ParsedInput) -> None:
-    """Last of all, since what this sync settles may end it."""
+    """Report ownerless order books and ignored rows. Call it last: play may end the cause."""
     for name in ledger.orphans:
         message = _(
             "The order book made for {player} is not read, since no player has that name "

@@ -17,7 +17,7 @@ def take_invitations(ledger: Ledger, request: SyncRequest) -> None:
 
 
 def keep_order_books_from_namesakes(ledger: Ledger) -> None:
-    """Until the start they go by name, which a renamed player may have left to a newcomer."""
+    """Keep a renamed player's order book his. Until the start it goes by name alone."""
     for bearer, book in ledger.order_book_of.items():
         owner = ledger.former_names.number(ledger.names[bearer])
         if book and owner and owner != bearer and owner in ledger.names.playing:

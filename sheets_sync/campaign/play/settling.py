@@ -50,7 +50,7 @@ def play_on(
 
 
 class _Play:
-    """The replays of one sync. Each word that settles something calls for another."""
+    """The replays of one sync. Each decision that settles something calls for another."""
 
     def __init__(
         self, ledger: Ledger, submissions: Submissions, parsed: ParsedInput, review: Review
@@ -67,7 +67,7 @@ class _Play:
         return self.replay.transcript
 
     def hear_the_gm(self) -> None:
-        """On changes first, and then on closing, postponing and upholding."""
+        """Carry out the GM's decisions on changes, and then to uphold, postpone and close."""
         while self._review.consider(self._changes()):
             self._play()
         self._review.check_ids()
@@ -93,7 +93,7 @@ class _Play:
             self._keep()
 
     def finish(self) -> None:
-        """What a correction settles anew can bear on the rest. The next sync must find no more."""
+        """Replay once more after a correction, so that the next sync finds nothing to settle."""
         is_corrected = self.transcript.edits or self._review.accepted
         if self._has_displaced or (self.transcript.settled and is_corrected):
             self._play()
@@ -108,12 +108,13 @@ class _Play:
         )
 
     def _rehearsed(self, word: Intervention) -> Replay:
-        """What it would lead to, short of a reveal or a die."""
+        """Return what an intervention would lead to, short of a reveal or a die."""
         past = self._ledger.past
         settled = {**past.settled, **word.answers}
         return self._ledger.game.replay(past._replace(settled=settled), self._submissions)
 
     def _keep(self) -> None:
+        """Add to the ledger what the last replay settled."""
         new = self.transcript.settled.items()
         self._has_displaced |= any(_displaces(self._ledger, slot, it) for slot, it in new)
         _settle(self._ledger, self.replay, self._secret, self._review.act)
@@ -157,7 +158,7 @@ def _displaces(ledger: Ledger, slot: Slot, new: Settled) -> bool:
 
 
 def _compare_rounds(ledger: Ledger, replay: Replay) -> list[Wording]:
-    """Keep each finished round's standings, and say if they moved without the GM's word."""
+    """Store each finished round's standings, and say if they moved with no act of the GM's."""
     remarks: list[Wording] = []
     for round, standings in enumerate(replay.position.by_round[1:], start=1):
         rows = [list(standing_json(standing).values()) for standing in standings]

@@ -27,13 +27,13 @@ from sheets_sync.locale import _, speak
 
 
 def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> ParsedInput:
-    """A fault in any of them stops the sync, unless it is in a setting that is not played."""
+    """Parse and settle them. A fault stops the sync, unless it is in a setting not played by."""
     # Until the start each sync begins the ledger again, so what must outlast that is taken first.
     slots = (setting.slot for setting in game.all_settings.values())
     in_force = {slot: ledger.settled[slot].answer for slot in slots if slot in ledger.settled}
     former = ledger.entrants if ledger.settled and ledger.game is game else []
     for_clock = {setting.slot for setting in game.all_settings.values() if setting.is_for_clock}
-    # Any player could move a deadline, so once one is out they need the GM's word from the first.
+    # Any player could move a deadline, so once one is shown, edits need the GM's acceptance.
     is_timed = ledger.timetable.has_had_deadlines and ledger.game is game
     terms_so_far = ledger.history_of(for_clock) if is_timed else None
     _begin_or_go_on(ledger, game)
@@ -64,7 +64,7 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
 
 
 def check_setup(ledger: Ledger, parsed: ParsedInput) -> None:
-    """Once the rulings are in, since those of round 0 are a part of the start."""
+    """Refuse a set-up that can't be played. The rulings of round 0 must be in by now."""
     if problems := list(_setup_problems(ledger, parsed)):
         raise unusable(problems)
 
@@ -91,7 +91,7 @@ def _read_setup(
     settings: Sequence[Setting[Fact]],
     in_force: Mapping[Slot, Answer],
 ) -> tuple[ParsedInput, list[Problem]]:
-    """With the problems that are too mild to stop the sync."""
+    """Return the parsed set-up, and the problems that are too mild to stop the sync."""
     game = ledger.game
     parsed = ParsedInput(notices=[it for tab in book.tabs[common.SETUP] for it in tab.notices])
     mild = read_settings(book.rows(common.SETUP), settings, in_force, parsed)
@@ -109,7 +109,7 @@ def _read_setup(
 def _settle_settings(
     ledger: Ledger, settings: Sequence[Setting[Fact]], typed: Mapping[Slot, Answer]
 ) -> None:
-    """At the start every one, so that no later default changes it; from then on the free ones."""
+    """Settle all at the start, so that no later default alters them; then only free ones."""
     for setting in settings:
         old = ledger.answer_in_force(setting.slot)
         new = typed.get(setting.slot, old)
@@ -121,7 +121,7 @@ def _settle_settings(
 def _with_permanent_numbers(
     ledger: Ledger, before: Sequence[Entry], typed: Mapping[Slot, Answer]
 ) -> dict[Slot, Settled]:
-    """A player keeps his number while rows come, go and move, and under a new name in his row."""
+    """Number the players. One keeps his number by his name, or by his row if he was renamed."""
     entrants = [answer for slot, answer in typed.items() if slot.step == PLAYER]
     names = [fold(name_of(answer[0])) for answer in entrants]
     renamed = renamed_for_a_namesake(ledger.game, before, [answer[0] for answer in entrants])
@@ -138,7 +138,7 @@ def _with_permanent_numbers(
 
 
 def _with_sides_as_first_spelt(ledger: Ledger, typed: Mapping[Slot, Answer]) -> dict[Slot, Answer]:
-    """A phone's full stop makes no new side, unless the campaign already has the two."""
+    """Give each side one spelling, so that a phone's added full stop makes no new side."""
     step, sides = ledger.game.steps[PLAYER], dict[str, str]()
     settled = {fold(str(step.values(entrant)["side"])) for entrant in ledger.entrants}
     stops = ".,;" if len({side.rstrip(".,;") for side in settled}) == len(settled) else ""
@@ -174,7 +174,7 @@ def _namesakes(parsed: ParsedInput) -> Iterator[Problem]:
 
 
 def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
-    """Deleting his row is the obvious way to drop a player, and it does nothing."""
+    """Yield a notice of players whose rows were deleted, since that does not drop them."""
     renamed = {s.nth for change in review.pending for s in change.answers if s.step == PLAYER}
     listed = renamed | set(map(ledger.names.number, ledger.names.typed))
     if gone := [name for number, name in ledger.names.playing.items() if number not in listed]:

@@ -1,4 +1,4 @@
-"""What the GM can give his word on now. It holds nothing that the league may not see."""
+"""What the GM can decide now. It holds nothing that the league may not see."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -16,19 +16,19 @@ from sheets_sync.locale import Joined, Wording
 
 
 class Wait(NamedTuple):
-    """Those who are awaited for one step of one battle; or one player, if it is for no battle."""
+    """The players who are awaited for one step of one battle, or one player with no battle."""
 
     title: Wording
     round: int
     asked: Sequence[QuestionView]
-    closing: Closing | None  # if it can be closed
+    closing: Closing | None  # None if it can't be closed
     can_postpone: bool
 
 
 class Agenda(NamedTuple):
-    effects: Mapping[str, Sequence[Wording]]  # of each change on the table, by its id
+    effects: Mapping[str, Sequence[Wording]]  # on the standings, by each change's id
     waits: Sequence[Wait]  # the longest first
-    last_word: Wording | None  # that can be taken back
+    last_word: Wording | None  # what `undo` would take back
 
 
 def agenda(ledger: Ledger, transcript: Transcript, changes: Sequence[Change], view: View) -> Agenda:

@@ -49,7 +49,7 @@ def log_lines(ledger: Ledger, transcript: Transcript) -> Iterator[LogLine]:
 
 
 def _events_by_line(ledger: Ledger, transcript: Transcript) -> dict[int, list[Event]]:
-    """Each event goes under the last record that it follows from, so the Log only grows."""
+    """Put each event under the last record that it follows from, so the Log only grows."""
     events: dict[int, list[Event]] = defaultdict(list)
     latest: dict[int, int] = defaultdict(int)  # by player; the GM's entries concern everybody
     for item in transcript.trail:

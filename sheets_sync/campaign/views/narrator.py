@@ -16,7 +16,7 @@ from sheets_sync.locale import Joined, Wording, _
 
 
 class Narration(NamedTuple):
-    """For all audiences together."""
+    """All that there is to say, before it is filtered for an audience."""
 
     problems: list[Problem]
     notices: list[Problem]
@@ -39,7 +39,7 @@ def narrate(ledger: Ledger, transcript: Transcript, parsed: ParsedInput) -> Narr
 
 
 def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str) -> Place | None:
-    """The cell of a settled slot. A numbered row is looked for, since it may have moved."""
+    """Return the cell of a settled slot. A numbered row is looked for: it may have moved."""
     if identity := ledger.game.steps[slot.step].identity:
         wanted = identity(ledger.settled[slot].answer[0])
         rows = parsed.answers.items()
@@ -55,7 +55,7 @@ class _Narrator:
         self._live = transcript.used | {open.slot for open in transcript.questions}
 
     def worth_telling(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """An answer from a page that has lost its question can't be cleared, as a row can."""
+        """Leave out faults in pages' answers that have lost their question: none can be cleared."""
         for finding in findings:
             slot = finding.slot
             if (
@@ -127,6 +127,7 @@ class _Narrator:
             yield Problem("dice-seed", message)
 
     def intelligence(self, transcript: Transcript) -> Iterator[Problem]:
+        """Yield what scouts have learnt (F15), for the winner alone if the order was private."""
         owners, inbox = self.parsed.order_book_owners, self.ledger.inbox
         for event in (event for event in transcript.events if event.audience):
             news = describe.event_text(self.ledger, event)
@@ -143,9 +144,9 @@ class _Narrator:
                 yield Problem("intelligence", message)
 
     def _tells_a_secret(self, event: Event) -> bool:
-        """Else the order that it tells of was typed in the shared book, on trust.
+        """Whether the event tells of an order that was given in an order book or on a page.
 
-        No row typed since, by anybody, makes an order public that was sealed from a page.
+        A row typed since, by anybody, does not make an order public that was sealed from a page.
         """
         from_pages = self.ledger.inbox.slots(self.game)
         return not self.parsed.order_book_owners.isdisjoint(event.about) or any(

@@ -1,4 +1,4 @@
-"""What a player should know of his own campaign: what befell him, and which rows were read."""
+"""What a player should know of his own campaign: what happened to him, and which rows were read."""
 
 import math
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
 
 
 def receipts(ledger: Ledger, replay: Replay) -> Iterator[Note]:
-    """In an order book each is quoted. The shared book may be read by all, but is not read out."""
+    """Yield a note for each row that was read. Only an order book's rows are quoted."""
     submissions = replay.transcript.submissions
     for slot, fate in _rows_read(ledger, replay):
         name, title = (
@@ -80,7 +80,7 @@ COUNTS, IS_IN, IS_AHEAD = _("(settled)"), _("(in)"), _("(read when its step come
 
 
 def _rows_read(ledger: Ledger, replay: Replay) -> Iterator[tuple[Slot, Wording | None]]:
-    """The players' rows that count or may come to. Those with a fault are told of elsewhere."""
+    """Yield the players' rows that count or may come to, with their state. Faulty ones don't."""
     transcript, forms = replay.transcript, ledger.game.form_of
     statuses = {
         slot: it.status

@@ -1,6 +1,6 @@
-"""What one audience may see of a campaign. All output is made from one of these.
+"""What one audience may see of a campaign.
 
-It is plain values throughout, so that no template can reach a secret by a slip.
+A view is plain values throughout, so that no template can reach a secret by mistake.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -52,7 +52,7 @@ def by_step(
     questions: Iterable[QuestionView],
     when: Callable[[QuestionView], Showable] = lambda asked: asked.deadline,
 ) -> dict[str, list[str]]:
-    """Such as {"Round 2, order (due Friday 8 January, 20:00)": ["Ola", "Jan"]}."""
+    """Group the names, as in {"Round 2, order (due Friday 8 January, 20:00)": ["Ola"]}."""
     names: dict[str, dict[str, None]] = {}
     for asked in questions:
         step = f"{asked.step} ({when(asked)})" if asked.due else str(asked.step)
@@ -70,6 +70,8 @@ class Note(NamedTuple):
 
 
 class Version(NamedTuple):
+    """One player's account of a disputed battle."""
+
     player: str
     text: Wording
     place: Place | None
@@ -82,7 +84,7 @@ class Disputed(NamedTuple):
     title: Wording
     versions: Sequence[Version]
     outlook: Wording  # what counts meanwhile, and how it ends
-    problem: Problem  # which is among the view's problems too
+    problem: Problem  # it is among the view's problems too
 
 
 class PendingChange(NamedTuple):
@@ -100,7 +102,7 @@ class LogLine(NamedTuple):
     rule: str
     sentence: Wording
     record: str | None  # an event has none
-    is_play: bool  # rather than book-keeping
+    is_play: bool  # it tells of play, rather than book-keeping
 
 
 class View(NamedTuple):
@@ -113,13 +115,13 @@ class View(NamedTuple):
     has_clock: bool
     now: datetime  # in the league's zone, if it has one
     position: Position
-    numbers: Mapping[str, int]  # the players' permanent ones, by name
-    discord_ids: Mapping[str, str]  # likewise
+    numbers: Mapping[str, int]  # the players' permanent numbers, by name
+    discord_ids: Mapping[str, str]  # by name
     log: Sequence[LogLine]
-    awaited: Sequence[QuestionView]  # of everybody
-    optional: Sequence[QuestionView]  # likewise
-    questions: Sequence[QuestionView]  # all his own that are open, awaited or not
-    # A player's view has only what concerns him of these.
+    awaited: Sequence[QuestionView]  # everybody's
+    optional: Sequence[QuestionView]  # everybody's
+    questions: Sequence[QuestionView]  # all the player's own open ones, awaited or not
+    # Of these, a player's view has only what concerns him.
     news: Sequence[Note]
     receipts: Sequence[Note]  # for the rows that were read
     disputes: Sequence[Disputed]
@@ -133,11 +135,11 @@ class View(NamedTuple):
     held_back: bool  # a dry run stopped short of a reveal or a roll
 
     def rounds_played(self) -> list[int]:
-        """The round of each answer in play, in the Log's order. A bye comes before its round."""
+        """Return the round of each answer in play, in the Log's order."""
         return [line.round for line in self.log if line.is_play and line.record]
 
     def awaited_longest(self) -> list[tuple[date, list[str]]]:
-        """Who has held things up since which day, the earliest first."""
+        """Return who has been awaited since which day, the earliest first."""
         since: dict[str, date] = {}
         for asked in self.awaited:
             if asked.since and not asked.is_postponed:
