@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from sheets_sync.base.file_names import file_stem
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
@@ -62,14 +63,17 @@ def invite(
 
 
 def files_for_all(ledger: Ledger, folder: Path) -> list[Invitation]:
-    """For every player who has no order book yet."""
+    """Name a workbook in the folder for every player who has no order book yet."""
     books = {
         n: it for n, it in ledger.order_book_of.items() if it and (is_link(it) or Path(it).exists())
     }
-    invitations, taken = [], {fold(Path(book).name) for book in books.values()}
+    taken = {fold(Path(book).name) for book in books.values()}
+    ending = f"-{str(words.ORDERS).lower()}.xlsx"
+    invitations = []
     for number, name in ledger.names.playing.items():
         if number not in books:
-            stem, ending = "-".join(re.findall(r"\w+", name)), f"-{str(words.ORDERS).lower()}.xlsx"
+            # After `adopt`, a player's book is found again by this name, so it must not change.
+            stem = file_stem("-".join(re.findall(r"\w+", name)))
             if not stem or fold(stem + ending) in taken:
                 stem += f"-{number}"
             taken.add(fold(stem + ending))

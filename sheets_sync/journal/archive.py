@@ -3,12 +3,13 @@
 import io
 import re
 import zipfile
-from pathlib import PurePath
+from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
 import msgspec
 
 from sheets_sync.base import limits
+from sheets_sync.base.file_names import file_stem
 from sheets_sync.base.paths import caseless
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import DAMAGE
@@ -17,20 +18,17 @@ from sheets_sync.locale import _
 
 FORMAT = 1
 CONTENTS, CAMPAIGN = "backup.json", "campaign.sqlite"
-# Apart, since whoever shares a folder can read all that is in it.
+# The books are in two folders, since whoever shares a folder can read all that is in it.
 SHARED, PRIVATE = "shared", "private"
-_UNFIT = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^[. ]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # on Windows
-_LONGEST_STEM = 160  # bytes
 
 
 class Version(msgspec.Struct):
-    format: int
+    format: int  # the one field of backup.json that every later format has too
 
 
 class Contents(Version):
     campaign: str
-    book: str  # its name in the zip, or a link
+    book: str  # the shared book's name in the zip, or its link
     order_books: dict[str, str]  # names in the zip, by where the campaign file has them
 
 
@@ -41,11 +39,10 @@ class Archive(NamedTuple):
 
 
 def entry_name(folder: str, name: str) -> str:
-    """One that every system can give to a file."""
-    path = PurePath(_UNFIT.sub("_", name))
-    stem = path.stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+    """Return a book's path within a backup, with a file name that every system allows."""
+    path = PurePosixPath(name)
     suffix = path.suffix if path.suffix.lower() in SUFFIXES else SUFFIXES[0]
-    return f"{folder}/{'_' + stem[:-1] if _DEVICE.match(stem) else stem}{suffix}"
+    return f"{folder}/{file_stem(path.stem) or '_'}{suffix}"
 
 
 def pack(archive: Archive) -> bytes:
@@ -59,6 +56,7 @@ def pack(archive: Archive) -> bytes:
 
 
 def unpack(source: IO[bytes]) -> Archive:
+    """Read a backup, and give its books names that are safe to put into a path."""
     try:
         with zipfile.ZipFile(source) as package:
             _check_sizes({entry.filename: entry.file_size for entry in package.infolist()})
@@ -67,10 +65,11 @@ def unpack(source: IO[bytes]) -> Archive:
                 message = _("This backup is from a newer sheets-sync. Upgrade the tool.")
                 raise SyncError("newer-format", message)
             contents = msgspec.json.decode(text, type=Contents)
-            books = _checked_books(contents, package.namelist())
-            return Archive(
-                contents, _read(package, CAMPAIGN), {n: _read(package, n) for n in books}
-            )
+            names = _safe_names(contents, package.namelist())
+            contents.book = names.get(contents.book, contents.book)
+            contents.order_books = {at: names[name] for at, name in contents.order_books.items()}
+            books = {safe: _read(package, name) for name, safe in names.items()}
+            return Archive(contents, _read(package, CAMPAIGN), books)
     except (*DAMAGE, msgspec.DecodeError) as error:
         raise damaged() from error
 
@@ -85,20 +84,21 @@ def damaged() -> SyncError:
     return SyncError("bad-backup", message)
 
 
-def _checked_books(contents: Contents, names: list[str]) -> list[str]:
-    """Each name goes into a path, so it must be just what `entry_name` would have made it."""
-    places = [(PRIVATE, name) for name in contents.order_books.values()]
+def _safe_names(contents: Contents, entries: list[str]) -> dict[str, str]:
+    """Return a safe name for each book's entry. Refuse entries that no backup would have."""
+    books = [(PRIVATE, name) for name in contents.order_books.values()]
     if not contents.book.startswith("https://"):
-        places.append((SHARED, contents.book))
-    books = [name for _folder, name in places]
+        books.append((SHARED, contents.book))
+    safe = {name: entry_name(folder, name) for folder, name in books}
     if (
         not re.fullmatch("[0-9a-f]{8}", contents.campaign)
-        or sorted(names) != sorted([CONTENTS, CAMPAIGN, *books])
-        or len(set(map(caseless, names))) < len(names)
-        or any(name != entry_name(at, name.partition("/")[2]) for at, name in places)
+        or sorted(entries) != sorted([CONTENTS, CAMPAIGN, *safe])
+        or len(set(map(caseless, safe.values()))) < len(books)
+        or not all(re.fullmatch(rf"{folder}/[^/\\]+", name) for folder, name in books)
+        or not all(name.lower().endswith(SUFFIXES) for name in safe)
     ):
         raise damaged()
-    return books
+    return safe
 
 
 def _check_sizes(sizes: dict[str, int]) -> None:
@@ -115,7 +115,7 @@ def _check_sizes(sizes: dict[str, int]) -> None:
 
 
 def _read(package: zipfile.ZipFile, name: str) -> bytes:
-    """No more than the size that it declares, which zipfile can't promise of other methods."""
+    """Read an entry, up to its declared size. zipfile holds to that for two methods only."""
     entry = package.getinfo(name)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise damaged()

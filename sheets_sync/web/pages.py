@@ -73,9 +73,9 @@ def render(template: str, **facts: object) -> Page:
 
 
 def reply(page: Page, status: int = 200) -> Response:
-    if status != 200:
-        return Response(page.html, status)
-    is_known = request.if_none_match.contains_weak(page.stamp)
-    response = Response(status=304) if is_known else Response(page.html)
-    response.set_etag(page.stamp)
+    """Send the page, or 304 if the browser has it already. A refusal is always sent whole."""
+    response = Response(page.html, status)
+    if status == 200:
+        response.set_etag(page.stamp)
+        response.make_conditional(request)
     return response

@@ -1,7 +1,6 @@
 """Choosing a place on the GM's computer. A browser can't name one, so the console lists them."""
 
 import os
-import re
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import NamedTuple
 
 from platformdirs import user_documents_path
 
+from sheets_sync.base import limits
+from sheets_sync.base.file_names import file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel import files
 from sheets_sync.locale import _
@@ -57,7 +58,7 @@ def require_absolute(folder: Path) -> Path:
 
 
 def named(folder: Path, name: str) -> Path:
-    stem = re.sub(r"[^\w -]+", " ", name)[:60].strip() or "league"
+    stem = file_stem(name[: limits.NAME_LENGTH]) or "league"
     return require_absolute(folder) / f"{stem}.xlsx"
 
 
