@@ -19,7 +19,8 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _, speak
 from sheets_sync.tabs.stamps import Stamps
 
-NONSENSE = (
+# What a record that was altered by hand may raise, when it is read or replayed.
+BAD_RECORD_ERRORS = (
     ValueError,
     LookupError,
     TypeError,
@@ -28,7 +29,7 @@ NONSENSE = (
     ArithmeticError,
     RecursionError,
 )
-USUAL_COLUMN = 4
+USUAL_COLUMN = 4  # of the records, should their heading be gone
 UNKNOWN = "?"  # the check of a record that could not be read
 DIFFERENCES = _("Typed rows that differ from the Log, and don't count")
 UNSETTLED = _("Rows that are not settled yet, and will count as they stand: look them over")
@@ -43,10 +44,10 @@ class BookLog:
 
 
 class Comparison(NamedTuple):
-    """The typed rows, beside the Log."""
+    """How the typed rows compare with the Log."""
 
-    differences: list[Wording]  # where they say something else
-    # Where it says nothing yet. Only a campaign file knows which of these a sync has held back.
+    differences: list[Wording]  # the rows that contradict the Log
+    # The rows that the Log lacks. Only a campaign file knows which of them a sync has held back.
     unsettled: list[Wording]
 
     @property
@@ -77,7 +78,7 @@ def read_log(book: Book) -> BookLog:
     try:
         speak(log.ledger.settings[LANGUAGE])
         log.view = as_settled(log.ledger).seen_by(LEAGUE)
-    except NONSENSE:
+    except BAD_RECORD_ERRORS:
         message = _("these records are not a campaign that can be replayed.")
         log.faults.append(Problem("log-altered", message, Place(words.LOG, grid.title)))
     return log
@@ -96,7 +97,7 @@ def compare(book: Book, log: BookLog) -> Comparison:
 
 
 def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
-    """Apply one record. Returns its check."""
+    """Apply one record, and return its check. `previous` is the check of the record before it."""
     altered = Problem(
         "log-altered", _("this record was altered, or the one before it removed."), place
     )
@@ -111,7 +112,7 @@ def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
                 raise ValueError(text) from None  # no later version wrote that
             message = _("This book is for a newer sheets-sync. Upgrade the tool.")
             raise SyncError("newer-format", message) from None
-    except NONSENSE:
+    except BAD_RECORD_ERRORS:
         if previous != UNKNOWN:
             log.faults.append(altered)
         return UNKNOWN

@@ -1,6 +1,6 @@
-"""Where the written tabs state other facts than a view does.
+"""Finding where the written tabs state other facts than a view does.
 
-Another version may have written them, in other words and another layout: neither counts.
+Another version may have written them, so other wording or another layout is no difference.
 """
 
 import re
@@ -25,14 +25,14 @@ class Difference(NamedTuple):
 
 
 class FactTable(NamedTuple):
-    """The first two columns say whose row it is. A Phrase in a cell is wording, and no fact."""
+    """What a table must say. Its first two columns identify a row. A Phrase is not compared."""
 
     headings: Sequence[Showable]
     rows: Sequence[Sequence[Showable]]
 
 
 def fact_tables(view: View) -> dict[Word, list[FactTable]]:
-    """For each tab, every form in which a version has written it."""
+    """Return each tab's table, in every layout that a release has written it in."""
     standings, chronicle = view.position.standings, view.position.chronicle
     columns, extras = standings.columns, standings.extras
     headings = words.PLAYER, words.SIDE, words.PLACE, *columns.values(), *extras
@@ -52,13 +52,13 @@ def fact_tables(view: View) -> dict[Word, list[FactTable]]:
     }
 
 
-def table_differences(forms: Iterable[FactTable], page: Page, cells: Cells) -> list[Difference]:
-    """From the form that the tab is nearest to."""
-    return min((list(_differences(table, page, cells)) for table in forms), key=len, default=[])
+def table_differences(layouts: Iterable[FactTable], page: Page, cells: Cells) -> list[Difference]:
+    """Return the tab's differences from the layout that it is nearest to."""
+    return min((list(_differences(table, page, cells)) for table in layouts), key=len, default=[])
 
 
 def _differences(table: FactTable, page: Page, cells: Cells) -> Iterator[Difference]:
-    """Rows are matched by whose they are, and what is left of them in order."""
+    """Match the rows by their first two columns, and the rest in order. Yield what differs."""
     columns = [_column_of(heading, page, cells.get(1, {})) for heading in table.headings]
     rows = {n: row for n, row in cells.items() if n > 1 and len(row) > 1}  # a note is one cell
     by_owner = {tuple(str(row.get(c or 0, "")) for c in columns[:2]): n for n, row in rows.items()}
@@ -77,7 +77,7 @@ def _differences(table: FactTable, page: Page, cells: Cells) -> Iterator[Differe
 
 
 def _column_of(heading: Showable, page: Page, top: Row) -> int | None:
-    """By its heading; or else in its usual place, unless another of ours stands there."""
+    """Find a column by its heading, or else in its usual place, unless another of ours is there."""
     names = heading.spellings if isinstance(heading, Word) else [show(heading)]
     if found := [n for n, text in top.items() if key(str(text)) in map(key, names)]:
         return found[0]
@@ -103,5 +103,5 @@ def sentence_differences(page: Page, cells: Cells, names: Iterable[str]) -> Iter
 
 
 def _parts(value: object) -> list[str]:
-    """A cell's text, and each of its lines."""
+    """Return a cell's whole text, and each of its lines."""
     return list(dict.fromkeys([value, *value.splitlines()])) if isinstance(value, str) else []

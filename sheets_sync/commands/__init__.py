@@ -1,1 +1,1 @@
-"""What the commands besides sync do. The terminal is not their concern."""
+"""The work of every command but `sync`. The terminal and the console both call it."""

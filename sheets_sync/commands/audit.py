@@ -35,11 +35,11 @@ MOST_CELLS = 8  # named on one tab
 
 @dataclass
 class Audit:
-    records: int
+    records: int  # how many were replayed
     faults: list[Problem]
     dice_checked: int = 0
-    dice_secret: int = 0  # rolled from a secret that is not out
-    reworded: list[str] = field(default_factory=list)  # tabs whose facts alone agree
+    dice_secret: int = 0  # how many were rolled from a secret that is not yet shown
+    reworded: list[str] = field(default_factory=list)  # tabs whose facts agree, but not their words
     differences: list[Wording] = field(default_factory=list)
 
 
@@ -54,7 +54,7 @@ def audit(book: Book) -> Audit:
 
 
 def _check_dice(log: BookLog, found: Audit) -> None:
-    """Each die against the seed or secret in force when it was rolled."""
+    """Check each die against the seed or secret in force when it was rolled."""
     lines = log.ledger.log
     shown_secrets = (line.record for line in lines if isinstance(line.record, SecretShown))
     secrets = {digest(record.secret): record.secret for record in shown_secrets}
@@ -91,7 +91,7 @@ def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
                 "this tab is missing, or its first row is wiped. The GM's next sync brings it back."
             )
             found.faults.append(Problem("missing-tab", message, Place(page.tab, page.title)))
-        elif page.tab is not words.LOG or not log.faults:  # else much would differ, and hide which
+        elif page.tab is not words.LOG or not log.faults:  # else a flood would hide the fault
             cells = _without_disputes(stamps.own_cells(tab))
             narrow(page, tab.width - 1)
             wrong = [
@@ -107,7 +107,7 @@ def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
 
 
 def _without_disputes(cells: Cells) -> Cells:
-    """They are not settled, so the Log knows nothing of them."""
+    """Leave out the rows about disputes, which are not settled, and so are not on the Log."""
     title = f"{words.DISPUTE}\n"
     return {
         n: row

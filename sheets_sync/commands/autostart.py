@@ -19,7 +19,7 @@ ICON = Path(__file__).parents[1] / "report" / "static" / "icon.svg"
 
 
 def job_text(key: Path | None) -> str:
-    """`key` is a Google key that was given by name, here and below."""
+    """Return the log-in job's definition. `key` is the file that --credentials named, if any."""
     return _system().job(Launch.of("--no-input", key))
 
 
@@ -38,7 +38,7 @@ def install(key: Path | None) -> list[Wording]:
 
 
 def remove(*, stop: bool) -> Wording:
-    """The console must not `stop` the job's server, which may be itself."""
+    """Remove the log-in job. The console must not `stop` the job's server, which may be its own."""
     if not is_installed():
         return _("Autostart was not on.")
     with _writing():

@@ -1,4 +1,4 @@
-"""A campaign whole, as one zip."""
+"""Backing up a whole campaign as one zip."""
 
 import os
 import re
@@ -44,7 +44,9 @@ def backup(address: str, opener: BookOpener) -> Backup:
             if not location or is_link(location):
                 continue
             if data := _own_file(ledger, location):
-                order_books[location] = entry_name(PRIVATE, f"{player}-{_unnumbered(location)}")
+                # A book that was brought in has its owner's number already.
+                name = re.sub(r"^\d+-", "", Path(location).name)
+                order_books[location] = entry_name(PRIVATE, f"{player}-{name}")
                 books[order_books[location]] = data
             else:
                 note = _(
@@ -73,12 +75,12 @@ def save_backup(address: str, path: Path, opener: BookOpener) -> list[Wording]:
 def _shared_book(
     ledger: Ledger, address: str, scratch: Path, notes: list[Wording]
 ) -> tuple[str, dict[str, bytes]]:
-    """Its link, or its name in the zip; and the file, if it is one."""
-    places = ledger.location or location_of(address), location_of(address)
-    if is_link(places[0]):
+    """Return the shared book's link or its name in the zip, and its file by name, if it has one."""
+    last_synced = ledger.location or location_of(address)
+    if is_link(last_synced):
         notes.append(_("The backup has the link to the Google Sheet, but not your Google key."))
-        return places[0], {}
-    for place in places:  # it may have been moved since the last sync
+        return last_synced, {}
+    for place in last_synced, location_of(address):  # it may have been moved since
         if not is_link(place) and (data := _own_file(ledger, place)):
             name = entry_name(SHARED, Path(place).name)
             return name, {name: data}
@@ -88,20 +90,15 @@ def _shared_book(
         "Other rows must be typed again."
     )
     notes.append(note)
-    name = entry_name(SHARED, Path(places[0]).stem + fresh.suffix)
+    name = entry_name(SHARED, Path(last_synced).stem + fresh.suffix)
     return name, {name: fresh.read_bytes()}
 
 
 def _own_file(ledger: Ledger, location: str) -> bytes | None:
-    """As it was last saved, though it be open."""
+    """Return a workbook as last saved, or None if it is unreadable or another campaign's."""
     with suppress(SyncError):
         book = ExcelBook(Path(location))
         stamp = Stamps(book).stamp
         if not stamp or ledger.is_own(stamp.campaign):
             return book.as_read
     return None
-
-
-def _unnumbered(location: str) -> str:
-    """A book that was brought in has its owner's number already."""
-    return re.sub(r"^\d+-", "", Path(location).name)

@@ -1,4 +1,4 @@
-"""Going on from a backup, on this computer."""
+"""Bringing in a backup, so that its campaign goes on from this computer."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ class BroughtIn(NamedTuple):
 
 
 def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
-    """Nothing is placed until all has been checked. After a failure it can be run again."""
+    """Unpack a backup, once all has been checked. After a failure this can be run again."""
     contents, campaign_file, books = archive.unpack(source)
     folder = canonical(folder.expanduser())
     location = str(folder / contents.book) if contents.book in books else location_of(contents.book)
@@ -47,7 +47,7 @@ def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
             _check_not_behind(copy, ledger, location)
             _place({folder / name: data for name, data in books.items()})
             commit_brought_in(ledger, copy, location, moves)
-    notes = [*_on_the_workbook(location, former), *_notes(ledger, folder, any(moves.values()))]
+    notes = [*_workbook_notes(location, former), *_notes(ledger, folder, any(moves.values()))]
     return BroughtIn(location, view, notes)
 
 
@@ -85,7 +85,7 @@ def _check_not_behind(copy: Path, ledger: Ledger, location: str) -> None:
 def _place(books: Mapping[Path, bytes]) -> None:
     missing = {path: data for path, data in books.items() if not _is_there(path, data)}
     for path in books:
-        # A link among its folders could lead anywhere.
+        # A symbolic link in place of the book's folder could lead anywhere.
         if os.path.islink(path.parent) or (path in missing and os.path.lexists(path)):
             raise _in_the_way(path)
     for path, data in missing.items():
@@ -109,7 +109,7 @@ def _in_the_way(path: Path) -> SyncError:
     return SyncError("file-exists", message)
 
 
-def _on_the_workbook(location: str, former: str | None) -> Iterator[Wording]:
+def _workbook_notes(location: str, former: str | None) -> Iterator[Wording]:
     if is_link(location) or same_location(former, location):
         return
     yield _("The league's workbook is now {file}. Share that one.", file=location)
@@ -122,14 +122,12 @@ def _on_the_workbook(location: str, former: str | None) -> Iterator[Wording]:
         )
 
 
-def _notes(ledger: Ledger, folder: Path, has_order_books: bool) -> list[Wording]:
-    notes: list[Wording] = []
+def _notes(ledger: Ledger, folder: Path, has_order_books: bool) -> Iterator[Wording]:
     if has_order_books:
-        note = _(
+        yield _(
             "The order books are in {folder}. Share each with its player and nobody else.",
             folder=str(folder / archive.PRIVATE),
         )
-        notes.append(note)
     if lacking := [ledger.names[player] for player, at in ledger.order_book_of.items() if not at]:
-        notes.append(_("Invite these players to an order book again: {players}.", players=lacking))
-    return [*notes, _("If the backup is from another computer, stop running the campaign there.")]
+        yield _("Invite these players to an order book again: {players}.", players=lacking)
+    yield _("If the backup is from another computer, stop running the campaign there.")

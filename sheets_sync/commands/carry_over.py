@@ -37,12 +37,12 @@ UNREADABLE = _("Nothing was written, since the old book can't be read:")
 class OldSeason(NamedTuple):
     settings: Mapping[Setting[Fact], Fact]
     rows: Rows
-    drop_outs: list[str]  # who are among those rows
+    drop_outs: list[str]  # the names of those who left, though `rows` still has them
     notes: list[Wording]
 
 
 def old_season(game: Game, book: Book) -> OldSeason:
-    """From the tabs as they stand, since a GM may have tidied them for the purpose."""
+    """Read the old book's tabs as they stand, since the GM may have tidied them for the purpose."""
     try:
         with speaking(current_language()):  # reading a book switches to its language
             inputs, played = shared_rows(book), _as_played(game, book)
@@ -86,28 +86,23 @@ def old_season(game: Game, book: Book) -> OldSeason:
     if played:
         in_force = {slot: settled.answer for slot, settled in played.settled.items()}
         if unaccepted := list(_unaccepted(played, typed)):
-            message = _(
-                "Carried over as typed, though the old campaign was not played so: {what}.",
-                what=unaccepted,
-            )
-            notes.append(message)
+            note = _("Carried over as typed, though the old campaign was not played so: {what}.")
+            notes.append(note.fill({"what": unaccepted}))
     values = SettingValues(settings)
     gone = [name_of(in_force[slot][0]) for slot in game.drop_outs(in_force, values)]
     return OldSeason(settings, game.carried_over(rows, values), gone, notes)
 
 
 def lasting(value: Fact) -> Fact:
-    """Of a list of moments, the weekdays outlast a season, and the dates don't."""
+    """Return what outlasts a season of a setting's value: of deadlines, weekdays but no dates."""
     if not (isinstance(value, tuple) and value):
         return value
-    return (
-        tuple(it for it in value if not (isinstance(it, Deadline) and isinstance(it.day, str)))
-        or None
-    )
+    kept = tuple(it for it in value if not (isinstance(it, Deadline) and isinstance(it.day, str)))
+    return kept or None
 
 
 def _as_played(game: Game, book: Book) -> Ledger | None:
-    """None unless the book's Log is whole, and tells of a campaign that got under way."""
+    """Return the ledger in the book's Log, if the Log is whole and its campaign got under way."""
     with suppress(SyncError):
         log = read_log(book)
         if not log.faults and log.ledger.started and log.ledger.game is game:
@@ -116,7 +111,7 @@ def _as_played(game: Game, book: Book) -> Ledger | None:
 
 
 def _read_settings(game: Game, book: BookRows, parsed: ParsedInput) -> Iterator[Problem]:
-    """Yields what is passed over. A row named like a later setting may be a member's own note."""
+    """Read Setup, and yield what is skipped. A row named like a newer setting may be a note."""
     rows, settings = list(book.rows(common.SETUP)), game.all_settings.values()
     later = [setting for setting in settings if setting.since is not Edition.FIRST]
     apart = [row for setting in (*later, *FOR_ONE_SEASON) for row in rows_of(setting, rows)]
@@ -132,7 +127,7 @@ def _read_settings(game: Game, book: BookRows, parsed: ParsedInput) -> Iterator[
 
 
 def _without_notes(form: Form, tabs: Sequence[TabRows], skipped: list[Problem]) -> list[TabRows]:
-    """Without what can't be read of later columns, which may be the members' own."""
+    """Drop the unreadable cells of newer columns, which may hold the members' own notes."""
     first = {column.key for column in form.columns if column.since is Edition.FIRST}
     skipped += (it for tab in tabs for it in tab.notices if it.code in COLUMNS_PASSED_OVER)
 
@@ -153,7 +148,7 @@ def _without_notes(form: Form, tabs: Sequence[TabRows], skipped: list[Problem]) 
 
 
 def _unaccepted(played: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Wording]:
-    """Any player could have typed these, and the GM may even have rejected them."""
+    """Yield the settings and players that the GM has not accepted: anybody may have typed them."""
     game = played.game
     for setting in game.settings:
         if setting.slot in typed and typed[setting.slot] != played.answer_in_force(setting.slot):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.chat.bulletin import bulletin
 from sheets_sync.chat.discord import checked_address
-from sheets_sync.chat.outbox import set_webhook
+from sheets_sync.chat.outbox import OUTBOX, set_webhook
 from sheets_sync.commands.ledgers import synced_ledger
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
@@ -14,16 +14,21 @@ from sheets_sync.syncing.sync import run
 
 class Message(NamedTuple):
     text: str
-    is_ahead: bool  # of the book: a sync would settle or reveal more
+    is_ahead: bool  # a sync would settle or reveal more than the book shows
 
 
 def message(address: str, opener: BookOpener) -> Message:
-    """It writes nothing, and chases nobody whose row has come since the last sync."""
+    """Make the message from a dry run, so that it chases nobody who has answered meanwhile."""
     done = run(address, SyncRequest(dry_run=True), opener)
     view, ledger = done.view, done.campaign.ledger
     # The remarks of a plain dry run are what the clock would settle.
     is_ahead = view.held_back or bool(view.remarks) or ledger.revision != ledger.published
     return Message(bulletin(view), is_ahead)
+
+
+def is_posting(campaign: str) -> bool:
+    outbox = OUTBOX.read(campaign)
+    return bool(outbox and not outbox.is_gone)
 
 
 def post_to(address: str, webhook: str | None, opener: BookOpener) -> Wording:

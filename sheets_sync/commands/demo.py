@@ -43,7 +43,7 @@ def demo(folder: Path, opener: BookOpener) -> Iterator[tuple[Path, View]]:
 
 
 def _clear(game: Game, path: Path, opener: BookOpener) -> None:
-    """An earlier demo makes way. A real campaign that happens to have its name does not."""
+    """Remove an earlier demo, but refuse to touch a real campaign that has its name."""
     if not path.exists():
         return
     book = opener.open(str(path))

@@ -15,7 +15,7 @@ TRIAL = Word("sheets-sync doctor", "sheets-sync doctor")
 
 
 def examine(link: str, opener: BookOpener) -> Iterator[Wording]:
-    """Says each check that passes, and raises the cure for the first that fails."""
+    """Yield a sentence for each check that passes, and raise an error for the first that fails."""
     sheet = links.sheet_id(link)
     yield _("The link names a sheet.")
     client = opener.google

@@ -30,16 +30,15 @@ _LISTED = re.compile(r'"?(?P<name>.+?)"?[\s,;:=]+"?(?P<link>[^\s,;"]+)"?[,;]*')
 def invite(
     address: str, choose: Callable[[Ledger], Sequence[Invitation]], opener: BookOpener
 ) -> tuple[Sequence[Invitation], View]:
-    """It ends with a sync, so that each Briefing is filled and To do knows of the books."""
+    """Make the chosen order books, then sync, so that each Briefing is filled and To do knows."""
     ledger = run(address, SyncRequest(dry_run=True), opener).campaign.ledger
     opener.open(address).check_writable()
-    invited, locations = choose(ledger), {LEAGUE: location_of(address), **ledger.order_book_of}
+    invited = choose(ledger)
+    locations = {LEAGUE: location_of(address), **ledger.order_book_of}
     new_books = {}
     for name, its_address in invited:
         player, location = player_number(ledger.context, name), location_of(its_address)
-        if any(
-            same_location(taken, location) for owner, taken in locations.items() if owner != player
-        ):
+        if any(same_location(at, location) for owner, at in locations.items() if owner != player):
             raise _taken(ledger, player)
         locations[player] = location
         if not is_link(its_address):
@@ -82,7 +81,7 @@ def files_for_all(ledger: Ledger, folder: Path) -> list[Invitation]:
 
 
 def listed_in(path: Path) -> list[Invitation]:
-    """A line for each player: his name, then his link."""
+    """Read a text file that has a line for each player: his name, then his link."""
     try:
         data = path.read_bytes()
         text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig")
@@ -107,14 +106,14 @@ def listed_in(path: Path) -> list[Invitation]:
 
 
 def is_beside(order_book: str, shared_book: str) -> bool:
-    """Whoever shares a folder can open all that is in it."""
+    """Return whether the order book is in the shared book's folder, where anybody can open it."""
     if is_link(order_book) or is_link(shared_book):
         return False
     return Path(location_of(order_book)).is_relative_to(Path(location_of(shared_book)).parent)
 
 
 def _is_his_already(ledger: Ledger, player: int, book: Book) -> bool:
-    """As after `adopt`. Another player's would show the new owner his orders."""
+    """Recognise the player's order book, as after `adopt`. Refuse another's, which has secrets."""
     stamps = Stamps(book)
     if stamps.owner is None:
         return False
@@ -148,7 +147,7 @@ def _pages(ledger: Ledger, player: int) -> Sequence[Page]:
 
 
 def _standalone(check: Check, ledger: Ledger) -> Check:
-    """An order book lacks the tabs that feed the shared book's dropdowns."""
+    """Spell out a dropdown's choices, since an order book lacks the tab that they come from."""
     if not isinstance(check, FromColumn):
         return check
     [step] = next(form.steps for form in ledger.game.setup_forms if str(form.tab) == check.title)

@@ -1,4 +1,4 @@
-"""Finding the ledger of the book that a command names."""
+"""Finding this computer's campaigns, and the ledger of the book that a command names."""
 
 from contextlib import suppress
 
@@ -14,17 +14,38 @@ from sheets_sync.syncing.sync import run
 from sheets_sync.tabs.stamps import Stamps
 
 
+def campaign_at(address: str) -> str | None:
+    return file.living_at(location_of(address))
+
+
+def check_campaign_file(campaign: str) -> None:
+    if not (file.location(campaign) or file.load(campaign)):
+        raise identity.no_campaign_file(campaign)
+
+
+def stored_campaigns() -> tuple[dict[str, str], list[SyncError]]:
+    """Return each campaign's book by its id, and the errors of files too damaged to name one."""
+    books, errors = file.locations(), []
+    for campaign in file.campaigns():
+        try:
+            if campaign not in books:
+                file.load(campaign)
+        except SyncError as error:
+            errors.append(error)
+    return books, errors
+
+
 def synced_ledger(address: str, opener: BookOpener) -> Ledger:
-    """The book's campaign as it is stored, in its language. A book that has none is synced."""
-    known = file.living_at(location_of(address))
+    """Return the book's stored ledger, syncing it if it has none, and switch to its language."""
+    known = campaign_at(address)
     ledger = (known and file.load(known)) or run(address, SyncRequest(), opener).campaign.ledger
     speak(ledger.settings[LANGUAGE])
     return ledger
 
 
 def stored_ledger(address: str, opener: BookOpener) -> Ledger:
-    """With no sync, since the book may be gone. One that a restart has left goes by its id."""
-    campaign = address if address in file.campaigns() else file.living_at(location_of(address))
+    """Return a ledger with no sync, since the book may be gone. `address` may be an id."""
+    campaign = address if address in file.campaigns() else campaign_at(address)
     if campaign is None:
         with suppress(SyncError):
             stamp = Stamps(opener.open(address)).stamp

@@ -19,14 +19,14 @@ from sheets_sync.report.templating import render
 
 
 class Handout(NamedTuple):
-    campaign: Wording
-    start: str  # of every link; empty on a computer with no network
-    league: str
-    players: Mapping[str, str]  # by name
+    campaign: Wording  # its name
+    start: str  # what every link begins with; empty on a computer with no network
+    league: str  # the path of the league's page
+    players: Mapping[str, str]  # the path of each player's page, by his name
 
 
 def handout(ledger: Ledger, reset: str | None = None) -> Handout:
-    """`reset` is a player whose link is replaced."""
+    """Return the links to give out. The player named by `reset` gets a new one."""
     links = links_of(ledger, None if reset is None else player_number(ledger.context, reset))
     return Handout(
         ledger.settings[NAME] or ledger.game.title,
@@ -37,7 +37,7 @@ def handout(ledger: Ledger, reset: str | None = None) -> Handout:
 
 
 def give_out(handout: Handout) -> None:
-    """So that the GM is told if that address changes."""
+    """Remember the address that the links were given out with, to warn the GM if it changes."""
     if handout.start:
         server_settings.remember(given_out=handout.start)
 

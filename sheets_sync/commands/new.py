@@ -43,7 +43,7 @@ FIRST_TABS = (
 
 
 def new(game: Game, book: Book, rows: Rows, settings: Mapping[Setting[Fact], Fact]) -> Context:
-    """The book gets no id until its first sync, so it can be copied and moved at will."""
+    """Write a campaign's tabs. The book has no id until its first sync, so it can be copied."""
     names = Names()
     for number, row in enumerate(rows[game.form_of[PLAYER]], start=1):
         names.add(number, str(row["name"]))
@@ -59,7 +59,7 @@ def new(game: Game, book: Book, rows: Rows, settings: Mapping[Setting[Fact], Fac
 
 
 def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
-    """Every tab that people fill, with these rows and a blank one for what is still to come."""
+    """Return every tab that people fill, with these rows and prefilled ones for later rounds."""
     pages, players = [setup_page(game, context)], list[Fact](context.names.playing)
 
     def in_turn(row: Values) -> tuple[int, int]:
@@ -77,7 +77,7 @@ def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
 
 
 def rounds_to_prefill(game: Game, context: Context, first: int = 1, players: int = 1) -> range:
-    """All that are left, as far as a tab for so many players stays quick to open and to sync."""
+    """Return the rounds that are left, or as many as keep a tab quick to open and to sync."""
     last = context.settings[game.last_round] or first - 1 + OPEN_ENDED_ROUNDS
     rows_a_round = max(players, 1) * max(form.rows_each for form in game.forms)
     return range(first, last + 1)[: limits.PREFILLED_ROWS // rows_a_round]
@@ -112,7 +112,7 @@ def add_tabs(book: Book, pages: Sequence[Page]) -> None:
 
 
 def _preview(forms: Sequence[Page]) -> list[Page]:
-    """The written tabs as the first sync will make them, but for the Log."""
+    """Return the written tabs as the first sync will make them, but with an empty Log."""
     try:
         view = rehearse(Ledger(), shared_rows(Draft(forms))).seen_by(LEAGUE)
     except SyncError as error:

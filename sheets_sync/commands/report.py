@@ -7,8 +7,10 @@ from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.books.excel.files import make_folder
+from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.campaign.views.view import View
+from sheets_sync.campaign.pages.console import language_of
+from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
 from sheets_sync.journal import file
 from sheets_sync.journal.map_picture import MAP_PICTURE
@@ -49,8 +51,8 @@ def report(
         MAP_PICTURE.write(campaign, None)
     picture = MAP_PICTURE.read(campaign) if view.position.atlas else None
     is_the_gms = file.living_at(book.location) == campaign
-    chased = _with_who_is_awaited(view, address, opener) if is_the_gms else None
-    page = web_page(chased or view, picture, None if chased else FROM_THE_LOG)
+    fuller = _with_who_is_awaited(view, address, opener) if is_the_gms else None
+    page = web_page(fuller or view, picture, None if fuller else FROM_THE_LOG)
     files = {"dispatch.md": dispatch(view).encode(), "index.html": page.encode()}
     if view.position.atlas:
         map = poster(view, picture)
@@ -61,8 +63,14 @@ def report(
     return [folder / name for name in files]
 
 
+def league_page(campaign: Campaign) -> str:
+    """Return the league's page of a campaign that is being served, as one file."""
+    with speaking(language_of(campaign)):
+        return web_page(campaign.seen_by(LEAGUE), MAP_PICTURE.read(campaign.ledger.id), None)
+
+
 def _with_who_is_awaited(view: View, address: str, opener: BookOpener) -> View | None:
-    """The Log knows of no deadline or dispute, nor who has given an order that is still secret."""
+    """Add what the Log lacks: deadlines, disputes, and who has given an order that is secret."""
     with suppress(SyncError), speaking(current_language()):
         now = run(address, SyncRequest(dry_run=True), opener).view
         # What has been typed since the last sync opens no new question here.

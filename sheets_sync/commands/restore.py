@@ -1,4 +1,4 @@
-"""A fresh workbook from the campaign file."""
+"""Writing a fresh workbook from the campaign file."""
 
 from collections.abc import Hashable
 
@@ -32,29 +32,24 @@ def restore(address: str, new_address: str, opener: BookOpener) -> View:
 
 
 def typed_rows(campaign: Campaign) -> Rows:
-    """The rows that say what is settled. A sealed order stays in the campaign file alone."""
+    """Return rows that say what is settled. A sealed order stays in the campaign file alone."""
     game, ledger = campaign.ledger.game, campaign.ledger
     transcript = campaign.replay.transcript
     live = transcript.used.union(*(dispute.versions for dispute in transcript.disputes))
     rows: dict[Form, dict[Hashable, dict[str, Fact]]] = {form: {} for form in game.all_forms}
     twins: set[Slot] = set()
     for slot in _in_turn(ledger):
-        form, step, settled = (
-            game.form_of.get(slot.step),
-            game.steps[slot.step],
-            ledger.settled[slot],
-        )
+        form, settled = game.form_of.get(slot.step), ledger.settled[slot]
         if not form or settled.sealed or slot in twins:
             continue
-        if (not settled.origin.is_typed and form not in game.setup_forms) or (
-            form.by_players and slot not in live
-        ):
+        was_typed = settled.origin.is_typed or form in game.setup_forms
+        if not was_typed or (form.by_players and slot not in live):
             continue
+        step = game.steps[slot.step]
         for entry in settled.answer:
             twins.update(twin for twin, _entry in step.twin(slot, entry))
-            row: dict[str, Fact] = (
-                {"round": slot.round, "player": slot.player} if slot.round else {}
-            )
+            row: dict[str, Fact] = {}
+            row |= {"round": slot.round, "player": slot.player} if slot.round else {}
             row |= dict.fromkeys(step.subject_from, slot.subject or None)
             row |= {form.selector: step.when[0]} if form.selector else {}
             # Steps that the same words select share a row, as an order and its scenario do.

@@ -1,7 +1,7 @@
-"""Starting a season: from the GM's wishes, a preset and an old book to a ready book."""
+"""Starting a season: from the GM's options, a preset and an old book to a ready book."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from rules.slots import PLAYER, Fact
 from sheets_sync.base import clock, limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold, key, shorten
-from sheets_sync.commands.carry_over import OldSeason, old_season
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.commands.carry_over import OldSeason, lasting, old_season
 from sheets_sync.commands.new import new, rounds_to_prefill
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT, SettingValues
@@ -19,13 +20,13 @@ from sheets_sync.forms.kinds import Name, Unreadable, did_you_mean
 from sheets_sync.forms.names import labels_a_total
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game, Opening, Preset
-from sheets_sync.locale import Joined, Language, Phrase, Wording, _, speak
+from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, speak
 from sheets_sync.syncing.opener import BookOpener
 
 
 @dataclass(frozen=True)
 class SeasonRequest:
-    """The old book gives way to the preset, and both to all the rest."""
+    """The GM's options for a season. The preset overrides the old book, and the rest both."""
 
     rules: str
     book: str
@@ -43,8 +44,30 @@ class Season(NamedTuple):
     notes: list[Wording]  # for the GM to look at
 
 
+class Proposal(NamedTuple):
+    """What the console's form proposes for the season after a campaign."""
+
+    game: Game
+    language: Language
+    players: list[str]  # without those who dropped out
+    settings: Mapping[Setting[Fact], Showable]  # as Setup would show them
+
+
+def propose_season(campaign: Campaign) -> Proposal:
+    ledger = campaign.ledger
+    answers = {slot: settled.answer for slot, settled in ledger.settled.items()}
+    gone = {slot.nth for slot in ledger.game.drop_outs(answers, ledger.settings)}
+    players = [name for number, name in ledger.names.playing.items() if number not in gone]
+    settings = {
+        setting: setting.kind.shown(value, ledger.names)
+        for setting in ledger.game.all_settings.values()
+        if (value := lasting(ledger.settings[setting]))
+    }
+    return Proposal(ledger.game, ledger.settings[common.LANGUAGE], players, settings)
+
+
 def start_season(request: SeasonRequest, opener: BookOpener) -> Season:
-    """Whatever is refused is refused before anything is written. It speaks the book's language."""
+    """Write a new season's book, and switch to its language. A refusal leaves nothing written."""
     speak(request.language or Language.ENGLISH)
     game = _game(request.rules)
     preset, given = _preset(game, request.preset), _given_settings(game, request)
@@ -105,13 +128,13 @@ def _preset(game: Game, name: str | None) -> Preset:
 
 
 def _given_settings(game: Game, request: SeasonRequest) -> dict[Setting[Fact], Fact]:
-    wishes = [(f'--set "{shorten(text)}"', *_split(game, text)) for text in request.settings]
+    options = [(f'--set "{shorten(text)}"', *_split(game, text)) for text in request.settings]
     if request.rounds is not None:
-        wishes.append(("--rounds", game.last_round, str(request.rounds)))
+        options.append(("--rounds", game.last_round, str(request.rounds)))
     if request.language:
-        wishes.append(("--language", common.LANGUAGE, request.language.value))
+        options.append(("--language", common.LANGUAGE, request.language.value))
     given: dict[Setting[Fact], Fact] = {}
-    for flag, setting, text in wishes:
+    for flag, setting, text in options:
         try:
             value = setting.kind.read(text, NO_CONTEXT)
         except Unreadable as error:
@@ -142,7 +165,7 @@ def _split(game: Game, text: str) -> tuple[Setting[Fact], str]:
 
 
 def _entrants(request: SeasonRequest, old: list[Values], drop_outs: list[str]) -> list[Values]:
-    """Whoever played before keeps his row, and a newcomer joins the smallest side."""
+    """Make the rows of Players. An old player keeps his row; a newcomer joins the smallest side."""
     gone = set(map(fold, drop_outs))
     rows = [row for row in old if fold(str(row["name"])) not in gone]
     if request.players:
@@ -186,9 +209,8 @@ def _checked_names(typed: Sequence[str], option: str) -> list[str]:
     except Unreadable as error:
         raise _refusal(option, _("A name will not do: {fault}", fault=error.message)) from None
     if "" in names or len(names) > limits.PLAYERS:
-        raise _refusal(
-            option, _("Give up to {most} names, none of them blank.", most=limits.PLAYERS)
-        )
+        fault = _("Give up to {most} names, none of them blank.", most=limits.PLAYERS)
+        raise _refusal(option, fault)
     times = Counter(map(fold, names))
     if alike := [name for name in names if times[fold(name)] > 1]:
         fault = _("Names must differ by more than letter case and accents: {names}.", names=alike)

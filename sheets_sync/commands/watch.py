@@ -13,8 +13,9 @@ from sheets_sync.syncing.watcher import Watcher
 
 
 def watch(address: str, opener: BookOpener, quiet: float) -> Iterator[View | SyncError]:
-    """Each sync that has news, and each trouble once. It never ends, and accepts no changes."""
-    watcher, told = Watcher(address, opener, quiet), object()
+    """Sync for ever, accepting no changes. Yield each view or error that differs from the last."""
+    watcher = Watcher(address, opener, quiet)
+    last_news: object = None
     while True:
         if watcher.look():
             outcome: View | SyncError
@@ -24,7 +25,7 @@ def watch(address: str, opener: BookOpener, quiet: float) -> Iterator[View | Syn
                 news: object = result_of(outcome)
             except SyncError as error:
                 outcome, news = error, str(error)
-            if news != told:
-                told = news
+            if news != last_news:
+                last_news = news
                 yield outcome
         time.sleep(watcher.pause)

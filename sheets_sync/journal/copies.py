@@ -12,7 +12,7 @@ UPKEEP = records.Located, records.OrderBook, records.Published, records.Seen, re
 
 
 def write(campaign: str, copy: Path) -> None:
-    """All of one commit."""
+    """Copy a campaign file as it stands at one commit."""
     with (
         file.saving(),
         closing(sqlite3.connect(file.path_of(campaign))) as source,
@@ -28,7 +28,7 @@ def is_sound(copy: Path) -> bool:
 
 
 def is_behind(copy: Path, copied: Ledger) -> bool:
-    """Whether this computer's campaign file knows something that the copy does not."""
+    """Return whether this computer's campaign file knows something that the copy does not."""
     path = file.path_of(copied.id)
     own = file.load_unless_damaged(copied.id)
     if own is None or not is_sound(path):
@@ -51,7 +51,7 @@ def _history(path: Path, ledger: Ledger) -> set[object]:
 
 
 def _other_rows(path: Path) -> set[object]:
-    """That the server has run is no news."""
+    """Return the rows of the tables that `_history` leaves out. The server's uptime is no news."""
     with closing(sqlite3.connect(path)) as database:
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         return {

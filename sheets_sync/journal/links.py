@@ -1,6 +1,5 @@
-"""The secret in each link. Whoever has a player's is that player."""
+"""The secret token in each link. Whoever has a player's token is that player."""
 
-import hmac
 import secrets
 
 import msgspec
@@ -14,10 +13,6 @@ class Links(msgspec.Struct, omit_defaults=True):
     league: str
     players: dict[int, str] = {}  # by their permanent numbers
 
-    def player_of(self, token: str) -> int | None:
-        found = [player for player, his in self.players.items() if is_same(his, token)]
-        return found[0] if found else None
-
 
 LINKS = StoredValue("links", Links)
 
@@ -26,12 +21,8 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)  # 144 bits
 
 
-def is_same(known: str, given: str) -> bool:
-    return hmac.compare_digest(known.encode(), given.encode(errors="replace"))
-
-
 def links_of(ledger: Ledger, reset: int | None = None) -> Links:
-    """With one for every player."""
+    """Return the tokens, making any that is missing, and a new one for the player `reset`."""
     with file.locked(f"{ledger.id} links"):
         old = LINKS.read(ledger.id)
         kept = {n: token for n, token in old.players.items() if n != reset} if old else {}
@@ -43,7 +34,7 @@ def links_of(ledger: Ledger, reset: int | None = None) -> Links:
 
 
 def inherited(heir: Ledger, former: Ledger) -> dict[str, bytes]:
-    """The former campaign's links, for a restart. It numbers the players anew."""
+    """Return the former campaign's tokens as a stored value, under the heir's player numbers."""
     if not (old := LINKS.read(former.id)):
         return {}
     numbers = {former.names.number(name): player for player, name in heir.names.playing.items()}

@@ -1,4 +1,4 @@
-"""How the server is reached. It is remembered in the GM's folder, for all of his campaigns."""
+"""How the server is reached. The settings are kept in the GM's folder, for all his campaigns."""
 
 import ipaddress
 import re
@@ -25,20 +25,20 @@ _VIRTUAL = re.compile(r"docker|br-|veth|virbr|vmnet|vbox|virtual|vmware|tun|tap|
 class ServerSettings(msgspec.Struct, frozen=True):
     console_token: str
     port: int = 8653
-    share: bool = False  # with the local network
+    share: bool = False  # whether the local network can reach the server
     public_url: str | None = None  # of a tunnel or a proxy
     given_out: str | None = None  # what the links began with, when they were last shown
 
     @property
     def for_players(self) -> str | None:
-        """What their links begin with. None on a computer with no network."""
+        """What the players' links begin with, or None on a computer with no network."""
         if self.public_url:
             return self.public_url
         return f"http://{address}:{self.port}" if (address := network_address()) else None
 
     @property
     def is_closed(self) -> bool:
-        """To all but this computer."""
+        """Whether this computer alone can reach the server."""
         return not (self.share or self.public_url)
 
     @property
@@ -75,7 +75,7 @@ class ServerSettings(msgspec.Struct, frozen=True):
 
 
 class Changes(TypedDict, total=False):
-    """To the fields of a `ServerSettings`."""
+    """New values for some of the fields of `ServerSettings`."""
 
     port: int
     share: bool
@@ -88,14 +88,14 @@ def remembered() -> ServerSettings:
 
 
 def remember(**changes: Unpack[Changes]) -> ServerSettings:
-    with file.locked("reach"):
-        reach = msgspec.structs.replace(_stored() or ServerSettings(new_token()), **changes)
-        disk.write_private(_path(), msgspec.json.encode(reach))
-    return reach
+    with file.locked("server settings"):
+        settings = msgspec.structs.replace(_stored() or ServerSettings(new_token()), **changes)
+        disk.write_private(_path(), msgspec.json.encode(settings))
+    return settings
 
 
 def checked_url(typed: str) -> str | None:
-    """A blank one takes the public address away."""
+    """Return a typed public address in its normal form, or None if it is blank."""
     if not (text := typed.strip().rstrip("/")):
         return None
     with suppress(ValueError):
@@ -112,7 +112,7 @@ def checked_url(typed: str) -> str | None:
 
 
 def network_address() -> str | None:
-    """Of the adapter that is likeliest to be on the club's Wi-Fi. Nothing is sent to find it."""
+    """Return this computer's likeliest address on the club's Wi-Fi. Nothing is sent to find it."""
     found = [
         (bool(_VIRTUAL.search(adapter.nice_name)), ipaddress.IPv4Address(it.ip))
         for adapter in ifaddr.get_adapters()

@@ -28,7 +28,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
-REFUSALS: dict[int | None, Wording] = {
+REFUSALS: dict[int, Wording] = {
     400: _("The server does not know this address. The GM must give it as the public address."),
     403: _("That form is out of date, so nothing was done. Go back, and load the page again."),
     404: _("There is no such page. If this was your link, ask the GM for a new one."),
@@ -56,17 +56,18 @@ def application(site: Site) -> Flask:
 
 
 def _guard() -> None:
-    speak(Language.ENGLISH)  # a thread serves many
-    if not _is_known(request.headers.get("Host", "")):
+    speak(Language.ENGLISH)  # the thread still has its last request's language
+    if not _is_our_host(request.headers.get("Host", "")):
         abort(400)
     if (request.content_length or 0) > LARGEST_BODY:
         abort(413)
 
 
-def _is_known(host: str) -> bool:
-    """A stranger's name that leads here would let his pages read ours."""
+def _is_our_host(host: str) -> bool:
+    """A stranger's domain that points here would let his pages read ours (DNS rebinding)."""
+    settings = server_settings.remembered()
     with suppress(ValueError):
-        name, settings = urlsplit(f"//{host}").hostname or "", server_settings.remembered()
+        name = urlsplit(f"//{host}").hostname or ""
         if name in ("localhost", urlsplit(settings.public_url or "").hostname):
             return True
         own = socket.gethostname().lower()
@@ -83,14 +84,14 @@ def _with_headers(response: Response) -> Response:
 
 
 def _refusal(error: Exception) -> Response:
-    """The same for every link, good or not."""
-    is_http = isinstance(error, HTTPException)
-    status = (error.code if isinstance(error, HTTPException) else None) or 500
-    if not is_http:
-        # By its rule, since the path holds a secret.
-        log.error("%s failed", request.url_rule, exc_info=error)
+    """Make the page for an error. It does not tell whether the link was good."""
+    if isinstance(error, HTTPException):
+        status = error.code or 500
+        message = REFUSALS.get(status, REFUSALS[404])
+    else:
+        log.error("%s failed", request.url_rule, exc_info=error)  # the path holds a secret
+        status, message = 500, FAILURE
     speak(pages.preferred_language())
-    message = REFUSALS.get(status) or (REFUSALS[404] if is_http else FAILURE)
     response = pages.reply(pages.render("refusal.html", message=message), status)
     if status == 429:
         response.headers["Retry-After"] = str(players.MINUTE)
@@ -102,7 +103,7 @@ def _asset(name: str) -> Response:
         response = Response(_icon(), mimetype="image/png")
     else:
         folder = pages.STATIC if os.path.isfile(pages.STATIC / name) else templating.STATIC
-        # Windows takes types from its registry, which may have any for a script.
+        # On Windows, Python takes these from the registry, which may have them wrong.
         kind = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
         response = send_from_directory(folder, name, mimetype=kind.get(name.rpartition(".")[2]))
     response.headers["Cache-Control"] = "private, no-cache"

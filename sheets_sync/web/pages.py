@@ -1,4 +1,4 @@
-"""Making a page for a request: its language, its stamp, and the reply."""
+"""Making a page for a request: its language, its ETag, and the reply."""
 
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from sheets_sync.web.worker import Page
 ASSETS = "/static"
 STATIC = Path(__file__).with_name("static")
 NAMES = {Language.ENGLISH: "English", Language.POLISH: "Polski"}
-_STAMP = "\x01"  # which no cell can hold
+_ETAG_MARK = "\x01"  # stands for a page's ETag until that is known; no cell can hold it
 
 
 class Switch(NamedTuple):
@@ -30,12 +30,13 @@ class PageLanguage(NamedTuple):
     """A page's language. It travels in the address, so that a GET changes nothing."""
 
     language: Language
-    usual: Language
+    usual: Language  # the campaign's, which needs no mention in the address
 
     @classmethod
     def spoken(cls, usual: Language) -> "PageLanguage":
-        asked = (it for it in Language if it.value == request.args.get("lang"))
-        speak(language := next(asked, usual))
+        """Switch to the language that the request asks for, or else to the usual one."""
+        language = language_named(request.args.get("lang")) or usual
+        speak(language)
         return cls(language, usual)
 
     def address(self, path: str) -> str:
@@ -46,8 +47,12 @@ class PageLanguage(NamedTuple):
         return Switch(self._replace(language=other).address(path), other, NAMES[other])
 
 
+def language_named(code: str | None) -> Language | None:
+    return next((it for it in Language if it.value == code), None)
+
+
 def policy(*form_targets: str) -> str:
-    """The content security policy: nothing from elsewhere, and nothing inline."""
+    """Return the content security policy: nothing from elsewhere, and nothing inline."""
     own = "style-src", "script-src", "img-src", "connect-src", "manifest-src"
     none = "default-src", "base-uri", "frame-ancestors"
     forms = " ".join(["form-action 'self'", *form_targets])
@@ -55,9 +60,9 @@ def policy(*form_targets: str) -> str:
 
 
 def preferred_language() -> Language:
-    """The browser's, where there is no campaign to go by."""
+    """Return the browser's language, for a page that belongs to no campaign."""
     best = request.accept_languages.best_match([it.value for it in Language])
-    return Language(best) if best else Language.ENGLISH
+    return language_named(best) or Language.ENGLISH
 
 
 @cache
@@ -66,10 +71,10 @@ def _environment() -> Environment:
     return templating.environment().overlay(loader=FileSystemLoader(folders))
 
 
-def render(template: str, **facts: object) -> Page:
-    html = _environment().get_template(template).render(facts, assets=ASSETS, stamp=_STAMP)
-    stamp = digest(html)[:20]
-    return Page(html.replace(_STAMP, stamp, 1), stamp)
+def render(template: str, **values: object) -> Page:
+    html = _environment().get_template(template).render(values, assets=ASSETS, stamp=_ETAG_MARK)
+    etag = digest(html)[:20]
+    return Page(html.replace(_ETAG_MARK, etag, 1), etag)
 
 
 def reply(page: Page, status: int = 200) -> Response:

@@ -12,7 +12,6 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from logging.handlers import RotatingFileHandler
 from queue import SimpleQueue
-from typing import Unpack
 
 import msgspec
 from waitress import wasyncore
@@ -30,7 +29,7 @@ from sheets_sync.web.site import Site
 
 THREADS = 32  # most of them wait for a sync
 CONNECTIONS = 400  # Windows can watch 512 sockets
-LOOK_AROUND = 30  # seconds
+SCAN_INTERVAL = 30  # seconds between looks for campaigns that a command has started
 _TOKEN = re.compile(r"(/[pl]/|token=)[\w-]+")
 
 
@@ -46,7 +45,8 @@ class AlreadyRunning(SyncError):
 
 class Server:
     def __init__(self, site: Site, listener: socket.socket) -> None:
-        self.site, self._sockets = site, dict[int, socket.socket]()
+        self.site = site
+        self._sockets: dict[int, socket.socket] = {}
         self._waitress = create_server(
             application(site),
             map=self._sockets,
@@ -59,36 +59,36 @@ class Server:
         self._moves: SimpleQueue[tuple[Changes, Future[None]]] = SimpleQueue()
         site.listen = self._listen
 
-    def _listen(self, **changes: Unpack[Changes]) -> None:
-        """From a request's thread. Only the loop's own may touch its sockets."""
+    def _listen(self, changes: Changes) -> None:
+        """Pass new settings from a request's thread to the loop, which alone may touch sockets."""
         self._moves.put((changes, done := Future[None]()))
         done.result()
 
     def _move(self, changes: Changes, done: Future[None]) -> None:
-        """To another port, or to other listeners, with no restart. Open connections go on."""
+        """Listen at another port or interface, with no restart. Open connections go on."""
         acceptor = self._waitress
         assert isinstance(acceptor, wasyncore.dispatcher)
         assert acceptor.socket
         acceptor.del_channel()
         acceptor.socket.close()  # first, since the new one may need its port
         try:
-            listener = _listening(changes)
+            listener = _bind_and_remember(changes)
             done.set_result(None)
         except SyncError as error:
-            listener = _listening({})
+            listener = _bind_and_remember({})
             done.set_exception(error)
         listener.setblocking(False)
         acceptor.set_socket(listener)
 
     def run(self, stop: threading.Event) -> None:
-        looked = time.monotonic()
+        last_scan = time.monotonic()
         while not stop.is_set():
             wasyncore.loop(0.2, map=self._sockets, count=1)
             while not self._moves.empty():
                 self._move(*self._moves.get())
-            if time.monotonic() - looked > LOOK_AROUND:
-                looked = time.monotonic()
-                self.site.look_around()
+            if time.monotonic() - last_scan > SCAN_INTERVAL:
+                last_scan = time.monotonic()
+                self.site.host_new_campaigns()
 
     def close(self) -> None:
         self._waitress.task_dispatcher.shutdown()
@@ -97,13 +97,13 @@ class Server:
 
 @contextmanager
 def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Iterator[Server]:
-    """`changes` are to how it is reached, and are remembered once it listens."""
+    """Set up the one server. The `changes` to its settings are remembered once it listens."""
     with ExitStack() as held:
         try:
             held.enter_context(locks.lock("server", timeout=0))
         except locks.Held:
             raise AlreadyRunning from None
-        listener = held.enter_context(_listening(changes))
+        listener = held.enter_context(_bind_and_remember(changes))
         held.enter_context(_logging())
         site = Site(opener, only)
         held.callback(site.stop)
@@ -112,8 +112,8 @@ def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Ite
         yield server
 
 
-def _listening(changes: Changes) -> socket.socket:
-    listener = _listener(msgspec.structs.replace(server_settings.remembered(), **changes))
+def _bind_and_remember(changes: Changes) -> socket.socket:
+    listener = _bind(msgspec.structs.replace(server_settings.remembered(), **changes))
     taken: Changes = {**changes, "port": listener.getsockname()[1]}  # 0 asks for any free one
     settings = server_settings.remember(**taken)
     if not (settings.given_out or settings.is_closed):
@@ -121,11 +121,10 @@ def _listening(changes: Changes) -> socket.socket:
     return listener
 
 
-def _listener(settings: server_settings.ServerSettings) -> socket.socket:
+def _bind(settings: server_settings.ServerSettings) -> socket.socket:
+    host = "" if settings.share else server_settings.LOOPBACK
     try:
-        return socket.create_server(
-            ("" if settings.share else server_settings.LOOPBACK, settings.port)
-        )
+        return socket.create_server((host, settings.port))
     except (OSError, OverflowError) as error:
         message = _(
             "Port {port} can't be used: {reason}.",

@@ -1,18 +1,19 @@
-"""The campaigns that the server has, and whose link is which."""
+"""The campaigns that the server hosts, and whose link is which."""
 
+import hmac
 import logging
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple, Protocol, Unpack
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.views.view import LEAGUE
-from sheets_sync.journal import file, server_settings
+from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.links import LINKS, Links, is_same
+from sheets_sync.journal.links import LINKS, Links
+from sheets_sync.journal.server_settings import Changes, remember
 from sheets_sync.syncing.commit import evict
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.web.worker import CampaignWorker, PageCache
@@ -20,30 +21,28 @@ from sheets_sync.web.worker import CampaignWorker, PageCache
 log = logging.getLogger("sheets_sync")
 
 
-class Listen(Protocol):
-    """Changes how the server is reached."""
-
-    def __call__(self, **changes: Unpack[server_settings.Changes]) -> object: ...
-
-
 class Visit(NamedTuple):
+    """What a good link leads to."""
+
     worker: CampaignWorker
     audience: int
-    shown: PageCache  # of the campaign in which he has that number
+    shown: PageCache  # of the campaign that `audience` is numbered in
     league: str  # the league's token
 
 
 class Site:
     def __init__(self, opener: BookOpener, only: Sequence[Ledger]) -> None:
-        """With no `only`, it has all of the GM's campaigns."""
-        self.opener, self._has_all = opener, not only
-        self.listen: Listen = server_settings.remember  # until a server puts its own here
+        """If `only` is empty, the site hosts all of the GM's campaigns."""
+        self.opener = opener
+        self._hosts_all = not only
+        # Changes the server's settings. A running `Server` puts its own function here.
+        self.listen: Callable[[Changes], object] = lambda changes: remember(**changes)
         self._workers: list[CampaignWorker] = []
-        self._seen: set[str] = set()
+        self._seen: set[str] = set()  # the campaigns that `host_new_campaigns` has considered
         self._lock = threading.RLock()
         for ledger in only:
             self.host(ledger)
-        self.look_around()
+        self.host_new_campaigns()
 
     @property
     def workers(self) -> list[CampaignWorker]:
@@ -51,65 +50,71 @@ class Site:
 
     def host(self, ledger: Ledger) -> CampaignWorker:
         with self._lock:
-            if not (worker := self._hosting(ledger.id, ledger.location or "")):
-                self._workers.append(worker := CampaignWorker(ledger, self.opener))
+            if not (worker := self._worker_of(ledger.id, ledger.location or "")):
+                worker = CampaignWorker(ledger, self.opener)
+                self._workers.append(worker)
             return worker
 
     def put_away(self, book: str) -> None:
-        """Leave the campaign of a book that is gone. Its file is kept."""
+        """Stop hosting the campaign of a book that is gone. Its campaign file is kept."""
         with self._lock:
-            if worker := self._hosting("", book):
+            if worker := self._worker_of("", book):
                 self._workers.remove(worker)
                 worker.stop()
             with file.locked(location := location_of(book)):
                 evict(location)
 
-    def look_around(self) -> None:
-        """For campaigns that a command has started. One that is over waits for a visitor."""
+    def host_new_campaigns(self) -> None:
+        """Host campaigns that a command has started. A finished one waits for its first visit."""
         with self._lock:
-            for id in self._others():
+            for id in self._not_hosted():
                 if id not in self._seen:
                     self._seen.add(id)
-                    if (ledger := _loaded(id)) and not as_settled(ledger).replay.state.finished:
+                    if (ledger := _load(id)) and not as_settled(ledger).replay.state.finished:
                         self.host(ledger)
 
     def visit(self, token: str, *, as_player: bool) -> Visit | None:
-        """The token is looked up each time, since a command may have replaced it."""
+        """Look a link's token up in the campaign files, since a command may have replaced it."""
         for id, worker in self._campaigns():
             if not (links := _links(id)):
                 continue
-            audience = links.player_of(token) if as_player else _league(links, token)
-            if audience is not None and (worker := worker or self._host_anew(id)):
-                shown = worker.current(audience)
-                # A restart numbers the players anew, so his number is good in that campaign alone.
+            tokens = links.players if as_player else {LEAGUE: links.league}
+            owners = [owner for owner, known in tokens.items() if is_same_token(known, token)]
+            if owners and (worker := worker or self._host_by_id(id)):
+                shown = worker.current(owners[0])
+                # A restart numbers the players anew, so a number is good in its campaign alone.
                 is_his = shown.campaign.ledger.id == id
-                return Visit(worker, audience, shown, links.league) if is_his else None
+                return Visit(worker, owners[0], shown, links.league) if is_his else None
         return None
 
     def stop(self) -> None:
         for worker in self.workers:
             worker.stop()
 
-    def _others(self) -> Iterator[str]:
-        for id, book in file.locations().items() if self._has_all else ():
-            if not self._hosting(id, book):
+    def _not_hosted(self) -> Iterator[str]:
+        for id, book in file.locations().items() if self._hosts_all else ():
+            if not self._worker_of(id, book):
                 yield id
 
     def _campaigns(self) -> Iterator[tuple[str, CampaignWorker | None]]:
         yield from ((worker.living_id(), worker) for worker in self.workers)
-        yield from ((id, None) for id in self._others())
+        yield from ((id, None) for id in self._not_hosted())
 
-    def _host_anew(self, id: str) -> CampaignWorker | None:
-        return self.host(ledger) if (ledger := _loaded(id)) else None
+    def _host_by_id(self, id: str) -> CampaignWorker | None:
+        return self.host(ledger) if (ledger := _load(id)) else None
 
-    def _hosting(self, id: str, book: str) -> CampaignWorker | None:
-        alike = (
-            it for it in self.workers if same_location(it.address, book) or it.living_id() == id
-        )
-        return next(alike, None)
+    def _worker_of(self, id: str, book: str) -> CampaignWorker | None:
+        for worker in self.workers:
+            if same_location(worker.address, book) or worker.living_id() == id:
+                return worker
+        return None
 
 
-def _loaded(id: str) -> Ledger | None:
+def is_same_token(known: str, given: str) -> bool:
+    return hmac.compare_digest(known.encode(), given.encode(errors="replace"))
+
+
+def _load(id: str) -> Ledger | None:
     try:
         return file.load(id)
     except SyncError as error:
@@ -118,11 +123,7 @@ def _loaded(id: str) -> Ledger | None:
 
 
 def _links(id: str) -> Links | None:
-    """One damaged campaign file must not take the others' pages down."""
-    with suppress(SyncError):
+    try:
         return LINKS.read(id)
-    return None
-
-
-def _league(links: Links, token: str) -> int | None:
-    return LEAGUE if is_same(links.league, token) else None
+    except SyncError:  # one damaged campaign file must not take the others' pages down
+        return None

@@ -2,14 +2,15 @@
 
 from flask import Blueprint
 
-from sheets_sync.web.console import gate, mending, share, start, today
-from sheets_sync.web.console.frame import Console
+from sheets_sync.web.console import gate, opening, share, start, today
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.site import Site
 
 
 def blueprint(site: Site) -> Blueprint:
     console = Console(site)
-    gate.guard(console.routes)
-    for part in start, mending, today, share:
-        part.add_routes(console)
+    console.routes.before_request(gate.admit)
+    console.routes.after_request(gate.with_referrer)
+    for module in start, opening, today, share:
+        module.add_routes(console)
     return console.routes

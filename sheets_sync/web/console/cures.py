@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.journal import file
+from sheets_sync.commands.ledgers import campaign_at
 from sheets_sync.locale import Wording, _
-from sheets_sync.syncing.opener import BookOpener, location_of
+from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 from sheets_sync.web.console import google_key
 
@@ -15,7 +15,7 @@ from sheets_sync.web.console import google_key
 class Cure(NamedTuple):
     button: Wording
     effect: Wording
-    refusals: Sequence[str]
+    refusals: Sequence[str]  # the codes of the errors that it is offered for
 
 
 CURES = {
@@ -55,32 +55,34 @@ CURES = {
         ["file-open"],
     ),
 }
-OF_A_CAMPAIGN = {"restore", "put_away"}  # which must have been run from that book
+NEED_A_CAMPAIGN = {"restore", "put_away"}  # offered only if a campaign is run from the book
 
 
 class Trouble(NamedTuple):
+    """A book's refusal, with the cures that its page offers."""
+
     error: SyncError
     book: str
     cures: dict[str, Cure]
     key: google_key.KeyState | None  # if another key might help
 
 
-def is_of_the_book(error: SyncError) -> bool:
-    """And not of what the GM has just asked for, which another sync would not mend."""
+def is_the_books_fault(error: SyncError) -> bool:
+    """Tell a fault of the book from a fault in what the GM has just asked for."""
     is_curable = any(error.code in cure.refusals for cure in CURES.values())
     return is_curable or error.code.startswith(("bad-setup", *google_key.REFUSALS))
 
 
 def trouble(error: SyncError, book: str, opener: BookOpener) -> Trouble:
     cures = {name: cure for name, cure in CURES.items() if error.code in cure.refusals}
-    if cures.keys() & OF_A_CAMPAIGN and not file.living_at(location_of(book)):
-        cures = {name: cure for name, cure in cures.items() if name not in OF_A_CAMPAIGN}
-    is_keys = error.code.startswith(google_key.REFUSALS) and error.code not in google_key.OUTAGES
-    return Trouble(error, book, cures, google_key.state(opener) if is_keys else None)
+    if cures.keys() & NEED_A_CAMPAIGN and not campaign_at(book):
+        cures = {name: cure for name, cure in cures.items() if name not in NEED_A_CAMPAIGN}
+    needs_key = error.code.startswith(google_key.REFUSALS) and error.code not in google_key.OUTAGES
+    return Trouble(error, book, cures, google_key.state(opener) if needs_key else None)
 
 
 def is_still_needed(cure: str, book: str, opener: BookOpener) -> bool:
-    """Its page may be an old one, so a sync is tried. A refusal that it can't cure is raised."""
+    """Try a sync, since the cure's page may be old. Raise a refusal that the cure won't mend."""
     try:
         error = run(book, SyncRequest(), opener, lambda campaign: None).trouble
     except SyncError as refusal:

@@ -24,18 +24,18 @@ class Listing(NamedTuple):
     backups: list[Path]
 
 
-def usual() -> Path:
+def default() -> Path:
     return user_documents_path() / "sheets-sync"
 
 
-def typed(path: str) -> Path:
-    """Perhaps in quotes, as Windows copies one. Path's own expanduser raises at `~nobody`."""
+def parse_path(path: str) -> Path:
+    """Windows copies a path in quotes, and `Path.expanduser` would raise at `~nobody`."""
     return Path(os.path.expanduser(path.strip().strip('"')))
 
 
 def listing(path: str | None) -> Listing:
-    """Of names alone: no file is opened. A folder that is not there shows its nearest parent."""
-    asked = typed(path).absolute() if path else usual()
+    """List a folder, or its nearest parent that exists. No file is opened."""
+    asked = parse_path(path).absolute() if path else default()
     folder = next((it for it in (asked, *asked.parents) if os.path.isdir(it)), Path.home())
     entries: list[Path] = []
     with suppress(OSError):
@@ -50,20 +50,20 @@ def listing(path: str | None) -> Listing:
 
 
 def require_absolute(folder: Path) -> Path:
-    """A relative one would be wherever the server happened to start."""
+    """Refuse a relative path, which would depend on where the server was started."""
     if not folder.is_absolute():
-        message = _("Give the folder's whole path, such as {example}.", example=str(usual()))
+        message = _("Give the folder's whole path, such as {example}.", example=str(default()))
         raise SyncError("no-folder", message)
     return folder
 
 
-def named(folder: Path, name: str) -> Path:
+def workbook_path(folder: Path, name: str) -> Path:
     stem = file_stem(name[: limits.NAME_LENGTH]) or "league"
     return require_absolute(folder) / f"{stem}.xlsx"
 
 
-def unused(wanted: Path) -> Path:
-    """That path, or the next like it that no file has. Its folder is made if need be."""
+def unused_path(wanted: Path) -> Path:
+    """Return the path, numbered if a file has it already. Make its folder if need be."""
     files.make_folder(wanted.parent)
     numbered = (wanted.with_stem(f"{wanted.stem} {n}") for n in count(2))
     return next(path for path in chain([wanted], numbered) if not os.path.lexists(path))

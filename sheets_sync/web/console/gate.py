@@ -1,57 +1,54 @@
-"""Who gets into the console. Behind a tunnel all come from loopback, so no address counts."""
+"""Who gets into the console. No address is trusted, since a tunnel's guests come from loopback."""
 
 import hashlib
 import hmac
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, redirect, request
-from werkzeug.wrappers import Response as Reply
+from flask import abort, redirect, request
+from werkzeug import Response
 
 from sheets_sync.journal import server_settings
-from sheets_sync.journal.links import is_same
+from sheets_sync.web.site import is_same_token
 
-HOME, COOKIE = "/gm/", "sheets-sync-gm"
+HOME = "/gm/"
+COOKIE = "sheets-sync-gm"
 HALF_A_YEAR = 183 * 24 * 3600
 
 
-def guard(routes: Blueprint) -> None:
-    routes.before_request(_admit)
-    routes.after_request(_with_referrer)
-
-
 def csrf_token() -> str:
-    return _derived("form")
+    return _token_for("form")
 
 
-def _derived(purpose: str) -> str:
+def _token_for(purpose: str) -> str:
     secret = server_settings.remembered().console_token
     return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
 
 
-def _admit() -> Reply | None:
+def admit() -> Response | None:
     if request.method == "GET" and (token := request.args.get("token")):
-        return _swap(token)
-    if not is_same(_derived("cookie"), request.cookies.get(COOKIE, "")):
+        return _sign_in(token)
+    if not is_same_token(_token_for("cookie"), request.cookies.get(COOKIE, "")):
         abort(404)
     is_ours = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
     if request.method != "POST":
-        # A stranger's link may lead to a page, but may name no folder or word.
+        # A link on another site may lead to a page, but may name no folder or decision.
         return None if is_ours or not request.args else redirect(HOME, 303)
-    if not (is_ours and _is_our_origin() and is_same(csrf_token(), request.form.get("csrf", ""))):
+    has_token = is_same_token(csrf_token(), request.form.get("csrf", ""))
+    if not (is_ours and _is_our_origin() and has_token):
         abort(403)
     return None
 
 
-def _swap(token: str) -> Reply:
-    """For a cookie, so that it stays out of the address bar."""
+def _sign_in(token: str) -> Response:
+    """Exchange the console's token for a cookie, so that it stays out of the address bar."""
     settings = server_settings.remembered()
-    if not is_same(settings.console_token, token):
+    if not is_same_token(settings.console_token, token):
         abort(404)
     response = redirect(HOME, 303)
     is_tls = settings.public_url == f"https://{request.host}"
     response.set_cookie(
         COOKIE,
-        _derived("cookie"),
+        _token_for("cookie"),
         HALF_A_YEAR,
         path=HOME,
         secure=is_tls,
@@ -69,8 +66,8 @@ def _is_our_origin() -> bool:
     )
 
 
-def _with_referrer(response: Response) -> Response:
-    """Without one, a browser sends no Origin with a form. A 404 must look like any other."""
+def with_referrer(response: Response) -> Response:
+    """Allow a referrer, or forms come with no Origin. A 404 must look like any other 404."""
     if response.status_code != 404:
         response.headers["Referrer-Policy"] = "same-origin"
     return response

@@ -1,4 +1,4 @@
-"""The Google key, as the console's forms take it and tell of it."""
+"""The Google key, as the console's forms receive and describe it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from flask import request
 from sheets_sync.base.problems import SyncError
 from sheets_sync.syncing.opener import BookOpener
 
-REFUSALS = ("no-key", "bad-key", "not-signed-in", "google-")  # how their codes begin
-OUTAGES = ("google-unreachable", "google-quota")  # among those, but no key would help
+REFUSALS = ("no-key", "bad-key", "not-signed-in", "google-")  # how Google errors' codes begin
+OUTAGES = ("google-unreachable", "google-quota")  # Google errors that no key would cure
 
 
 class KeyState(NamedTuple):
     is_there: bool
-    robot: str | None  # the address to share a sheet with; a person's own sign-in has none
+    email: str | None  # the service account's, to share a sheet with; a person's sign-in has none
 
 
 def state(opener: BookOpener) -> KeyState:
@@ -29,11 +29,11 @@ def uploaded() -> bytes | None:
     return upload.read() if upload else None
 
 
-def ready(opener: BookOpener, key: bytes | None, servers: BookOpener) -> BookOpener:
-    """With the new key, if there is one. A sign-in opens a browser on the GM's computer."""
+def with_key(opener: BookOpener, key: bytes | None, servers_opener: BookOpener) -> BookOpener:
+    """Give the server the uploaded key, if any. The opener returned may open a browser."""
     if key:
         from sheets_sync.books.google.sign_in import keep_key
 
-        servers.credentials = keep_key(key)
-    servers.sign_in_anew()
-    return replace(opener, credentials=servers.credentials, may_ask=True)
+        servers_opener.credentials = keep_key(key)
+    servers_opener.sign_in_anew()
+    return replace(opener, credentials=servers_opener.credentials, may_ask=True)

@@ -1,4 +1,4 @@
-"""Work that may take long, done aside while a page shows how far it is."""
+"""Work that may take long, done in a thread while a page shows its progress."""
 
 import logging
 import secrets
@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from werkzeug.wrappers import Response as Reply
+from werkzeug import Response
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
@@ -17,9 +17,9 @@ log = logging.getLogger("sheets_sync")
 
 
 class Done(NamedTuple):
-    next: str  # the address to go on at
+    next: str  # the address of the page to show next
     notes: Sequence[Wording] = ()
-    rejected: Sequence[str] = ()  # the ids, which he may accept after all
+    rejected: Sequence[str] = ()  # the ids of changes, which the GM may accept after all
 
 
 class Job:
@@ -27,11 +27,12 @@ class Job:
         self,
         form: object,
         task: Callable[["Job"], Done],
-        on_refusal: Callable[[SyncError], Reply],
+        on_refusal: Callable[[SyncError], Response],
         language: Language,
     ) -> None:
-        self.id, self.on_refusal = secrets.token_hex(8), on_refusal
-        self._form = form  # that asked for it
+        self.id = secrets.token_hex(8)
+        self.on_refusal = on_refusal
+        self._form = form  # the address and fields that started the job
         self.progress: list[Wording] = []
         self.outcome: Done | SyncError | None = None
         self._thread = threading.Thread(target=self._run, args=[task, language])

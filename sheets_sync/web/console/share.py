@@ -4,43 +4,43 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from pathlib import Path
 
-from flask import Response, abort, redirect, request, send_file
-from werkzeug.wrappers import Response as Reply
+from flask import abort, redirect, request, send_file
+from werkzeug import Response
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.chat.bulletin import bulletin
-from sheets_sync.chat.outbox import OUTBOX
-from sheets_sync.commands import autostart, backup, chat, links
-from sheets_sync.forms.common import LANGUAGE
+from sheets_sync.commands import autostart, backup, chat, links, report
 from sheets_sync.journal import server_settings
-from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.locale import Wording, _, speaking
-from sheets_sync.report.web_page import web_page
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
-from sheets_sync.web.console.frame import Console
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
 from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
+
+Task = Callable[[CampaignWorker, BookOpener], Sequence[Wording]]  # returns notes for the GM
 
 
 def add_routes(console: Console) -> None:
     routes = console.routes
 
-    def act(id: str, task: Callable[[CampaignWorker, BookOpener], Sequence[Wording]]) -> Reply:
+    def start_job(id: str, task: Task) -> Response:
         worker = console.worker(id)
         back = f"{HOME}{id}/share"
-        return console.work(lambda opener: Done(back, task(worker, opener)), worker=worker)
+        return console.start_job(lambda opener: Done(back, task(worker, opener)), worker=worker)
 
     @routes.get("/<id>/share")
     def share(id: str) -> Response:
-        campaign = (worker := console.worker(id)).current().campaign
-        view, outbox = campaign.seen_by(LEAGUE), OUTBOX.read(id)
-        with speaking(campaign.ledger.settings[LANGUAGE]):
+        worker = console.worker(id)
+        campaign = worker.current().campaign
+        view = campaign.seen_by(LEAGUE)
+        with speaking(language_of(campaign)):
             message = bulletin(view)
         response = console.page(
             "share.html",
@@ -49,73 +49,69 @@ def add_routes(console: Console) -> None:
             handout=links.handout(campaign.ledger),
             qr=links.qr,
             message=message,
-            is_posting=bool(outbox and not outbox.is_gone),
+            is_posting=chat.is_posting(id),
             has_autostart=autostart.is_installed(),
             book=worker.address,
             is_link=is_link(worker.address),
         )
-        # Saving another port leads there.
-        response.headers["Content-Security-Policy"] = pages.policy(
-            f"http://{server_settings.LOOPBACK}:*"
-        )
+        any_port = f"http://{server_settings.LOOPBACK}:*"  # saving a new port redirects to it
+        response.headers["Content-Security-Policy"] = pages.policy(any_port)
         return response
 
     @routes.get("/<id>/cards")
     def cards(id: str) -> Response:
-        ledger = console.worker(id).current().campaign.ledger
-        with speaking(ledger.settings[LANGUAGE]):
-            return pages.reply(
-                pages.render("cards.html", handout=links.handout(ledger), qr=links.qr)
-            )
+        campaign = console.worker(id).current().campaign
+        with speaking(language_of(campaign)):
+            page = pages.render("cards.html", handout=links.handout(campaign.ledger), qr=links.qr)
+        return pages.reply(page)
 
     @routes.post("/<id>/reset")
-    def reset(id: str) -> Reply:
+    def reset(id: str) -> Response:
         player = request.form["player"]
 
         def task(worker: CampaignWorker, _opener: BookOpener) -> list[Wording]:
             links.handout(worker.current().campaign.ledger, player)
             return [_("{player} has a new link, and the old one is dead.", player=player)]
 
-        return act(id, task)
+        return start_job(id, task)
 
     @routes.post("/<id>/discord")
-    def discord(id: str) -> Reply:
+    def discord(id: str) -> Response:
         webhook = request.form.get("webhook")
 
         def task(worker: CampaignWorker, opener: BookOpener) -> list[Wording]:
-            told = chat.post_to(worker.address, webhook, opener)
-            return [told, *worker.carry_out(SyncRequest()).campaign.remarks]
+            note = chat.post_to(worker.address, webhook, opener)
+            return [note, *worker.carry_out(SyncRequest()).campaign.remarks]
 
-        return act(id, task)
+        return start_job(id, task)
 
     @routes.post("/<id>/computer")
-    def computer(id: str) -> Reply:
-        wishes: dict[str, Callable[[Path | None], Sequence[Wording]]] = {
+    def computer(id: str) -> Response:
+        actions: dict[str, Callable[[Path | None], Sequence[Wording]]] = {
             "autostart": autostart.install,
             "no-autostart": lambda key: [autostart.remove(stop=False)],
             "shortcut": autostart.add_shortcut,
         }
-        wish = wishes.get(request.form["wish"]) or abort(404)
-        return act(id, lambda worker, opener: wish(opener.credentials))
+        action = actions.get(request.form["task"]) or abort(404)
+        return start_job(id, lambda worker, opener: action(opener.credentials))
 
-    @routes.post("/<id>/reach")
-    def set_reach(id: str) -> Reply:
-        old, worker = server_settings.remembered(), console.worker(id)
+    @routes.post("/<id>/server-settings")
+    def save_server_settings(id: str) -> Response:
+        worker = console.worker(id)
+        old = server_settings.remembered()
         port, share = request.form.get("port", old.port, int), "share" in request.form
         url = request.form.get("public_url", old.public_url or "")
         try:
-            console.site.listen(port=port, share=share, public_url=server_settings.checked_url(url))
+            public_url = server_settings.checked_url(url)
+            console.site.listen({"port": port, "share": share, "public_url": public_url})
         except SyncError as error:
             return console.refusal(error, worker)
-        moved = (
-            server_settings.remembered().for_the_gm
-            if request.host_url == f"{old.for_the_gm}/"
-            else ""
-        )
-        return redirect(f"{moved}{HOME}{id}/share", 303)
+        is_local = request.host_url == f"{old.for_the_gm}/"
+        host = server_settings.remembered().for_the_gm if is_local else ""
+        return redirect(f"{host}{HOME}{id}/share", 303)
 
     @routes.post("/<id>/given-out")
-    def given_out(id: str) -> Reply:
+    def given_out(id: str) -> Response:
         links.give_out(links.handout(console.worker(id).current().campaign.ledger))
         return redirect(f"{HOME}{id}/share", 303)
 
@@ -123,7 +119,7 @@ def add_routes(console: Console) -> None:
     def download(id: str, what: str) -> Response:
         worker = console.worker(id)
         try:
-            name, data = _file(worker, what, console.site.opener)
+            name, data = _download(worker, what, console.site.opener)
         except SyncError as error:
             return console.refusal(error, worker)
         response = send_file(BytesIO(data), as_attachment=True, download_name=name)
@@ -131,7 +127,7 @@ def add_routes(console: Console) -> None:
         return response
 
 
-def _file(worker: CampaignWorker, what: str, opener: BookOpener) -> tuple[str, bytes]:
+def _download(worker: CampaignWorker, what: str, opener: BookOpener) -> tuple[str, bytes]:
     campaign = worker.current().campaign
     if what == "backup":
         made = backup.backup(worker.address, opener)
@@ -140,6 +136,4 @@ def _file(worker: CampaignWorker, what: str, opener: BookOpener) -> tuple[str, b
         return Path(worker.address).name, ExcelBook(Path(worker.address)).as_read or b""
     if what != "report":
         abort(404)
-    with speaking(campaign.ledger.settings[LANGUAGE]):
-        page = web_page(campaign.seen_by(LEAGUE), MAP_PICTURE.read(worker.id), None)
-    return "league.html", page.encode()
+    return "league.html", report.league_page(campaign).encode()

@@ -5,35 +5,34 @@ from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path
 
-from flask import Response, request
-from werkzeug.wrappers import Response as Reply
+from flask import request
+from werkzeug import Response
 
 from rules.slots import Fact
 from sheets_sync.base import clock
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.commands.carry_over import lasting
 from sheets_sync.commands.doctor import examine
-from sheets_sync.commands.season import SeasonRequest, start_season
+from sheets_sync.commands.ledgers import campaign_at
+from sheets_sync.commands.season import SeasonRequest, propose_season, start_season
 from sheets_sync.forms import common, deadlines
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game
-from sheets_sync.journal import file
 from sheets_sync.locale import Language, Wording, _, current_language, show, speaking, word_for
-from sheets_sync.syncing.opener import BookOpener, location_of
+from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
 from sheets_sync.web.console import folders, google_key
-from sheets_sync.web.console.frame import Console
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.jobs import Done
-from sheets_sync.web.console.mending import host
+from sheets_sync.web.console.opening import host
 from sheets_sync.web.worker import CampaignWorker
 
-Filled = Mapping[str, str]
+Filled = Mapping[str, str]  # the form's values, by field
 _BULLET = re.compile(r"^\s*(?:\d+(?:[.)](?!\d)|\t)|[-\u2013\u2014*•]\s)\s*")
-# The field at which a refusal is told, by how its code begins.
+# A refusal is shown beside the field that lists the beginning of its code.
 FIELDS = {
     "name": ("name-taken",),
     "players": ("bad-players",),
@@ -61,32 +60,33 @@ def add_routes(console: Console) -> None:
     def blank() -> Response:
         old = console.worker(request.args["after"]) if "after" in request.args else None
         console.speak(old)
-        return form(_next_season(old) if old else _usual(), {})
+        return form(_next_season(old) if old else _defaults(), {})
 
     @console.routes.post("/start")
-    def start() -> Reply:
-        filled, key = request.form.to_dict(), google_key.uploaded()
+    def start() -> Response:
+        filled = request.form.to_dict()
+        key = google_key.uploaded()
         if "browse" in filled:
             browse = filled["browse"] or filled.get("folder", "")
             return form(filled | {"folder": str(folders.listing(browse).folder)}, {}, browse)
         if faults := _faults(filled):
             return form(filled, faults)
 
-        def refuse(error: SyncError) -> Reply:
+        def refuse(error: SyncError) -> Response:
             field = next((it for it in FIELDS if error.code.startswith(FIELDS[it])), "")
             return form(filled, {field: error.as_problem().message})
 
         def task(opener: BookOpener) -> Done:
-            opener = google_key.ready(opener, key, console.site.opener)
+            opener = google_key.with_key(opener, key, console.site.opener)
             book, notes = _start(filled, opener)
             done = host(console, book, opener, SyncRequest(), notes)
             return done._replace(next=f"{done.next}/share")
 
-        return console.work(task, refuse)
+        return console.start_job(task, refuse)
 
 
 def _settings(game: Game) -> dict[str, Setting[Fact]]:
-    """Those that the form has, by their fields' names."""
+    """Return the settings that the form asks for, by their fields' names."""
     asked = (
         common.NAME,
         deadlines.ORDERS_DUE,
@@ -99,46 +99,40 @@ def _settings(game: Game) -> dict[str, Setting[Fact]]:
     return {setting.key: setting for setting in asked} | own
 
 
-def _usual() -> dict[str, str]:
+def _defaults() -> dict[str, str]:
     return {
         "rules": next(iter(GAMES)),
         "language": current_language().value,
         "time_zone": clock.zone_name() or "",
-        "folder": str(folders.usual()),
+        "folder": str(folders.default()),
         "preset": "club",
     }
 
 
 def _next_season(old: CampaignWorker) -> dict[str, str]:
-    ledger = old.current().campaign.ledger
-    gone = ledger.game.drop_outs(
-        {s: it.answer for s, it in ledger.settled.items()}, ledger.settings
-    )
-    filled = _usual() | {
+    proposal = propose_season(old.current().campaign)
+    filled = _defaults() | {
         "old_book": old.address,
-        "rules": ledger.game.name,
-        "language": ledger.settings[common.LANGUAGE].value,
-        "players": "\n".join(
-            n for p, n in ledger.names.playing.items() if p not in {s.nth for s in gone}
-        ),
+        "rules": proposal.game.name,
+        "language": proposal.language.value,
+        "players": "\n".join(proposal.players),
         "preset": "",
     }
     if Path(old.address).is_absolute():
         filled["folder"] = str(Path(old.address).parent)
-    with speaking(ledger.settings[common.LANGUAGE]):
-        for name, setting in _settings(ledger.game).items():
-            if value := lasting(ledger.settings[setting]):
-                shown = setting.kind.shown(value, ledger.names)
+    with speaking(proposal.language):
+        for name, setting in _settings(proposal.game).items():
+            if value := proposal.settings.get(setting):
                 # A choice's field has its English word.
                 filled[name] = (
-                    word_for(shown).english if isinstance(shown, Enum | bool) else show(shown)
+                    word_for(value).english if isinstance(value, Enum | bool) else show(value)
                 )
     return filled
 
 
 def _faults(filled: Filled) -> dict[str, Wording]:
     faults: dict[str, Wording] = {}
-    with speaking(Language(filled["language"])):  # which decides between day and month
+    with speaking(Language(filled["language"])):  # it decides whether day or month comes first
         for name, setting in _settings(GAMES[filled["rules"]]).items():
             try:
                 setting.kind.read(filled.get(name), NO_CONTEXT)
@@ -153,26 +147,26 @@ def _faults(filled: Filled) -> dict[str, Wording]:
 
 
 def _names(pasted: str) -> list[str]:
-    """One on each line, perhaps numbered; or with commas. A line's only comma may be a name's."""
+    """Split a list of names at its lines, or at commas. A line's only comma may be in a name."""
     lines = [line.strip(" \t,;") for line in pasted.strip().splitlines()]
-    is_running = len(lines) == 1 or any(len(re.findall("[,;]", line)) > 1 for line in lines)
-    names = re.split("[,;]", ",".join(lines)) if is_running else lines
+    by_commas = len(lines) == 1 or any(len(re.findall("[,;]", line)) > 1 for line in lines)
+    names = re.split("[,;]", ",".join(lines)) if by_commas else lines
     return [name for it in names if (name := _BULLET.sub("", it).strip())]
 
 
 def _new_workbook(filled: Filled, game: Game) -> Path:
     with speaking(Language(filled["language"])):
         name = filled.get("name") or show(game.title)
-    wanted = folders.named(folders.typed(filled.get("folder", "")), name)
-    # As after Back, to mend a slip. A next season may well have the last one's name.
-    if not filled.get("old_book") and wanted.exists() and file.living_at(location_of(str(wanted))):
+    wanted = folders.workbook_path(folders.parse_path(filled.get("folder", "")), name)
+    # The GM may have gone Back to mend a typo. A next season may well have the last one's name.
+    if not filled.get("old_book") and wanted.exists() and campaign_at(str(wanted)):
         message = _(
             "You have started a campaign of this name already, in {book}. Edit its players and "
             "settings there, or give this one another name.",
             book=str(wanted),
         )
         raise SyncError("name-taken", message)
-    return folders.unused(wanted)
+    return folders.unused_path(wanted)
 
 
 def _start(filled: Filled, opener: BookOpener) -> tuple[str, list[Wording]]:
@@ -182,7 +176,7 @@ def _start(filled: Filled, opener: BookOpener) -> tuple[str, list[Wording]]:
             opener.progress(passed)
     else:
         book = str(_new_workbook(filled, game))
-    # What is left blank follows the preset; but in the next season, it is taken away.
+    # A blank field follows the preset, but in a next season it clears the old book's setting.
     given = {s: filled.get(name, "") for name, s in _settings(game).items()}
     season = SeasonRequest(
         game.name,

@@ -1,4 +1,4 @@
-"""Today: what needs the GM, and his word on it, which is shown before it is carried out."""
+"""Today: what needs the GM, and his decisions, each previewed before it is carried out."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -6,30 +6,29 @@ from functools import partial
 from urllib.parse import urlencode
 
 import msgspec
-from flask import Response, abort, redirect, request
-from werkzeug.wrappers import Response as Reply
+from flask import abort, redirect, request
+from werkzeug import Response
 
 from rules.slots import Slot
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import MOVED_ON
+from sheets_sync.campaign.pages.console import preview
 from sheets_sync.campaign.views.view import LEAGUE
+from sheets_sync.commands import ledgers, links
 from sheets_sync.forms.form import Closing
-from sheets_sync.journal import file
-from sheets_sync.journal.links import links_of
 from sheets_sync.locale import Wording, _, current_language, speaking
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.tabs.notice_board import undisputed
 from sheets_sync.web.console import cures
-from sheets_sync.web.console.frame import Console
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
 from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
 
 CLOSINGS: dict[str, Closing] = {"orders": "orders", "results": "results"}
-# By the field that asks for it: the question, and the button that answers it.
-WORDS: dict[str, tuple[Wording, Wording]] = {
+# Each decision's question and the button that confirms it, by its field in the address.
+DECISIONS: dict[str, tuple[Wording, Wording]] = {
     "accept": (_("Accept this change?"), _("Accept it")),
     "reject": (_("Reject this change?"), _("Reject it")),
     "uphold": (_("Let this report stand for both?"), _("Uphold it")),
@@ -44,26 +43,28 @@ def add_routes(console: Console) -> None:
     routes = console.routes
 
     @routes.get("/")
-    def home() -> Reply:
-        console.site.look_around()
-        worker = console.site.workers
-        if not _unreadable():
-            if len(worker) == 1:
-                return redirect(f"{HOME}{worker[0].id}", 303)
-            if not (worker or file.locations()):
-                return redirect(f"{HOME}start", 303)
+    def home() -> Response:
+        console.site.host_new_campaigns()
+        workers = console.site.workers
+        books, errors = ledgers.stored_campaigns()
+        if len(workers) == 1 and not errors:
+            return redirect(f"{HOME}{workers[0].id}", 303)
+        if not (workers or books or errors):
+            return redirect(f"{HOME}start", 303)
         return redirect(f"{HOME}campaigns", 303)
 
     @routes.get("/campaigns")
     def campaigns() -> Response:
-        worker = [(it, it.shown.campaign.seen_by(LEAGUE)) for it in console.site.workers]
-        known = {it.id for it, _view in worker}
-        others = [book for id, book in file.locations().items() if id not in known]
-        return console.page("campaigns.html", campaigns=worker, others=others, errors=_unreadable())
+        workers = console.site.workers
+        served = {it.id: (it.address, it.shown.campaign.seen_by(LEAGUE)) for it in workers}
+        books, errors = ledgers.stored_campaigns()
+        others = [book for id, book in books.items() if id not in served]
+        return console.page("campaigns.html", served=served, others=others, errors=errors)
 
     @routes.get("/<id>")
     def today(id: str) -> Response:
-        campaign = (worker := console.worker(id)).current().campaign
+        worker = console.worker(id)
+        campaign = worker.current().campaign
         view, error = campaign.seen_by(LEAGUE), worker.trouble
         return console.page(
             "today.html",
@@ -73,69 +74,47 @@ def add_routes(console: Console) -> None:
             problems=undisputed(view),
             trouble=error and cures.trouble(error, worker.address, console.site.opener),
             book=worker.address,
-            league=f"/l/{links_of(campaign.ledger).league}",
+            league=links.handout(campaign.ledger).league,
             query=_query,
             live=request.full_path,
         )
 
-    @routes.get("/<id>/word")
+    @routes.get("/<id>/decide")
     def ask(id: str) -> Response:
         worker = console.worker(id)
-        now = worker.current().campaign
-        before = now.seen_by(LEAGUE)
-        question, button = next((WORDS[it] for it in WORDS if it in request.args), None) or abort(
-            404
-        )
+        present = worker.current().campaign
+        field = next((it for it in DECISIONS if it in request.args), None) or abort(404)
+        question, button = DECISIONS[field]
         try:
             with speaking(current_language()):
-                after = worker.carry_out(replace(_word(), dry_run=True)).campaign
+                dry_run = worker.carry_out(replace(_decision(), dry_run=True)).campaign
         except SyncError as error:
             return console.refusal(error, worker)
-        outcome = after.outcome or after.replay
-        tables = now.replay.position.standings, outcome.position.standings
-        renames = describe.renames(now.ledger.past, after.ledger.past)
         return console.page(
-            "word.html",
+            "decision.html",
             worker,
-            view=before,
+            view=present.seen_by(LEAGUE),
             question=question,
             button=button,
-            remarks=after.remarks,
-            effects=describe.standing_changes(*tables, renames),
-            goes_further=outcome.transcript.held_back,
-            expected_digest=after.preview_digest,
+            preview=preview(present, dry_run),
             has_moved="moved" in request.args,
             action=request.full_path,
         )
 
-    @routes.post("/<id>/word")
-    def carry_out(id: str) -> Reply:
-        worker, word = (
-            console.worker(id),
-            replace(_word(), expected_digest=request.form["expected_digest"]),
-        )
+    @routes.post("/<id>/decide")
+    def decide(id: str) -> Response:
+        worker = console.worker(id)
+        decision = replace(_decision(), expected_digest=request.form["expected_digest"])
         again = f"{request.path}?{urlencode([*request.args.items(multi=True), ('moved', 1)])}"
-        return console.work(partial(_carry_out, worker, word, again), worker=worker)
+        return console.start_job(partial(_carry_out, worker, decision, again), worker=worker)
 
     @routes.post("/<id>/sync")
-    def sync(id: str) -> Reply:
+    def sync(id: str) -> Response:
         worker = console.worker(id)
-        return console.work(partial(_carry_out, worker, SyncRequest(), ""), worker=worker)
+        return console.start_job(partial(_carry_out, worker, SyncRequest(), ""), worker=worker)
 
 
-def _unreadable() -> list[SyncError]:
-    """Campaign files too damaged to name their book. Their campaigns must not just vanish."""
-    errors = []
-    for id in file.campaigns():
-        try:
-            if not file.location(id):
-                file.load(id)
-        except SyncError as error:
-            errors.append(error)
-    return errors
-
-
-def _word() -> SyncRequest:
+def _decision() -> SyncRequest:
     given = request.args
     return SyncRequest(
         accept=given.getlist("accept"),
@@ -162,12 +141,15 @@ def _slot(text: str) -> Slot:
         abort(404)
 
 
-def _carry_out(worker: CampaignWorker, word: SyncRequest, again: str, _opener: BookOpener) -> Done:
+def _carry_out(
+    worker: CampaignWorker, decision: SyncRequest, again: str, _opener: BookOpener
+) -> Done:
+    """Sync with the decision. If its preview is out of date, lead to the address `again`."""
     try:
-        remarks = worker.carry_out(word).campaign.remarks
+        remarks = worker.carry_out(decision).campaign.remarks
     except SyncError as error:
         if error.code != MOVED_ON:
             raise
-        worker.carry_out(SyncRequest())  # so that he is asked about what is so now
+        worker.carry_out(SyncRequest())  # so that the new preview starts from the present
         return Done(again)
-    return Done(f"{HOME}{worker.id}", remarks or [_("Done.")], word.reject)
+    return Done(f"{HOME}{worker.id}", remarks or [_("Done.")], decision.reject)

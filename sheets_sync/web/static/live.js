@@ -2,7 +2,7 @@
 (() => {
   const EVERY = 2500; // milliseconds
   let { address, stamp } = document.currentScript.dataset;
-  // The reply to a refused form is at another address, and what it says must outlast the news.
+  // The reply to a refused form is at another address, and its message must outlast a refresh.
   const isRefusal = new URL(address, location).pathname !== location.pathname;
   let isLeaving = false, isAsking = false, failures = 0;
 
@@ -12,7 +12,7 @@
   const keyOf = (it) => it.id || `${it.name}=${it.value}`;
   const shapeOf = (form) => controls(form).map(keyOf).join();
 
-  // Where the news has moved a form, or changed what it asks, what he has put in it goes along.
+  // Copies the user's input into a form that a refresh has moved, or whose fields have changed.
   function carry(old, fresh, focused) {
     const twins = new Map(controls(fresh).map((it) => [keyOf(it), it]));
     for (const it of controls(old).filter((it) => twins.has(keyOf(it)))) {
@@ -38,7 +38,7 @@
     document.dispatchEvent(new Event("refreshed"));
   }
 
-  // Whatever holds a busy form is never taken out of the page, since that would close the keyboard.
+  // Replaces the children of `old`, but for those that hold a busy form: that would close the keyboard.
   function patch(old, fresh, busy) {
     const holds = (part, id) => part.id === id || part.querySelector(`[id="${id}"]`);
     const kept = new Map();
@@ -69,10 +69,10 @@
       if (reply.status !== 304 && !reply.ok) throw new Error(reply.statusText);
       if (reply.ok) {
         const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
-        const itsStamp = fresh.querySelector("script[data-stamp]").dataset.stamp;
-        if (itsStamp !== stamp && !isLeaving) {
+        const freshStamp = fresh.querySelector("script[data-stamp]").dataset.stamp;
+        if (freshStamp !== stamp && !isLeaving) {
           show(fresh);
-          stamp = itsStamp;
+          stamp = freshStamp;
         }
       }
       failures = 0;
@@ -86,7 +86,7 @@
   document.addEventListener("input", ({ target }) => target.form && (target.form.dataset.touched = ""));
   document.addEventListener("submit", () => {
     isLeaving = true;
-    setTimeout(() => (isLeaving = false), 10000); // it may never arrive
+    setTimeout(() => (isLeaving = false), 10000); // the reply may never arrive
   });
   addEventListener("pageshow", () => (isLeaving = false));
   document.addEventListener("visibilitychange", refresh);

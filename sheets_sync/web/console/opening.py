@@ -1,15 +1,15 @@
 """Opening a book or a backup, perhaps with a cure for what was refused."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
-from flask import Response, redirect, request
+from flask import redirect, request
 from platformdirs import user_downloads_path
-from werkzeug.wrappers import Response as Reply
+from werkzeug import Response
 
 from sheets_sync.audit.log_reader import Comparison
 from sheets_sync.base.home import digest
@@ -24,17 +24,17 @@ from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 from sheets_sync.web.console import cures, folders, google_key
-from sheets_sync.web.console.frame import Console
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
 from sheets_sync.web.console.jobs import Done
 
 
 class Unconfirmed(SyncError):
-    """What adopting a Log would give."""
+    """The GM has yet to confirm an adoption. This carries what he must be shown first."""
 
-    def __init__(self, view: View, typed: Comparison) -> None:
+    def __init__(self, view: View, comparison: Comparison) -> None:
         super().__init__("not-confirmed", _("Go on from this Log?"))
-        self.view, self.typed = view, typed
+        self.view, self.comparison = view, comparison
         self.digest = digest(str([line.record for line in view.log]))
 
 
@@ -42,31 +42,32 @@ def add_routes(console: Console) -> None:
     routes = console.routes
 
     @routes.get("/open")
-    def choose() -> Response:
+    def choose_book() -> Response:
         listing = folders.listing(request.args.get("folder"))
         key = google_key.state(console.site.opener)
         return console.page("open.html", listing=listing, downloads=user_downloads_path(), key=key)
 
     @routes.post("/open")
-    def open_book() -> Reply:
-        book, cure = request.form["book"].strip().strip('"'), request.form.get("cure")
+    def open_book() -> Response:
+        book = request.form["book"].strip().strip('"')
         if not is_link(book):
-            book = str(folders.typed(book).absolute())
+            book = str(folders.parse_path(book).absolute())
             if os.path.isdir(book):  # as on another drive, which no listing leads to
                 return redirect(f"{HOME}open?{urlencode({'folder': book})}", 303)
             if book.lower().endswith(".zip"):
                 return redirect(f"{HOME}bring-in?{urlencode({'backup': book})}", 303)
-        key, agreed = google_key.uploaded(), request.form.get("agreed")
+        cure, confirmed_digest = request.form.get("cure"), request.form.get("confirmed")
+        key = google_key.uploaded()
 
         def task(opener: BookOpener) -> Done:
-            opener = google_key.ready(opener, key, console.site.opener)
+            opener = google_key.with_key(opener, key, console.site.opener)
             if cure and not cures.is_still_needed(cure, book, opener):
                 note = _("The book can be read again, so nothing had to be mended.")
                 return host(console, book, opener, SyncRequest(), [note])
             if cure == "put_away":
                 console.site.put_away(book)
                 return Done(f"{HOME}campaigns", [_("The campaign is put away.")])
-            address, notes = _prepare(book, cure, agreed, opener)
+            address, notes = _apply_cure(book, cure, confirmed_digest, opener)
             flags = SyncRequest(
                 moved=cure in ("moved", "restore"),
                 republish=cure == "republish",
@@ -75,25 +76,24 @@ def add_routes(console: Console) -> None:
             opener = replace(opener, ignore_lock=cure == "ignore_lock")
             return host(console, address, opener, flags, notes)
 
-        return console.work(task, partial(refusal, console, book))
+        return console.start_job(task, partial(_refusal, console, book))
 
     @routes.get("/bring-in")
-    def where_to() -> Response:
+    def choose_folder() -> Response:
         backup = Path(request.args["backup"])
-        return console.page(
-            "bring_in.html", backup=str(backup), folder=str(folders.usual() / backup.stem)
-        )
+        folder = folders.default() / backup.stem
+        return console.page("bring_in.html", backup=str(backup), folder=str(folder))
 
     @routes.post("/bring-in")
-    def bring() -> Reply:
-        backup, folder = (folders.typed(request.form[name]) for name in ("backup", "folder"))
+    def bring_backup_in() -> Response:
+        backup, folder = (folders.parse_path(request.form[name]) for name in ("backup", "folder"))
 
         def task(opener: BookOpener) -> Done:
             with backup.open("rb") as source:
                 brought = bring_in(source, folders.require_absolute(folder))
             return host(console, brought.book, opener, SyncRequest(), brought.notes)
 
-        return console.work(task)
+        return console.start_job(task)
 
 
 def host(
@@ -106,32 +106,29 @@ def host(
     return Done(f"{HOME}{worker.id}", [*notes, *campaign.remarks])
 
 
-def refusal(console: Console, book: str, error: SyncError) -> Reply:
+def _refusal(console: Console, book: str, error: SyncError) -> Response:
     if isinstance(error, Unconfirmed):
         return console.page("adopt.html", book=book, adopted=error, view=error.view)
     return console.refusal(error, book=book)
 
 
-def _prepare(
-    book: str, cure: str | None, agreed: str | None, opener: BookOpener
+def _apply_cure(
+    book: str, cure: str | None, confirmed_digest: str | None, opener: BookOpener
 ) -> tuple[str, list[Wording]]:
-    """The book to sync after the cure, and what to tell of it."""
+    """Restore or adopt, if that is the cure. Return the book to sync, and notes for the GM."""
+
+    def confirm(view: View, comparison: Comparison) -> bool:
+        if (unconfirmed := Unconfirmed(view, comparison)).digest != confirmed_digest:
+            raise unconfirmed
+        return True
+
     if cure == "restore":
-        old = folders.usual() / "league.xlsx" if is_link(book) else Path(book)
-        folder = old.parent if old.parent.is_dir() else folders.usual()
-        fresh = str(folders.unused(folders.named(folder, old.stem)))
+        old = folders.default() / "league.xlsx" if is_link(book) else Path(book)
+        folder = old.parent if old.parent.is_dir() else folders.default()
+        fresh = str(folders.unused_path(folders.workbook_path(folder, old.stem)))
         restore(book, fresh, opener)
         return fresh, [_("The league's workbook is now {file}. Share that one.", file=fresh)]
     if cure == "adopt":
-        adopt(opener.open(book), _confirmed_by(agreed))
+        adopt(opener.open(book), confirm)
         return book, [_("The campaign file is rebuilt. Give out the new links, under Share.")]
     return book, []
-
-
-def _confirmed_by(agreed: str | None) -> Callable[[View, Comparison], bool]:
-    def confirm(view: View, typed: Comparison) -> bool:
-        if (shown := Unconfirmed(view, typed)).digest != agreed:
-            raise shown
-        return True
-
-    return confirm
