@@ -83,4 +83,5 @@ def reply(page: Page, status: int = 200) -> Response:
     if status == 200:
         response.set_etag(page.stamp)
         response.make_conditional(request)
+        del response.date  # so that equal pages give equal replies; waitress adds its own
     return response
