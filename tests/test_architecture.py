@@ -57,5 +57,11 @@ def test_few_modules_write_to_the_ledger():
     }
 
 
+def test_the_console_reads_no_ledger_or_replay():
+    console = {name: text for name, text in sources().items() if name.startswith("web/console/")}
+    reads = re.compile(r"\bledger\.\w|\.(replay|transcript|parsed)\b")
+    assert console and [name for name, text in console.items() if reads.search(text)] == []
+
+
 def test_just_three_names_are_offered():
     assert sorted(sheets_sync.__all__) == ["SyncError", "SyncResult", "sync"]

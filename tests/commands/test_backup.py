@@ -227,10 +227,22 @@ def test_what_is_no_sound_backup_is_refused_with_nothing_written(played, home, o
     [
         ("Żółw 100%.xlsm", "Żółw 100%.xlsm"),
         ("a:b?.xlsx", "a_b_.xlsx"),
-        ("nul.xlsx", "_nu.xlsx"),
-        (".xlsx", "_xlsx.xlsx"),
+        ("nul.xlsx", "nul_.xlsx"),
+        (".xlsx", "xlsx.xlsx"),
         ("ż" * 120 + ".xlsx", "ż" * 80 + ".xlsx"),
     ],
 )
 def test_a_books_name_is_made_fit_for_any_system_once(name, fit):
     assert entry_name("shared", name) == entry_name("shared", fit) == f"shared/{fit}"
+
+
+@pytest.mark.parametrize("name", ["CLOCK$.xlsx", "COM¹.xlsx", "a\x7f.XLSX", "a. .xlsx", "_nu.xlsx"])
+def test_a_backup_is_brought_in_with_any_name_that_a_release_gave_its_book(
+    played, other, move, name
+):
+    data, book = saved(played), f"shared/{name}"
+    move()
+    data = altered(data, {book: played.path.read_bytes()}, without=BOOK, book=book)
+    club = Club(bring_in(io.BytesIO(data), other).book)
+    assert club.path.parent == other / "shared"
+    assert club.sync().round == 2

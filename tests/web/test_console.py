@@ -80,7 +80,7 @@ def test_a_form_from_elsewhere_does_nothing(gm, league, fields, headers):
 def test_no_page_shows_an_unrevealed_order(gm):
     def all_pages():
         words = "close=orders", "close=orders&for=Merry", "postpone=Ola", "undo=1", "accept=x"
-        pages = "", "/share", "/cards", "/download/report", *(f"/word?{word}" for word in words)
+        pages = "", "/share", "/cards", "/download/report", *(f"/decide?{word}" for word in words)
         return [gm.open(gm.today + page).text for page in pages]
 
     gm.pages.order("Ola", "Attack")
@@ -105,7 +105,7 @@ def test_a_button_says_what_it_will_do_and_asks_again_if_that_has_changed(gm, le
 def test_a_word_sent_twice_is_carried_out_once(gm, league):
     gm.pages.rest()
     league.type(Orders=ORDERS).sync()
-    gm.open(gm.today + "/word?postpone=Jan")
+    gm.open(gm.today + "/decide?postpone=Jan")
     action, fields = gm.form("Postpone it")
     gm.press("Postpone it")
     gm.follow("Undo…")
@@ -230,10 +230,10 @@ def test_a_fault_in_the_start_is_told_at_its_field_and_nothing_is_written(
 def test_a_start_writes_one_new_file_and_overwrites_none(gm, league, tmp_path):
     gm.open("/gm/start")
     before = league.path.read_bytes()
-    (tmp_path / "own.xlsx").write_text("his own")
+    (tmp_path / "_own.xlsx").write_text("his own")
     gm.press("Start the campaign", players="A, B", name="../own", folder=str(tmp_path))
-    assert sorted(path.stem for path in tmp_path.glob("*.xlsx")) == ["league", "own", "own 2"]
-    assert (tmp_path / "own.xlsx").read_text() == "his own"
+    assert sorted(path.stem for path in tmp_path.glob("*.xlsx")) == ["_own", "_own 2", "league"]
+    assert (tmp_path / "_own.xlsx").read_text() == "his own"
     assert league.path.read_bytes() == before
 
 
@@ -279,9 +279,9 @@ def test_a_campaign_of_the_first_release_opens_and_plays_on_from_the_pages(name,
 def test_an_undo_that_lets_a_late_order_in_says_so(gm, league):
     gm.pages.order("Ola", "Attack")
     gm.pages.sync(close="orders", close_for=["Merry"])
-    assert "can't be undone" not in text(gm.open(gm.today + "/word?undo=1"))
+    assert "can't be undone" not in text(gm.open(gm.today + "/decide?undo=1"))
     gm.pages.order("Merry", "Attack")
-    assert "can't be undone" in text(gm.open(gm.today + "/word?undo=1"))
+    assert "can't be undone" in text(gm.open(gm.today + "/decide?undo=1"))
 
 
 def test_a_new_name_moves_nothing_in_the_table(played):
@@ -297,7 +297,7 @@ REVEALS = "Play then goes on at once"
 
 
 def test_a_close_says_that_it_will_reveal_and_asks_again_once_it_would(gm):
-    gm.open(gm.today + "/word?close=orders&for=Ola")
+    gm.open(gm.today + "/decide?close=orders&for=Ola")
     assert REVEALS not in gm.text
     gm.pages.order("Merry", "Attack")
     gm.press("Close it")
@@ -309,7 +309,7 @@ def test_a_close_says_that_it_will_reveal_and_asks_again_once_it_would(gm):
 def test_a_close_shows_what_the_lone_report_will_do_to_the_table(league):
     league.type(Orders=ORDERS, Results="1 | Merry | Victory | 0").sync()
     with pages_of(league) as pages:
-        (gm := GM(pages)).open(gm.today + "/word?close=results&for=Ola")
+        (gm := GM(pages)).open(gm.today + "/decide?close=results&for=Ola")
         assert "Merry: Victory points 0 → 3" in gm.text
 
 
