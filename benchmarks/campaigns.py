@@ -1,6 +1,6 @@
-"""Makes a book to time: python -m benchmarks.campaigns BOOK RULES PLAYERS ROUNDS PLAYED
+"""Make a book to time: python -m benchmarks.campaigns BOOK RULES PLAYERS ROUNDS PLAYED
 
-Random players fill it. All is synced but their last step, which is left for the timed sync.
+It is filled with random answers. All are synced but the last step's, left for the timed sync.
 """
 
 import gc
@@ -52,7 +52,7 @@ def main(book, rules, players, rounds, played):
             break
         for open in transcript.awaited:
             typed.by_slot[open.slot] = Submission(answer(open.question, rng))
-        if answer is league_answer and state.round < played:  # which spares every other replay
+        if answer is league_answer and state.round < played:  # answering now halves the replays
             results = (
                 replace(it.question, slot=it.slot._replace(step="result"))
                 for it in transcript.awaited

@@ -1,4 +1,4 @@
-"""64 pages poll while all 64 players answer within ten seconds: orders, and then results."""
+"""Load the server: 64 pages poll while 64 players send orders, then results, in ten seconds."""
 
 import random
 import threading
@@ -38,7 +38,7 @@ class Crowd:
             try:
                 for post in posts:
                     post.result()
-                time.sleep(2 * POLL)  # until every page has the last of it
+                time.sleep(2 * POLL)  # until every page has shown the last answer
             finally:
                 done.set()
         for poll in polls:
@@ -50,7 +50,7 @@ class Crowd:
 
     def _answer(self, phone: Phone, pause: float, tab: str, fields: Fields) -> None:
         time.sleep(pause)
-        beside = Phone(phone.address, phone.path)  # its other connection is polling
+        beside = Phone(phone.address, phone.path)  # the phone's own connection is polling
         self._timed(partial(beside.send, tab, Round=ROUND, **fields))
         self._timed(beside.look)  # the redirect
 
@@ -65,7 +65,7 @@ class Crowd:
 
 
 def lost(book: Path, step: str, answers: dict[int, Fields]) -> int:
-    """How many are not settled in the campaign file as they were sent."""
+    """Return how many answers are not settled in the campaign file as they were sent."""
     settled = file.load(file.living_at(str(book.resolve()))).settled.items()
     kept = {
         slot.player: [str(getattr(value, "name", value)).lower() for value in it.answer[0]]

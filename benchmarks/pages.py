@@ -1,4 +1,4 @@
-"""Times a reveal and an unchanged page, beside a process that only loads and saves the workbook."""
+"""Time a reveal and an unchanged page, against a process that only loads and saves the book."""
 
 import time
 from pathlib import Path
@@ -12,7 +12,7 @@ LOOKS = 20
 
 
 def timed(book: Path, round: int) -> tuple[float, float]:
-    """From the second order's post until the first player's page has it; and one more look."""
+    """Return the seconds from the second order's post to its reveal, and for an unchanged page."""
     with served(book) as (_process, phones):
         (first := phones[1]).look()
         (second := phones[first.opponent]).look()

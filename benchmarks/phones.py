@@ -1,4 +1,4 @@
-"""A server in a process of its own, and a phone for each player of its league."""
+"""Run a server in a process of its own, with a simulated phone for each player."""
 
 import json
 import subprocess
@@ -18,14 +18,14 @@ TIMEOUT = 30  # seconds
 
 
 class Phone:
-    """It keeps its connection and its page's stamp, as a browser with live.js does."""
+    """A Phone keeps its connection and its page's ETag, as a browser with live.js does."""
 
     def __init__(self, address: str, path: str) -> None:
         self.address, self.path, self.page, self._stamp = address, path, b"", ""
         self._connection = HTTPConnection(urlsplit(address).netloc, timeout=TIMEOUT)
 
     def look(self) -> bool:
-        """Whether the page has changed."""
+        """Fetch the page, and return whether it has changed."""
         self._connection.request("GET", self.path, headers={"If-None-Match": self._stamp})
         reply = self._connection.getresponse()
         body = reply.read()
@@ -48,13 +48,13 @@ class Phone:
 
     @property
     def top(self) -> str:
-        """What the page says above the history and the table."""
+        """Return the page's text above the history and the table."""
         return html.fromstring(self.page).xpath("string(//*[@id='now'])")
 
 
 @contextmanager
 def served(book: Path) -> Iterator[tuple[subprocess.Popen, dict[int, Phone]]]:
-    """Once the server has synced the book. The phones are by their players' numbers."""
+    """Yield the server, once it has synced the book, and the phones by player number."""
     command = [sys.executable, "-m", "sheets_sync", "links", book, "--json"]
     paths = json.loads(subprocess.check_output(command))["players"].values()
     wait = writing(book)
@@ -64,7 +64,7 @@ def served(book: Path) -> Iterator[tuple[subprocess.Popen, dict[int, Phone]]]:
 
 
 def writing(book: Path) -> Callable[[], None]:
-    """Gives what waits until the book has next been written."""
+    """Return a function that waits until the book has next been written."""
     before = book.stat().st_mtime_ns
 
     def wait() -> None:

@@ -1,6 +1,6 @@
-"""Prints the tables in docs/speed.md: `make benchmark`, on Linux or macOS.
+"""Print the tables in docs/speed.md: `make benchmark`, on Linux or macOS.
 
-For some of them alone: `make benchmark PARTS="sync crowd"`.
+To run only some parts: `make benchmark PARTS="sync crowd"`.
 """
 
 import compileall
@@ -14,7 +14,7 @@ if __name__ == "__main__":
     if not set(chosen) <= set(PARTS):
         sys.exit(f"The parts are: {', '.join(PARTS)}.")
     for package in "rules", "sheets_sync":
-        compileall.compile_dir(package, quiet=1)  # as installing does, and did for openpyxl
+        compileall.compile_dir(package, quiet=1)  # pip has done the same for openpyxl
     for part in chosen:
         # A child's peak memory starts from its parent's, so no part may inherit another's.
         subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)

@@ -1,4 +1,4 @@
-"""How a sync's time grows with the rows."""
+"""Measure how a sync's time grows with the number of rows."""
 
 from benchmarks.sync import timed
 from benchmarks.timing import Case

@@ -1,4 +1,4 @@
-"""Times a whole sync that writes, beside a process that only loads and saves the same workbook."""
+"""Time a whole sync that writes, against a process that only loads and saves the same book."""
 
 from statistics import median
 

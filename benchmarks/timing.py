@@ -1,4 +1,4 @@
-"""What the benchmark's parts share: a campaign to start from, a timed process, and the baseline."""
+"""The benchmarks' shared tools: a campaign to start from, a timed process, and the baseline."""
 
 import os
 import shutil
@@ -27,12 +27,12 @@ class Case(NamedTuple):
     rules: str
     players: int
     rounds: int  # in the campaign
-    played: int  # finished by the next sync
+    played: int  # rounds that are finished once the timed sync has run
 
 
 @contextmanager
 def copies(case: Case) -> Iterator[Callable[[], Path]]:
-    """Yields what puts the book and the GM's folder back as they were made, and gives the book."""
+    """Yield a function that resets the book and the GM's folder, and returns the book's path."""
     with tempfile.TemporaryDirectory() as temporary:
         work, ready = Path(temporary, "work"), Path(temporary, "ready")
         book = work / "league.xlsx"
@@ -51,14 +51,14 @@ def copies(case: Case) -> Iterator[Callable[[], Path]]:
 
 
 def measure(*command: str | Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of one Python process."""
+    """Run one Python process, and return its seconds and its peak megabytes."""
     start = time.perf_counter()
     megabytes = peak_memory(subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL))
     return time.perf_counter() - start, megabytes
 
 
 def peak_memory(process: subprocess.Popen) -> float:
-    """In megabytes, once it has ended well."""
+    """Wait for the process to succeed, and return its peak memory in megabytes."""
     _pid, process.returncode, usage = os.wait4(process.pid, 0)
     assert process.returncode == 0, process.args
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

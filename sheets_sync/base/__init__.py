@@ -1,1 +1,1 @@
-"""What knows no game and no book."""
+"""Basic tools that know nothing of games or books: time, files, locks, text and errors."""

@@ -1,4 +1,4 @@
-"""The present moment. SHEETS_SYNC_NOW replaces it, for tests and rehearsals."""
+"""Tell the present time. SHEETS_SYNC_NOW overrides it, for tests and rehearsals."""
 
 import os
 import warnings
@@ -11,7 +11,7 @@ from sheets_sync.locale import _
 
 
 def now() -> datetime:
-    """With its offset, to the second."""
+    """Return the present time with its UTC offset, in whole seconds."""
     given = os.environ.get("SHEETS_SYNC_NOW")
     try:
         moment = datetime.fromisoformat(given.strip()) if given else datetime.now()
@@ -22,10 +22,10 @@ def now() -> datetime:
 
 
 def zone_name() -> str | None:
-    """The IANA name of this computer's time zone, if it has one."""
+    """Return the IANA name of this computer's time zone, if it has one."""
     import tzlocal
 
     with suppress(LookupError, ValueError, OSError), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that it can't be told
+        warnings.simplefilter("ignore")  # tzlocal warns when it finds no zone
         return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
     return None

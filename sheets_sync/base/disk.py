@@ -1,4 +1,4 @@
-"""Changing files, which a virus scanner or a sync client may hold for a moment."""
+"""Change files safely, even while a virus scanner or a cloud drive holds them for a moment."""
 
 import errno
 import os
@@ -9,16 +9,16 @@ from pathlib import Path
 from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.locale import Phrase, _
 
-WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
+RETRY_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
 
 def with_retries(action: Callable[[], object]) -> None:
-    for seconds in WAITS:
+    for seconds in RETRY_WAITS:
         try:
             action()
             return
         except OSError as error:
-            # Windows reports a held file as one that we may not touch.
+            # Windows reports a held file as a lack of permission.
             if not isinstance(error, PermissionError) and error.errno != errno.EBUSY:
                 raise
         time.sleep(seconds)
@@ -34,29 +34,29 @@ def remove(path: Path) -> None:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Whole or not at all, and for this user's eyes alone."""
-    draft = path.with_name(".sheets-sync-draft")
-    remove(draft)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    """Write the file whole or not at all, and let only this user read it."""
+    temporary = path.with_name(".sheets-sync-draft")
+    remove(temporary)
+    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
-    replace(draft, path)
+    replace(temporary, path)
 
 
 def reason(error: OSError) -> str:
-    """Without the path."""
+    """Return the system's description of the error, without the file's path."""
     return error.strerror or str(error) or type(error).__name__
 
 
 def not_written(path: Path | str | None, error: OSError) -> SyncError:
-    return SyncError("not-written", _mend(path, error))
+    return SyncError("not-written", _message(path, error))
 
 
 def unforeseen(error: OSError) -> SyncError:
-    return SyncError("system-error", _mend(error.filename, error), status=FAILED)
+    return SyncError("system-error", _message(error.filename, error), status=FAILED)
 
 
-def _mend(path: Path | str | None, error: OSError) -> Phrase:
-    # A write that fails, unlike an open, does not say which file it was to.
+def _message(path: Path | str | None, error: OSError) -> Phrase:
+    # A write that fails, unlike an open, does not name its file.
     if not path:
         return _("The system reports: {reason}. Mend that and try again.", reason=reason(error))
     return _("{file}: {reason}. Mend that and try again.", file=str(path), reason=reason(error))

@@ -1,4 +1,4 @@
-"""The GM's own folder: campaign files, backups and sign-ins. Never beside a shared book."""
+"""Find the GM's private folder of campaign files, backups and sign-ins, away from shared books."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 def folder(*names: str, create: bool = True) -> Path:
     chosen = os.environ.get("SHEETS_SYNC_HOME")
-    path = Path(chosen).expanduser() if chosen else _usual()
+    path = Path(chosen).expanduser() if chosen else _default_folder()
     if create and names:
         for depth in range(len(names) + 1):
             path.joinpath(*names[:depth]).mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -19,14 +19,14 @@ def folder(*names: str, create: bool = True) -> Path:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """A folder for a moment: as private as the campaign files, and on their disk."""
+    """Yield a temporary folder, as private as the campaign files and on the same disk."""
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory(dir=folder("scratch"), ignore_cleanup_errors=True) as made:
-        yield Path(made)
+    with TemporaryDirectory(dir=folder("scratch"), ignore_cleanup_errors=True) as path:
+        yield Path(path)
 
 
-def _usual() -> Path:
+def _default_folder() -> Path:
     from platformdirs import user_data_path
 
     path = user_data_path("sheets-sync", appauthor=False)
@@ -34,7 +34,7 @@ def _usual() -> Path:
 
 
 def _on_windows(in_app_data: Path) -> Path:
-    """Outside AppData, unless one is in use there.
+    """Return a folder outside AppData, unless the GM already has one in AppData.
 
     Microsoft Store Python diverts AppData to a folder of its own, which uninstalling deletes.
     """
@@ -42,7 +42,7 @@ def _on_windows(in_app_data: Path) -> Path:
     diverted = "Packages/PythonSoftwareFoundation.Python.*/LocalCache/Local/sheets-sync"
     places = [outside, in_app_data, *sorted(in_app_data.parent.glob(diverted), reverse=True)]
     in_use = [place for place in places if os.path.isdir(place / "campaigns")]
-    # Resolved, it is the path under which Explorer shows a diverted folder.
+    # Resolving gives the path under which Explorer shows a diverted folder.
     return next(filter(os.path.isdir, [*in_use, *places]), outside).resolve()
 
 

@@ -1,4 +1,4 @@
-"""Limits far above any real league. Beyond them a book is refused quickly, not half read."""
+"""The size limits, far above any real league. A book beyond them is refused, not half read."""
 
 MEGABYTE = 1_000_000
 
@@ -7,9 +7,9 @@ UNPACKED_SIZE = 600 * MEGABYTE
 PART_SIZE = 20 * MEGABYTE  # the styles, or another part that is parsed whole
 FILLED_TAB_SIZE = 100 * MEGABYTE
 PICTURE_SIZE = 20 * MEGABYTE  # the GM's own map
-ROWS = 50_000  # filled, on a tab that people fill
-CELLS = 1_000_000  # filled, on any tab that is read
-CELL_LENGTH = 32_767  # Excel's own
+ROWS = 50_000  # filled rows on a tab that people fill
+CELLS = 1_000_000  # filled cells on any tab that is read
+CELL_LENGTH = 32_767  # Excel's own limit
 TEXT_LENGTH = 5_000  # a roster or a reason; three must fit one Log record
 SETTING_LENGTH = 200  # the campaign's name, the deadline, the dice seed
 NAME_LENGTH = 60
@@ -18,8 +18,8 @@ PLAYERS = 256
 ROUNDS = 100
 TURNS = 999
 
-# Beyond these nothing is refused.
+# These only cap what is written; nothing is refused for exceeding them.
 LISTED_HEXES = 1_000  # rows of Hexes that feed the dropdowns
-PREFILLED_ROWS = 5_000  # on a tab of a new book
-SPARE_ROWS = 500  # with dropdowns, below the prefilled ones
-CONFLICT_ROWS = 20  # named in the warning about a conflict copy
+PREFILLED_ROWS = 5_000  # rows filled in advance on a tab of a new book
+SPARE_ROWS = 500  # empty rows with dropdowns, below the prefilled ones
+CONFLICT_ROWS = 20  # rows named in the warning about a conflict copy

@@ -1,4 +1,4 @@
-"""A lock between processes and threads, which dies with whoever holds it.
+"""A lock between processes and threads, which is released even if its holder is killed.
 
 It is a transaction on an empty database: SQLite locks on every system, and is loaded anyway.
 """
@@ -10,24 +10,25 @@ from contextlib import closing, contextmanager
 
 from sheets_sync.base import home
 
-TRY = 0.05  # seconds, since Ctrl-C is not heard meanwhile
+ATTEMPT_TIMEOUT = 0.05  # seconds; short, because Ctrl-C can't interrupt an attempt
 
 
 class Held(Exception):
-    """Somebody else has it."""
+    """Another process or thread still held the lock when the timeout ran out."""
 
 
 @contextmanager
 def lock(name: str, timeout: float) -> Iterator[None]:
-    path, end = home.folder("locks") / f"{home.digest(name)[:16]}.lock", time.monotonic() + timeout
-    with closing(sqlite3.connect(path, timeout=TRY)) as database:
-        while not _takes(database):
-            if time.monotonic() >= end:
+    path = home.folder("locks") / f"{home.digest(name)[:16]}.lock"
+    give_up_at = time.monotonic() + timeout
+    with closing(sqlite3.connect(path, timeout=ATTEMPT_TIMEOUT)) as database:
+        while not _try_to_lock(database):
+            if time.monotonic() >= give_up_at:
                 raise Held
         yield
 
 
-def _takes(database: sqlite3.Connection) -> bool:
+def _try_to_lock(database: sqlite3.Connection) -> bool:
     try:
         database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:

@@ -1,4 +1,4 @@
-"""Telling when two paths are one file: most disks of macOS and Windows ignore letter case."""
+"""Tell whether two paths are one file. Most disks of macOS and Windows ignore letter case."""
 
 import os
 import unicodedata
@@ -7,16 +7,16 @@ from pathlib import Path
 
 
 def canonical(path: Path) -> Path:
-    """Absolute, without links, and spelt as on the disk, which macOS's resolve() does not do."""
+    """Return the real path, spelt as on the disk. On macOS, resolve() keeps the case as typed."""
     root, *names = Path(os.path.realpath(path)).parts
     found = Path(root)
     for name in names:
-        found /= _as_on_disk(found / name)
+        found /= _name_on_disk(found / name)
     return found
 
 
 def same_location(a: str | None, b: str) -> bool:
-    """Of two books' locations. One may have been stored in another case, or its file be gone."""
+    """Return whether two locations are one book, even in another case or with the file gone."""
     if a == b:
         return True
     if a is None or not os.path.isabs(a) or caseless(a) != caseless(b):
@@ -30,7 +30,7 @@ def same_location(a: str | None, b: str) -> bool:
 
 
 def caseless(name: str) -> str:
-    """macOS also takes ó, and o followed by an accent, for one letter."""
+    """Normalise a name as macOS does, which ignores case and how an accent is encoded."""
     return unicodedata.normalize("NFD", name).casefold()
 
 
@@ -40,7 +40,7 @@ def is_same_file(a: Path, b: Path) -> bool:
     return False
 
 
-def _as_on_disk(path: Path) -> str:
+def _name_on_disk(path: Path) -> str:
     if _ignores_case(path):
         with suppress(OSError):
             names = [n for n in os.listdir(path.parent) if caseless(n) == caseless(path.name)]
@@ -50,8 +50,8 @@ def _as_on_disk(path: Path) -> str:
 
 
 def _ignores_case(path: Path) -> bool:
-    """Whether this file or folder is found under the opposite case too."""
-    for named in path, *path.parents:
-        if (opposite := named.name.swapcase()) != named.name:
-            return is_same_file(named, named.with_name(opposite))
+    """Return whether this file or folder is found under the opposite letter case too."""
+    for part in path, *path.parents:
+        if (opposite := part.name.swapcase()) != part.name:
+            return is_same_file(part, part.with_name(opposite))
     return False

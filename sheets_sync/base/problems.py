@@ -1,4 +1,4 @@
-"""What went wrong, where, and how to mend it."""
+"""Problems and errors, which say what went wrong, where, and how to mend it."""
 
 import string
 from collections.abc import Hashable, Iterable, Sequence
@@ -7,18 +7,19 @@ from typing import Any, NamedTuple, TypeVar
 from sheets_sync.base.text import fold
 from sheets_sync.locale import Joined, Language, Word, Wording, _, ngettext, speaking
 
-Json = dict[str, Any]  # an object of the JSON that programs are offered
-SYNCED, LOOK, REFUSED, FAILED = 0, 1, 2, 3
-MOST_ALIKE, MOST_LINES = 8, 30  # to be read; the JSON has all
+Json = dict[str, Any]  # a JSON object
+SYNCED, LOOK, REFUSED, FAILED = 0, 1, 2, 3  # the exit statuses
+MOST_ALIKE = 8  # problems of one kind in one column that are listed one by one
+MOST_LINES = 30  # in a list for people to read; the JSON is never cut
 
 T = TypeVar("T")
 
 
 class Place(NamedTuple):
     tab: Word | None
-    title: str  # as the book spells it
+    title: str  # the tab's title, as the book spells it
     cell: str | None = None
-    owner: str | None = None  # whose order book, if it is not the shared book
+    owner: str | None = None  # the player whose order book it is in; None for the shared book
 
     def __str__(self) -> str:
         where = Joined(" ", self.title, self.cell)
@@ -32,8 +33,8 @@ class Problem(NamedTuple):
     message: Wording
     place: Place | None = None
     audience: int = 0  # the one player who may see it; 0 for the league
-    concerns: tuple[int, ...] = ()  # whose briefings it belongs in
-    id: str | None = None  # of a notice that the GM can accept or reject
+    concerns: tuple[int, ...] = ()  # the players in whose briefings it belongs
+    id: str | None = None  # set if it is a notice that the GM can accept or reject
 
     def __str__(self) -> str:
         return str(Joined(": ", self.place, self.message))
@@ -44,7 +45,10 @@ class Problem(NamedTuple):
 
 
 def condensed(problems: Iterable[Problem]) -> list[Wording]:
-    """As lines to read. A fault dragged down a column is told thrice, and then summed up."""
+    """Return the problems as lines to read.
+
+    Of many that are alike, as when a mistake is dragged down a column, only three are listed.
+    """
     alike: dict[Hashable, list[Problem]] = {}
     for problem in problems:
         place = problem.place
@@ -52,9 +56,9 @@ def condensed(problems: Iterable[Problem]) -> list[Wording]:
         alike.setdefault((problem.code, column), []).append(problem)
     lines: list[Wording] = []
     for group in alike.values():
-        told = group if len(group) <= MOST_ALIKE else group[:3]
-        lines += [Joined(": ", problem.place, problem.message) for problem in told]
-        if rest := group[len(told) :]:
+        listed = group if len(group) <= MOST_ALIKE else group[:3]
+        lines += [Joined(": ", problem.place, problem.message) for problem in listed]
+        if rest := group[len(listed) :]:
             cells = [p.place.cell for p in (rest[0], rest[-1]) if p.place and p.place.cell]
             where = rest[0].place and rest[0].place._replace(cell=":".join(cells))
             more = ngettext("{n} more like this.", "{n} more like these.", len(rest))
@@ -64,14 +68,14 @@ def condensed(problems: Iterable[Problem]) -> list[Wording]:
 
 
 def capped(items: Sequence[T]) -> tuple[Sequence[T], list[Wording]]:
-    """The first of a long list, and a line for the rest."""
+    """Return the first items of a long list, and a line that counts the rest, if any."""
     if (rest := len(items) - MOST_LINES) <= 0:
         return items, []
     return items[:MOST_LINES], [ngettext("({n} more line)", "({n} more lines)", rest)]
 
 
 def placed_json(place: Place | None, message: Wording) -> Json:
-    """In English, whatever the campaign's language."""
+    """Return a message and its place as JSON, in English whatever the campaign's language."""
     where: Json = {"tab": None, "cell": None}
     if place:
         if place.tab and fold(place.title) == fold(place.tab.polish):
@@ -101,18 +105,16 @@ class SyncError(Exception):
         return [cause.to_json() for cause in self._causes or [self.as_problem()]]
 
     def partway(self, advice: Wording) -> "SyncError":
+        """Return this error as one that came after something had been written."""
         return SyncError(self.code, Joined(" ", self._message, advice), self._causes, FAILED)
 
     def reworded(self, message: Wording) -> "SyncError":
-        """The same faults, under another heading."""
+        """Return an error with the same causes under another message."""
         return SyncError(self.code, message, self._causes or [self.as_problem()], self.status)
 
     def as_problem(self) -> Problem:
         return Problem(self.code, Joined(" ", self._message, *condensed(self._causes)))
 
     def to_json(self) -> Json:
-        error = Problem(self.code, self._message).to_json()
-        return {
-            "error": {"code": self.code, "message": error["message"]},
-            "problems": self.problems,
-        }
+        message = placed_json(None, self._message)["message"]
+        return {"error": {"code": self.code, "message": message}, "problems": self.problems}

@@ -1,6 +1,6 @@
-"""Wall-clock times in a zone, as moments (C2).
+"""Turn deadlines, which are wall-clock times in a zone, into moments (C2).
 
-Moments are handed out in UTC, since Python adds and compares times of one zone by the wall clock.
+Moments are returned in UTC, since Python adds and compares times of one zone by the wall clock.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,17 +8,18 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-DAY, WEEK = timedelta(days=1), 7
+DAY = timedelta(days=1)
+WEEK = 7  # days
 
 
 class Deadline(NamedTuple):
     """One item of a list such as "Tuesday 20:00; 2027-01-12 20:00"."""
 
-    day: int | str | None  # a weekday from Monday's 0, an ISO date, or None for every day
-    minutes: int  # from that day's start
+    day: int | str | None  # a weekday (Monday is 0), an ISO date, or None for every day
+    minutes: int  # after that day's midnight
 
     def days_around(self, around: date) -> Iterator[date]:
-        """Enough of them to hold the last moment before that day, and the first after it."""
+        """Yield the days on which it falls, at least the nearest on each side of `around`."""
         if isinstance(self.day, str):
             yield date.fromisoformat(self.day)
             return
@@ -32,18 +33,20 @@ class Schedule(NamedTuple):
     paused_until: date | None = None
 
     def first_from(self, earliest: datetime) -> datetime | None:
-        """None once a list of dates has run out."""
-        earliest = max(earliest, self._resumes)
+        """Return the first deadline at or after `earliest`; None if the dates have run out."""
+        earliest = max(earliest, self._end_of_pause)
         return min((it for it in self._around(earliest) if it >= earliest), default=None)
 
     def first_after(self, past: datetime) -> datetime | None:
         return self.first_from(past + timedelta(seconds=1))
 
     def last_until(self, now: datetime) -> datetime | None:
-        return max((it for it in self._around(now) if self._resumes <= it <= now), default=None)
+        return max(
+            (it for it in self._around(now) if self._end_of_pause <= it <= now), default=None
+        )
 
     @property
-    def _resumes(self) -> datetime:
+    def _end_of_pause(self) -> datetime:
         if self.paused_until is None:
             return datetime.min.replace(tzinfo=UTC)
         return moment_on(self.paused_until + DAY, 0, self.zone)
@@ -51,11 +54,10 @@ class Schedule(NamedTuple):
     def _around(self, moment: datetime) -> Iterator[datetime]:
         today = moment.astimezone(self.zone).date()
         for deadline in self.deadlines:
-            yield from (
-                moment_on(day, deadline.minutes, self.zone) for day in deadline.days_around(today)
-            )
+            for day in deadline.days_around(today):
+                yield moment_on(day, deadline.minutes, self.zone)
 
 
 def moment_on(day: date, minutes: int, zone: ZoneInfo) -> datetime:
-    """Python puts a skipped time an hour later, and takes the first of one that comes twice."""
+    """Return that time in UTC. A skipped time is an hour later; a repeated one is the first."""
     return (datetime.combine(day, time(), zone) + timedelta(minutes=minutes)).astimezone(UTC)

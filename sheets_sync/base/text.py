@@ -1,46 +1,47 @@
-"""Comparing text as people mean it, however they typed it."""
+"""Compare text as people mean it, however they typed it."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+# These sets are spelt out because stored digests depend on them, and Unicode's properties grow.
 # Control characters, soft hyphens, zero-width spaces and direction marks show as nothing or worse.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-# Selectors, joiners, fillers and other format characters. They shape an emoji or a script, so text
-# keeps them; but phones leave them anywhere, so they never tell two texts apart.
+# Marks are selectors, joiners, fillers and other format characters. Text keeps them, since they
+# shape an emoji or a script. Comparisons ignore them, since phones leave them anywhere.
 _MARKS = re.compile(
     "[\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     "\u200c\u200d\u206a-\u206f\u20e3\u2800\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufffc"
     "\U000110bd\U000110cd\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]+"
 )
-_IDLE_MARKS = re.compile(f"(?<![^A-Za-z\xc0-\u024f]){_MARKS.pattern}")
+_STRAY_MARKS = re.compile(f"(?<![^A-Za-z\xc0-\u024f]){_MARKS.pattern}")
 _PLAIN = str.maketrans("ł\u2018\u2019\u02bc`\u201c\u201d\u201e\u2013\u2014", "l''''\"\"\"--")
 
 
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
-    """Without stray spaces and invisible characters. Line breaks stay."""
+    """Return the text without stray spaces and control characters. Line breaks and marks stay."""
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 @lru_cache(maxsize=4096)
 def visible(text: str) -> str:
-    """Tidy, and without the marks that nobody can see."""
+    """Return the text tidied, and without its marks too."""
     return tidy(_MARKS.sub("", text))
 
 
 def without_idle_marks(word: str) -> str:
-    """Without those that have nothing to shape: at its start, or after a Latin letter."""
-    return _IDLE_MARKS.sub("", word)
+    """Remove the marks that shape nothing: those at the word's start or after a Latin letter."""
+    return _STRAY_MARKS.sub("", word)
 
 
-class _Marked(str):
+class _TextIgnoringMarks(str):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, str) and visible(str(self)) == visible(str(other))
 
@@ -52,20 +53,20 @@ class _Marked(str):
 
 
 def as_seen(text: str) -> str:
-    """The same text, but equal to any that differs from it only by marks that nobody can see."""
-    return str(text) if text.isascii() or not _MARKS.search(text) else _Marked(text)
+    """Return the same text, as a string that equals any other that differs only by marks."""
+    return _TextIgnoringMarks(text) if not text.isascii() and _MARKS.search(text) else str(text)
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """A name without its letter case and accents."""
+    """Return the text without letter case and accents, for comparing names."""
     letters = unicodedata.normalize("NFKD", visible(text).casefold().translate(_PLAIN))
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
 
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
-    """A word of the format, without its spaces and punctuation too."""
+    """Return the text folded and without spaces or punctuation, for comparing with a Word."""
     return "".join(filter(str.isalnum, fold(text)))
 
 
@@ -74,7 +75,7 @@ def words_in(text: str) -> list[str]:
 
 
 def any_of(names: Iterable[str]) -> str:
-    """A pattern for each of these as a whole, and not as a part of a longer one."""
+    """Return a pattern that matches any of these names whole, and not inside a longer word."""
     longest_first = sorted(names, key=len, reverse=True)
     return rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
 

@@ -1,1 +1,1 @@
-"""The two kinds of book, behind one interface: read grids, write pages."""
+"""Excel workbooks and Google Sheets behind one interface, which reads grids and writes pages."""

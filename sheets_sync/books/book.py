@@ -1,4 +1,4 @@
-"""What every kind of book offers."""
+"""The interface that both kinds of book implement, and the values that are read through it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,18 +10,18 @@ from rules.letters import column_name, column_number
 from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.layout.page import Area, Page
-from sheets_sync.locale import Phrase, _
+from sheets_sync.locale import _
 
 
 class UnreadableCell(Enum):
-    """A cell that is filled, but with nothing to read."""
+    """A cell that is filled, but has no value to read."""
 
     FORMULA = "a formula that was never calculated"
     CHART = "the whole of a tab that has no cells, which must not be taken for an empty one"
 
 
 class Moment(str):
-    """A date or a time, which must never be taken for a number."""
+    """The text of a cell that holds a date or a time, which must never be taken for a number."""
 
 
 Value = str | int | float | bool | UnreadableCell
@@ -38,7 +38,7 @@ class Grid:
     totals: list[Area] = field(default_factory=list)  # the total row of each table that has one
 
     def values(self, page: Page) -> dict[tuple[int, int], Value]:
-        """Those that lie where the page goes."""
+        """Return the values in the cells that the page would overwrite, by row and column."""
         return {
             (row, column): value
             for row, cells in self.rows.items()
@@ -55,56 +55,57 @@ class BookChanged(Exception):
 
 
 class Tabs(Protocol):
+    """Anything whose tabs can be read by title: a book, or a draft of one."""
+
     titles: list[str]
 
     def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid: ...
 
 
 class Book(Tabs, Protocol):
-    """A book as it was when opened."""
+    """A workbook or a Google Sheet, which is read as it was when it was opened."""
 
     location: str
-    fingerprint: str  # the same for the very same file
+    fingerprint: str  # a digest of the file's bytes; empty if the book is not a file
 
     def rows(self, title: str) -> Iterator[tuple[int, Row]]:
-        """The filled rows, one at a time, for a reader that needs only the first few."""
+        """Yield the filled rows with their numbers, for a reader that needs only the first few."""
 
     def check_writable(self) -> None:
-        """Refuse now if a write is bound to fail."""
+        """Raise SyncError now if a write is bound to fail."""
 
     def write(self, pages: Sequence[Page]) -> bool:
-        """Bring these tabs up to date, all or none. False if they already were."""
+        """Bring these tabs up to date, all or none. Return False if they already were."""
 
-    def conflict_copies(self) -> Sequence["Book"]: ...
+    def conflict_copies(self) -> Sequence["Book"]:
+        """Return the books beside this one that a cloud drive may have made in a conflict."""
 
 
 def within_limits(
     title: str, rows: Iterator[tuple[int, Row]], most_rows: int
 ) -> Iterator[tuple[int, Row]]:
-    def too_large(reason: Phrase) -> SyncError:
-        return SyncError("too-large", reason.fill({"tab": title}))
-
+    """Pass the rows on, but raise SyncError at the first that exceeds a size limit."""
     cells = 0
     for count, (number, row) in enumerate(rows, start=1):
         cells += len(row)
         if count > most_rows or cells > limits.CELLS:
-            raise too_large(
-                _(
-                    "{tab} is too large: the limit is {rows} filled rows and {cells} filled cells. "
-                    "Delete what does not belong there.",
-                    rows=most_rows,
-                    cells=limits.CELLS,
-                )
+            message = _(
+                "{tab} is too large: the limit is {rows} filled rows and {cells} filled cells. "
+                "Delete what does not belong there.",
+                tab=title,
+                rows=most_rows,
+                cells=limits.CELLS,
             )
+            raise SyncError("too-large", message)
         for column, value in row.items():
             if isinstance(value, str) and len(value) > limits.CELL_LENGTH:
-                raise too_large(
-                    _(
-                        "{tab} {cell} is too long: the limit is {most} characters. Shorten it.",
-                        cell=cell_name(number, column),
-                        most=limits.CELL_LENGTH,
-                    )
+                message = _(
+                    "{tab} {cell} is too long: the limit is {most} characters. Shorten it.",
+                    tab=title,
+                    cell=cell_name(number, column),
+                    most=limits.CELL_LENGTH,
                 )
+                raise SyncError("too-large", message)
         yield number, row
 
 

@@ -1,4 +1,4 @@
-"""Pages that are not written yet, read as if they were."""
+"""A Draft lets pages that are not written yet be read as if they were the tabs of a book."""
 
 from collections.abc import Sequence
 

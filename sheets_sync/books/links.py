@@ -1,4 +1,4 @@
-"""Telling a link from a path, and finding the sheet in whatever link was pasted."""
+"""Tell a link from a path, and find the Google Sheet's id in whatever link was pasted."""
 
 import re
 from urllib.parse import parse_qs, urlsplit
@@ -51,8 +51,5 @@ def sheet_id(link: str) -> str:
 
 
 def _refusal(reason: Phrase) -> SyncError:
-    message = _(
-        "{reason} Open the sheet in a browser and copy the link from the address bar.",
-        reason=reason,
-    )
-    return SyncError("bad-link", message)
+    message = _("{reason} Open the sheet in a browser and copy the link from the address bar.")
+    return SyncError("bad-link", message.fill({"reason": reason}))

@@ -1,4 +1,4 @@
-"""Giving way to a member's table or filter, which no merged cells may cut through."""
+"""Drop our merged cells where they would cut through a member's table or filter."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -15,9 +15,10 @@ def overlapping(merges: Iterable[Area], areas: Iterable[Area]) -> set[Area]:
     return {merge for merge in merges if any(overlap(merge, area) for area in listed)}
 
 
-def without_merges(page: Page, barred: set[Area]) -> Page:
-    """A note that is left with one cell needs a taller row, so it loses its set height."""
-    plainer, notes = copy(page), {area.top for area in barred if area.top == area.bottom}
-    plainer.merges = [area for area in page.merges if area not in barred]
-    plainer.heights = {row: points for row, points in page.heights.items() if row not in notes}
-    return plainer
+def without_merges(page: Page, dropped: set[Area]) -> Page:
+    """Return the page without these merges. An unmerged note loses its height, to grow taller."""
+    notes = {area.top for area in dropped if area.top == area.bottom}
+    result = copy(page)
+    result.merges = [area for area in page.merges if area not in dropped]
+    result.heights = {row: points for row, points in page.heights.items() if row not in notes}
+    return result

@@ -1,1 +1,1 @@
-"""The log-in job and the icon, on each operating system."""
+"""Start the server at log-in or from a desktop icon, on each operating system."""

@@ -1,4 +1,4 @@
-"""How `serve` is started with no terminal, and so without a shell's variables."""
+"""Build the command that starts `serve` without a terminal, and so without a shell's variables."""
 
 import os
 import shlex
@@ -11,19 +11,21 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.locale import _
 
 KEY = "GOOGLE_APPLICATION_CREDENTIALS"
-PLACES = ("SHEETS_SYNC_HOME", "XDG_DATA_HOME", KEY)
+PATH_VARIABLES = ("SHEETS_SYNC_HOME", "XDG_DATA_HOME", KEY)
 
 
 class Launch(NamedTuple):
     python: Path
-    option: str
+    option: str  # the flag that `serve` is given
     environment: dict[str, str]
 
     @classmethod
     def of(cls, option: str, key: Path | None) -> "Launch":
-        given = {name: os.environ.get(name) for name in PLACES} | ({KEY: str(key)} if key else {})
-        places = {name: str(Path(at).expanduser().absolute()) for name, at in given.items() if at}
-        for path in sys.executable, *places.values():
+        given = {name: os.environ.get(name) for name in PATH_VARIABLES}
+        if key:
+            given[KEY] = str(key)
+        paths = {name: str(Path(it).expanduser().absolute()) for name, it in given.items() if it}
+        for path in sys.executable, *paths.values():
             if any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in path):
                 message = _(
                     "The path {path} holds a line break or a broken letter. Rename it.",
@@ -31,17 +33,17 @@ class Launch(NamedTuple):
                 )
                 raise SyncError("bad-path", message)
         # Not resolved: a virtual environment's Python is a link to one that lacks our packages.
-        return cls(Path(sys.executable), option, places)
+        return cls(Path(sys.executable), option, paths)
 
     @property
     def arguments(self) -> list[str]:
-        """-P keeps files in the working folder from being taken for modules."""
+        """Return the command. -P keeps files in the working folder from passing for modules."""
         return [str(self.python), "-P", "-m", "sheets_sync", "serve", self.option]
 
     @property
     def shell_line(self) -> str:
-        """Standard output has the console's secret link, and a session would log it."""
-        exports = (f"export {name}={shlex.quote(at)}; " for name, at in self.environment.items())
+        """Return the command for sh, discarding its output, which has the secret console link."""
+        exports = (f"export {name}={shlex.quote(it)}; " for name, it in self.environment.items())
         return f"{''.join(exports)}exec {shlex.join(self.arguments)} >/dev/null"
 
     @property
@@ -50,7 +52,8 @@ class Launch(NamedTuple):
 
     @property
     def windows_arguments(self) -> str:
-        """Neither a task nor a link can set variables, or escape %NAME% and $(Arg0)."""
-        places = ascii(self.environment).replace("%", r"\x25").replace("$", r"\x24")
-        code = f"import os; os.environ.update({places}); import sheets_sync.__main__"
+        """Return Python's arguments, which set the variables, as no task or shortcut can."""
+        # Windows would expand %NAME% and $(Arg0), and has no way to escape them.
+        paths = ascii(self.environment).replace("%", r"\x25").replace("$", r"\x24")
+        code = f"import os; os.environ.update({paths}); import sheets_sync.__main__"
         return subprocess.list2cmdline(["-P", "-c", code, "serve", self.option])

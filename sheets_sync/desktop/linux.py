@@ -1,4 +1,4 @@
-"""A systemd user unit, and a desktop entry."""
+"""On Linux the log-in job is a systemd user unit, and the icon is a desktop entry."""
 
 import re
 from pathlib import Path
@@ -36,7 +36,7 @@ class Linux(System):
         return _unit_file().exists()
 
     def add_job(self, job: str) -> None:
-        call(*SYSTEMCTL, "daemon-reload")  # with no systemd to talk to, nothing is written
+        call(*SYSTEMCTL, "daemon-reload")  # without systemd, fail before writing anything
         write(_unit_file(), job)
         try:
             call(*SYSTEMCTL, "enable", "--now", UNIT)
@@ -47,7 +47,7 @@ class Linux(System):
     def remove_job(self, *, stop: bool) -> None:
         if stop:
             call(*SYSTEMCTL, "stop", UNIT)
-        succeeds(*SYSTEMCTL, "disable", UNIT)  # a link that is left starts nothing
+        succeeds(*SYSTEMCTL, "disable", UNIT)  # if this fails, the leftover link starts nothing
         disk.remove(_unit_file())
         succeeds(*SYSTEMCTL, "daemon-reload")
 

@@ -1,4 +1,4 @@
-"""A launchd agent, and an application that is a shell script."""
+"""On macOS the log-in job is a launchd agent, and the icon is a shell script in an app bundle."""
 
 import os
 import plistlib
@@ -33,7 +33,7 @@ class MacOS(System):
     def job(self, launch: Launch) -> str:
         agent = {
             "Label": LABEL,
-            # With no shell before it, so that access granted to Python counts.
+            # Python is started without a shell, so that the file access granted to it counts.
             "ProgramArguments": launch.arguments,
             "EnvironmentVariables": launch.environment,
             "RunAtLoad": True,

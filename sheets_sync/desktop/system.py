@@ -1,5 +1,6 @@
-"""What each operating system offers, and how its own programs are called."""
+"""The interface that each operating system implements, and the helpers that they share."""
 
+import io
 import os
 import subprocess
 from collections.abc import Mapping
@@ -13,8 +14,8 @@ from sheets_sync.locale import Wording, _
 
 TITLE = "sheets-sync"
 TIMEOUT = 60  # seconds
-# Until a server that failed, or found its place taken, is tried again. It then takes over from one
-# that was started by hand and has been closed.
+# A server that failed, or found another running, is started again after this long. That is how it
+# takes over when one that was started by hand is closed.
 RETRY_MINUTES = 5
 
 
@@ -23,12 +24,12 @@ class System(Protocol):
     icon_advice: Wording | None
 
     def job(self, launch: Launch) -> str:
-        """The text that describes the job to the system."""
+        """Return the log-in job's definition, in the system's own format."""
 
     def has_job(self) -> bool: ...
 
     def add_job(self, job: str) -> None:
-        """And start it. One that runs is left running: it may be the caller."""
+        """Install and start the job. One that is running is left alone: it may be the caller."""
 
     def remove_job(self, *, stop: bool) -> None: ...
 
@@ -36,6 +37,7 @@ class System(Protocol):
 
 
 def call(*command: str, environment: Mapping[str, str] | None = None) -> None:
+    """Run one of the system's programs, and raise SyncError if it fails."""
     try:
         done = subprocess.run(
             command,
@@ -80,9 +82,7 @@ def write(path: Path, text: str, mode: int = 0o644) -> None:
 
 
 def draw_icon(svg: Path, target: Path) -> None:
-    """In the format that the target's suffix names."""
-    import io
-
+    """Convert the SVG icon to the picture format that the target's suffix names."""
     import resvg_py
     from PIL import Image
 

@@ -1,4 +1,4 @@
-"""A Task Scheduler task, and a link."""
+"""On Windows the log-in job is a Task Scheduler task, and the icon is a shortcut."""
 
 import getpass
 import os
@@ -47,9 +47,9 @@ TASK = """\
   </Actions>
 </Task>
 """
-# Not WScript.Shell, which loses letters outside the system's code page. Values come as variables,
-# so that none needs quoting.
-FILL_LINK = (
+# This script fills in a shortcut. It avoids WScript.Shell, which loses letters outside the system's
+# code page. Values come as environment variables, so that none needs quoting.
+FILL_SHORTCUT = (
     "$ErrorActionPreference = 'Stop'; "
     "$folder = (New-Object -ComObject Shell.Application).NameSpace($env:LINK_FOLDER); "
     "$link = $folder.ParseName($env:LINK_NAME).GetLink; "
@@ -77,7 +77,7 @@ class Windows(System):
     def add_job(self, job: str) -> None:
         path = home.folder("desktop") / "task.xml"
         path.write_text(f'<?xml version="1.0" encoding="UTF-16"?>\n{job}', encoding="utf-16")
-        call(*_schtasks("/create"), "/xml", str(path), "/f")  # which triggers it
+        call(*_schtasks("/create"), "/xml", str(path), "/f")  # creating it also starts it
 
     def remove_job(self, *, stop: bool) -> None:
         if stop:
@@ -94,9 +94,9 @@ class Windows(System):
             "LINK_ARGUMENTS": launch.windows_arguments,
             "LINK_ICON": str(icon),
         }
-        link.write_bytes(b"")  # the shell edits a link, but makes none
+        link.write_bytes(b"")  # the script can edit a shortcut, but not create one
         try:
-            call("powershell", "-NoProfile", "-Command", FILL_LINK, environment=values)
+            call("powershell", "-NoProfile", "-Command", FILL_SHORTCUT, environment=values)
         except SyncError:
             disk.remove(link)
             raise
@@ -104,5 +104,5 @@ class Windows(System):
 
 
 def _schtasks(action: str) -> list[str]:
-    """All users of a computer share one list of tasks."""
+    """Return the command for our task, whose name has the user's, as all users share one list."""
     return ["schtasks", action, "/tn", f"{TITLE} ({getpass.getuser()})"]

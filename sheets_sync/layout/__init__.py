@@ -1,1 +1,1 @@
-"""Cells, looks and drawing, with no content."""
+"""Tools for laying out tabs and drawing pictures. They know nothing of what is shown."""

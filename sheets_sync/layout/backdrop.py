@@ -1,4 +1,4 @@
-"""The GM's own picture of the map, made fit to go into a page."""
+"""Prepare the GM's own picture of the map, over which the hexes and armies are drawn."""
 
 import warnings
 from base64 import b64encode
@@ -16,7 +16,7 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 
 
 def prepared(path: Path) -> bytes:
-    """As a JPEG of our own: upright, no larger than is shown, and without a photo's whereabouts."""
+    """Return the picture as a new JPEG: upright, scaled down, and without a photo's location."""
 
     def refusal(message: Phrase) -> SyncError:
         return SyncError("bad-picture", message.fill({"file": path.name}))
@@ -42,9 +42,10 @@ def _as_jpeg(picture: Image.Image) -> bytes:
         upright = upright.convert("I").point(lambda grey: grey / 256)
     upright = upright.convert("RGBA")
     upright.thumbnail((LARGEST_PNG, LARGEST_PNG))
-    sheet, saved = Image.new("RGB", upright.size, PAPER), BytesIO()
-    sheet.paste(upright, mask=upright)
-    sheet.save(saved, "JPEG", quality=82)
+    opaque = Image.new("RGB", upright.size, PAPER)
+    opaque.paste(upright, mask=upright)
+    saved = BytesIO()
+    opaque.save(saved, "JPEG", quality=82)
     return saved.getvalue()
 
 

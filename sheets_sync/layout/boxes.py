@@ -1,4 +1,4 @@
-"""The room that things take up in a drawing."""
+"""A Box is the rectangle that something takes up in a drawing."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from rules.hexes import Point
 
 
 class Box(NamedTuple):
-    x: float  # of its middle
+    x: float  # x and y are those of its middle
     y: float
     width: float
     height: float

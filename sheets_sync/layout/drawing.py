@@ -1,8 +1,9 @@
-"""Building SVG as trees, so that players' text can only ever be text."""
+"""Build SVG as element trees, so that players' text can never become markup."""
 
 from collections.abc import Iterable
 
 from lxml import etree
+from lxml.builder import E
 
 from sheets_sync.layout.lettering import FONT_FAMILY, FONTS
 from sheets_sync.locale import Showable, Wording, show
@@ -15,19 +16,12 @@ LARGEST_PNG = 3000  # pixels
 
 
 def tag(name: str, /, *children: Element | Showable, **attributes: Attribute) -> Element:
-    """`stroke_width=2` gives stroke-width="2", and `class_` gives class."""
-    element = etree.Element(name)
+    """Return an SVG element. `stroke_width=2` gives stroke-width="2", and `class_` gives class."""
+    element = E(name, *(it if isinstance(it, Element) else show(it) for it in children))
     for key, value in attributes.items():
         if value is not None:
             text = _decimal(value) if isinstance(value, float) else show(value)
             element.set(key.rstrip("_").replace("_", "-"), text)
-    for child in children:
-        if isinstance(child, Element):
-            element.append(child)
-        elif len(element):
-            element[-1].tail = (element[-1].tail or "") + show(child)
-        else:
-            element.text = (element.text or "") + show(child)
     return element
 
 

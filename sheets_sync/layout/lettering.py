@@ -1,4 +1,4 @@
-"""Fitting words into a drawing, as our own font sets them."""
+"""Measure text in our own font, and fit it into the room that a drawing has for it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -25,20 +25,22 @@ def _font(bold: bool) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, bold: bool) -> float:
+def _letter_width(letter: str, bold: bool) -> float:
     # The font has no ideographs or emoji, which are square in any that stands in for it.
     return EM if east_asian_width(letter) in "WF" else _font(bold).getlength(letter)
 
 
 def text_width(text: str, size: float, *, bold: bool = False) -> float:
-    return sum(_advance(letter, bold) for letter in text) * size / EM
+    return sum(_letter_width(letter, bold) for letter in text) * size / EM
 
 
 def within(width: float, size: float, *, bold: bool = False) -> Fits:
+    """Return a test of whether a text fits into this width at this font size."""
     return lambda text: text_width(text, size, bold=bold) <= width
 
 
 def cut(text: str, fits: Fits, ending: str = "") -> str:
+    """Return the text with `ending` after it, shortened with an ellipsis until it fits."""
     starts = (text[:n].rstrip() + "…" for n in range(len(text) - 1, 0, -1))
     return next((it + ending for it in (text, *starts) if fits(it + ending)), ending)
 
@@ -54,7 +56,7 @@ def wrapped(text: str, fits: Fits) -> list[str]:
 
 
 def short_names(names: Sequence[str], fits: Fits) -> dict[str, str]:
-    """A label for each, in the best form that fits and could not be taken for another's."""
+    """Return a label for each name: its best form that fits and is unlike any other's label."""
     labels: dict[str, str] = {}
     taken: set[str] = set()
 
@@ -62,12 +64,12 @@ def short_names(names: Sequence[str], fits: Fits) -> dict[str, str]:
         labels[name] = label
         taken.add(fold(label))
 
-    for forms in zip(*(_forms(name, fits) for name in names), strict=True):
-        times = Counter(map(fold, forms))
-        for name, form in zip(names, forms, strict=True):
-            is_his_alone = times[fold(form)] == 1 and fold(form) not in taken
-            if name not in labels and is_his_alone and fits(form):
-                give(name, form)
+    for candidates in zip(*(_abbreviations(name, fits) for name in names), strict=True):
+        counts = Counter(map(fold, candidates))
+        for name, candidate in zip(names, candidates, strict=True):
+            is_unique = counts[fold(candidate)] == 1 and fold(candidate) not in taken
+            if name not in labels and is_unique and fits(candidate):
+                give(name, candidate)
     for name in names:
         if name not in labels:
             numbered = (cut(name, fits, f" #{n}") for n in count(1))
@@ -75,7 +77,8 @@ def short_names(names: Sequence[str], fits: Fits) -> dict[str, str]:
     return labels
 
 
-def _forms(name: str, fits: Fits) -> Iterator[str]:
+def _abbreviations(name: str, fits: Fits) -> Iterator[str]:
+    """Yield the ways to write a name, the best first. Every name has the same number of them."""
     first, *others = words = name.split()
     yield " ".join(words)
     initialled = f"{first[0]}. {words[-1]}" if others else first

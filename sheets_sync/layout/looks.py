@@ -1,4 +1,4 @@
-"""The colours and styles of the workbook, and the table that most tabs are."""
+"""The workbook's colours and cell styles, and the plain table that most tabs use."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,7 @@ ALERT = Style(fill="FBE3E0", bold=True, middle=True)
 LEADER = "FFF3C4"
 BAND = "F3F6F9"
 
-Columns = Sequence[tuple[Showable, int, Style]]  # the heading, least width and style of each
+Columns = Sequence[tuple[Showable, int, Style]]  # each column's heading, least width and style
 RoundRow = tuple[int, *tuple[Showable, ...]]
 
 
@@ -28,19 +28,19 @@ def heading(colour: str, like: Style = TEXT) -> Style:
 
 
 def headed(columns: Columns) -> list[int]:
-    """Their widths, with room for each word of their headings."""
+    """Return the columns' widths, each widened to fit the longest word of its heading."""
     return [fitted([title], STRONG, width) for title, width, _style in columns]
 
 
 def table(tab: Word, columns: Columns, colour: str = SYNC_BLUE) -> Page:
-    """A page with its headings."""
+    """Return a new page that has only its row of headings."""
     page = Page(tab, headed(columns), colour)
     page.add([title for title, *_rest in columns], [heading(colour, c[2]) for c in columns])
     return page
 
 
 def by_round(tab: Word, columns: Columns, rows: Iterable[RoundRow]) -> Page:
-    """A table whose rows begin with their round. Every other round is shaded."""
+    """Return a table whose rows begin with their round. Every other round is shaded."""
     page, styles = table(tab, columns), [style for *_rest, style in columns]
     shaded = [style._replace(fill=BAND) for style in styles]
     for row in rows:

@@ -1,4 +1,4 @@
-"""A page: all that is written to one tab."""
+"""A Page is everything that is written to one tab, whichever kind of book the tab is in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from sheets_sync.locale import Showable, Word, show
 
 FONT_SIZE = 10
 ONE_LINE, TALLEST = 17, 409  # in points; Excel makes no row taller
-MOST_LINES = 28  # that fit the tallest row
+MOST_LINES = 28  # lines of text that fit the tallest row
 
 
 class Style(NamedTuple):
@@ -19,7 +19,7 @@ class Style(NamedTuple):
     size: int = FONT_SIZE
     bold: bool = False
     align: Literal["left", "center"] = "left"
-    middle: bool = False  # else at the top of the cell
+    middle: bool = False  # whether it is centred vertically, rather than at the top
     underline: str | None = None  # the colour of the lower border
     frame: str | None = None  # the colour of all four borders
     as_text: bool = False  # keeps 3-1 from becoming a date when it is typed
@@ -43,11 +43,11 @@ class OneOf(NamedTuple):
 
 
 class FromColumn(NamedTuple):
-    """A dropdown fed by the first column of another tab."""
+    """A dropdown whose choices are in the first column of another tab."""
 
     title: str
     rows: int
-    warns: bool = True  # of a value that is not listed; Google marks one whatever this says
+    warns: bool = True  # whether Excel warns of an unlisted value; Google always marks one
 
     @property
     def reference(self) -> str:
@@ -63,7 +63,7 @@ class NoLonger(NamedTuple):
     length: int
 
 
-Check = OneOf | FromColumn | Between | NoLonger
+Check = OneOf | FromColumn | Between | NoLonger  # what a spreadsheet lets people type in a cell
 
 
 @dataclass
@@ -72,29 +72,33 @@ class Page:
     widths: list[int]  # in characters
     colour: str
     rows: list[list[Cell]] = field(default_factory=list)
-    heights: dict[int, int] = field(default_factory=dict)  # of rows with merged cells
+    heights: dict[int, int] = field(default_factory=dict)  # in points, for rows with merges
     merges: list[Area] = field(default_factory=list)
     checks: list[tuple[Area, Check]] = field(default_factory=list)
     column_styles: list[Style] = field(default_factory=list)  # for the rows yet to be typed
-    frozen: int = 0  # the first columns, which say whose row it is; no merge may cross their edge
-    optional: range = range(0)  # columns, right of every merge, that go if the tab has no room
-    is_written: bool = True  # by the sync, rather than filled by people
-    is_picture: bool = False
+    frozen: int = 0  # how many columns stay in view; no merge may cross their edge
+    optional: range = range(0)  # columns, right of every merge, dropped if the tab has no room
+    is_written: bool = True  # whether the sync writes it, rather than people filling it
+    is_picture: bool = False  # whether its cells draw a map
     replaces: str | None = None  # the title of the tab that holds it now
-    old_width: int = 0
-    is_stamped: bool = False
+    old_width: int = 0  # how many columns of that tab are ours
+    is_stamped: bool = False  # whether its last column holds the stamp
 
     def __post_init__(self) -> None:
         self.title = str(self.tab)
 
     @property
     def columns(self) -> int:
-        """Without the stamp's."""
+        """Return the number of columns, not counting the stamp's."""
         return len(self.widths) - self.is_stamped
 
     def reach(self, row: int) -> int:
-        """The last column of a row that is ours. The rest, below the stamp too, is the members'."""
-        return max(len(self.widths), self.old_width) - (self.is_stamped and row > 1)
+        """Return the last column of this row that the sync owns.
+
+        The members own all that is further right, and the cells below the stamp.
+        """
+        last = max(len(self.widths), self.old_width)
+        return last - 1 if self.is_stamped and row > 1 else last
 
     def values(self) -> dict[tuple[int, int], str | int]:
         return {
@@ -105,7 +109,10 @@ class Page:
         }
 
     def height(self, row: int) -> int | None:
-        """In points; None for a single line. Not every program fits a row to its text."""
+        """Return the height in points that a row's text needs, or None for a single line.
+
+        It is worked out here because not every spreadsheet program fits a row to its text.
+        """
         if row in self.heights or row > len(self.rows):
             return self.heights.get(row)
         tallest = 0
@@ -118,7 +125,7 @@ class Page:
         self.rows.append(list(map(cell, values, styles)))
 
     def add_note(self, text: Showable, style: Style, span: int | None = None) -> None:
-        """Text across the page."""
+        """Add a text in merged cells, across the first `span` columns or the whole page."""
         span = span or len(self.widths)
         width = sum(self.widths[:span])
         for piece in pieces(show(text), width):
@@ -132,10 +139,11 @@ class Page:
         self.rows.append([])
 
     def narrow(self, columns: int) -> list[Cell]:
-        """Drop optional columns, the last first, down to so many in all. Returns their headings."""
+        """Drop optional columns, last first, to leave so many in all. Return the lost headings."""
         dropped = self.optional[max(0, len(self.optional) + columns - self.columns) :]
         cut = slice(dropped.start - 1, dropped.stop - 1)
-        headings, self.optional = self.rows[0][cut], range(self.optional.start, dropped.start)
+        headings = self.rows[0][cut]
+        self.optional = range(self.optional.start, dropped.start)
         del self.widths[cut]
         for row in self.rows if dropped else ():
             del row[cut]
@@ -154,7 +162,7 @@ def text_height(text: str, width: int, style: Style) -> int:
 
 
 def count_lines(text: str, width: int) -> int:
-    """A width counts digits, which are wider than most letters: that leaves room to spare."""
+    """Estimate the lines of wrapped text. It errs high: widths count digits, which are wide."""
     count = 0
     for line in text.split("\n"):
         while len(line) > width:
@@ -166,7 +174,7 @@ def count_lines(text: str, width: int) -> int:
 
 
 def pieces(text: str, width: int) -> list[str]:
-    """The text, cut so that each piece fits the tallest row there can be."""
+    """Split the text into pieces that each fit the tallest possible row."""
     if len(text) // (width // 2) + text.count("\n") < MOST_LINES:
         return [text]
     parts: list[list[str]] = [[]]

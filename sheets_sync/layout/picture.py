@@ -1,4 +1,4 @@
-"""A drawn map, in the parts that a page and a poster put together each in its own way."""
+"""A Picture is a drawn map, in parts that a web page and a chat's picture each assemble."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -11,7 +11,7 @@ SYMBOL_SIZE = 40
 
 
 class Key(NamedTuple):
-    """A symbol, drawn around the origin, and what it stands for."""
+    """An entry beside the map: a symbol, drawn around (0, 0), and what it stands for."""
 
     symbol: Element
     title: Wording
@@ -19,11 +19,11 @@ class Key(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """What one round lays over the map."""
+    """The layers that one round draws over the map."""
 
     name: Wording
-    below: Element  # the map's lettering
-    above: Element
+    below: Element  # drawn under the map's lettering
+    above: Element  # drawn over it
     fights: Sequence[Key]  # numbered from 1, as `data-fight` is in the drawing
 
 
@@ -39,7 +39,7 @@ class Picture(NamedTuple):
     focus: tuple[float, float]  # where the armies stand thickest
 
     def layers(self) -> list[Element]:
-        """With every frame, but only the last one shown."""
+        """Return the layers, the lowest first. All frames are there, but only the last shows."""
 
         def framed(parts: Sequence[Element]) -> list[Element]:
             last = len(parts) - 1

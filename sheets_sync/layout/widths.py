@@ -1,4 +1,4 @@
-"""How wide a column must be for its words, and how many columns a phone shows."""
+"""Work out how wide a column must be for its words, and how many columns a phone shows."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -10,11 +10,11 @@ from sheets_sync.layout.page import Style
 from sheets_sync.locale import Showable, show
 
 PHONE = 335  # pixels: a screen of 360, less the row numbers
-DIGIT, EDGE = 7, 5  # pixels of a column for each character of its width, and besides
+DIGIT, EDGE = 7, 5  # a column has DIGIT pixels for each character of its width, plus EDGE
 PADDING = 6  # pixels of a cell that its text can't use
 LONGEST_WORD = 20  # a longer one is broken, or it would push all else off the screen
 
-# Arial's letters in hundredths of the font's size, plain and bold, rounded up.
+# The widths of Arial's letters in hundredths of the font's size, plain and bold, rounded up.
 _SIZES = {
     "ijl'": (23, 28),
     "Ił.,:;/ft": (28, 34),
@@ -35,7 +35,7 @@ def pixels(width: int) -> int:
 
 
 def fitted(texts: Iterable[Showable], style: Style, least: int) -> int:
-    """A width at which these wrap between their words only."""
+    """Return a width of at least `least` at which these texts wrap only between words."""
     words = {word for text in texts for word in show(text).split()}
     return max([least, *(_width(word, style.size, style.bold) for word in words)])
 
@@ -48,17 +48,17 @@ def _width(word: str, size: int, bold: bool) -> int:
 
 
 def on_phone(widths: Iterable[int]) -> int:
-    """How many of these columns a phone shows whole."""
+    """Return how many of these columns a phone shows whole."""
     return sum(right <= PHONE for right in accumulate(map(pixels, widths)))
 
 
 def room_beside(widths: Iterable[int]) -> int:
-    """The width of a column that takes what these leave of a phone's screen."""
+    """Return the width of a column that takes what these columns leave of a phone's screen."""
     return (PHONE - sum(map(pixels, widths)) - EDGE) // DIGIT
 
 
 def squeezed(wanted: Sequence[int], least: Sequence[int]) -> list[int]:
-    """A phone is to show as many columns as it can. The widest give way first."""
+    """Return the widths narrowed, the widest first, so that a phone shows the most columns."""
     widths, count = list(map(max, wanted, least)), on_phone(least)
     while on_phone(widths) < count:
         widths[max((n for n in range(count) if widths[n] > least[n]), key=widths.__getitem__)] -= 1

@@ -24,6 +24,7 @@ _is_on_a_page = ContextVar("is_on_a_page", default=False)
 
 
 def speak(language: Language) -> None:
+    """Set the language in which everything is shown from now on, in this thread."""
     _language.set(language)
 
 
@@ -44,7 +45,10 @@ def _catalogue(language: Language) -> gettext.NullTranslations:
 
 
 class Phrase:
-    """A sentence and its facts. A list is shown with commas; `{hexes:or}` ends it with "or"."""
+    """A Phrase is a sentence to translate, and the facts that fill its fields.
+
+    A list is shown with commas, and a field such as `{hexes:or}` puts "or" before its last item.
+    """
 
     def __init__(
         self, message: str, facts: Mapping[str, "Showable"], plural: str | None = None
@@ -55,8 +59,8 @@ class Phrase:
         return Phrase(self.message, {**self.facts, **facts}, self.plural)
 
     def with_cure(self, by_command: "Phrase", on_a_page: "Phrase | None" = None) -> "Phrase":
-        """A page names no flag or command: it has a cure of its own, or buttons instead."""
-        return _WithCure(self, by_command, on_a_page)
+        """Append what to do about it. Web pages name no commands, so they get `on_a_page`."""
+        return _PhraseWithAdvice(self, by_command, on_a_page)
 
     def __str__(self) -> str:
         catalogue = _catalogue(current_language())
@@ -67,27 +71,27 @@ class Phrase:
         else:
             template = catalogue.gettext(self.message)
         return template.format_map(
-            {name: it if type(it) in _PLAIN else _Fact(it) for name, it in self.facts.items()}
+            {name: it if type(it) in _PLAIN else _Field(it) for name, it in self.facts.items()}
         )
 
 
-class _WithCure(Phrase):
+class _PhraseWithAdvice(Phrase):
     def __init__(self, fault: Phrase, by_command: Phrase, on_a_page: Phrase | None) -> None:
         super().__init__(fault.message, fault.facts, fault.plural)
-        self._cures = by_command, on_a_page
+        self._by_command, self._on_a_page = by_command, on_a_page
 
     def fill(self, facts: Mapping[str, "Showable"]) -> Phrase:
-        return _WithCure(super().fill(facts), *self._cures)
+        return _PhraseWithAdvice(super().fill(facts), self._by_command, self._on_a_page)
 
     def __str__(self) -> str:
-        cure = self._cures[_is_on_a_page.get()]
-        return str(Joined(" ", super().__str__(), cure and cure.fill(self.facts)))
+        advice = self._on_a_page if _is_on_a_page.get() else self._by_command
+        return str(Joined(" ", super().__str__(), advice and advice.fill(self.facts)))
 
 
-_PLAIN = (str, int)  # which format themselves
+_PLAIN = (str, int)  # facts that str.format shows rightly without a _Field
 
 
-class _Fact:
+class _Field:
     def __init__(self, value: "Showable") -> None:
         self.value = value
 
@@ -107,7 +111,7 @@ def ngettext(singular: str, plural: str, n: int, /, **facts: "Showable") -> Phra
 
 
 class Word:
-    """A name in the workbook's format. Every spelling is read in every book, for ever."""
+    """A Word is a name in the workbook's format. Every book may use any spelling, for ever."""
 
     def __init__(self, english: str, polish: str, *also: str) -> None:
         self.english, self.polish = english, polish
@@ -126,7 +130,7 @@ _WORDS: dict[Enum | bool, Word] = {
 
 
 def spell(spellings: Mapping[Enum, str]) -> None:
-    """Give the rules' choices their Polish names; further spellings follow semicolons."""
+    """Register the Polish names of the rules' choices. Further spellings follow semicolons."""
     for choice, polish in spellings.items():
         _WORDS[choice] = Word(choice.value, *polish.split("; "))
 
@@ -136,10 +140,10 @@ def word_for(choice: Enum | bool) -> Word:
 
 
 def show(value: "Showable") -> str:
-    """Any fact as text in the present language."""
+    """Return any value as text in the current language."""
     if value is None:
         return ""
-    if type(value) in _SHOW_THEMSELVES:  # by far the most, in a long Log
+    if type(value) in _SHOWN_BY_STR:  # first, as nearly all of a long Log is these
         return str(value)
     if isinstance(value, Enum | bool):
         return str(_WORDS[value])
@@ -150,9 +154,8 @@ def show(value: "Showable") -> str:
             return f"-{show(-value)}"
         # Cut, not rounded: 7.496 must not look like the 7.5 that would round up.
         whole, hundredths = divmod(int(value * 100), 100)
-        digits = (
-            f"{hundredths:02}".rstrip("0") if 100 % value.denominator == 0 else f"{hundredths:02}…"
-        )
+        is_exact = 100 % value.denominator == 0
+        digits = f"{hundredths:02}".rstrip("0") if is_exact else f"{hundredths:02}…"
         return str(_("{whole}.{digits}", whole=whole, digits=digits) if digits else whole)
     return str(value)
 
@@ -166,7 +169,7 @@ def show_on_a_page(value: "Showable") -> str:
 
 
 class Joined:
-    """The parts that are not empty, one after another."""
+    """Joined shows its non-empty parts with a separator between them, translated when shown."""
 
     def __init__(self, separator: str, *parts: "Showable") -> None:
         self.separator, self.parts = separator, parts
@@ -175,8 +178,8 @@ class Joined:
         return self.separator.join(filter(None, map(show, self.parts)))
 
 
-_SHOW_THEMSELVES = frozenset([str, int, Phrase, Joined, Word])
+_SHOWN_BY_STR = frozenset([str, int, Phrase, Joined, Word])
 
 Wording = Phrase | Joined | Word | str
-# All that a sentence can hold. Nothing else can be reached through it.
+# These are all the types that a sentence can hold, so none leads back to private state.
 Showable: TypeAlias = Fact | Wording | Sequence["Showable"]

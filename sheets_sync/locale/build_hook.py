@@ -1,4 +1,4 @@
-"""Compiles the catalogues whenever the package is built or installed."""
+"""Compile the translation catalogues whenever the package is built or installed."""
 
 from pathlib import Path
 from typing import Any

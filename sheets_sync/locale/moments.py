@@ -1,10 +1,10 @@
-"""Days and times in words."""
+"""Put dates and times into words."""
 
 from datetime import date, datetime
 
 from sheets_sync.locale import Word, Wording, _
 
-# A word of three letters or more is also known by its start: see forms/moments.py.
+# A word of three letters or more is also recognised by its first letters: see forms/moments.py.
 WEEKDAYS = (
     Word("Monday", "poniedziałek", "Mondays", "poniedziałki", "pn", "mo"),
     Word("Tuesday", "wtorek", "Tuesdays", "wtorki", "wt", "tu"),
@@ -31,11 +31,11 @@ MONTHS = (
 
 
 def day(when: date) -> Wording:
-    """Such as "12 January"."""
+    """Return a date in the form "12 January"."""
     return _("{day} {month}", day=when.day, month=MONTHS[when.month - 1])
 
 
 def moment(when: datetime) -> Wording:
-    """Such as "Tuesday 12 January, 20:00", on the wall clock of its own zone."""
+    """Return a time in the form "Tuesday 12 January, 20:00", by the clock of its own zone."""
     facts = {"weekday": WEEKDAYS[when.weekday()], "day": day(when), "time": f"{when:%H:%M}"}
     return _("{weekday} {day}, {time}").fill(facts)

@@ -1,1 +1,1 @@
-"""What the league can look at outside the book: a dispatch, a web page and a map."""
+"""Render what the league sees outside the book: a dispatch, a web page and a picture."""

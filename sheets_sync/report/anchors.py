@@ -1,4 +1,4 @@
-"""Ids within a page. They follow from what they name, and so outlast a change in the table."""
+"""Make the ids within a web page. They come from names, so links outlast a change of places."""
 
 from sheets_sync.base.home import digest
 from sheets_sync.games.position import Card

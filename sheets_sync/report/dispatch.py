@@ -1,7 +1,8 @@
-"""The round as Markdown. Lists only, since chats don't draw tables."""
+"""Render the latest round as Markdown. It uses only lists, since chats don't draw tables."""
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
@@ -9,11 +10,12 @@ from sheets_sync.locale import Joined, Showable, show
 
 _MARKUP = re.compile(r"[\\`*_~|\[\]<>#$]|&(?=#?\w+;)|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 # A backslash doesn't stop a chat from pinging or linking; a zero-width space does.
-_LIVE = re.compile(r"@|:(?=//|\w+:)|(?<=www)(?=\.)", re.IGNORECASE)
+_PING_OR_LINK = re.compile(r"@|:(?=//|\w+:)|(?<=www)(?=\.)", re.IGNORECASE)
 
 
 def plain(text: Showable) -> str:
-    return _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", " ".join(show(text).split())))
+    """Return the text on one line, escaped so that a chat neither formats, links nor pings."""
+    return _PING_OR_LINK.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", " ".join(show(text).split())))
 
 
 def dispatch(view: View) -> str:
@@ -24,12 +26,10 @@ def _lines(view: View) -> Iterator[str]:
     position, standings = view.position, view.position.standings
     first_round = min(max(view.rounds_played(), default=1), position.round)
     yield f"# {plain(view.name)}\n\n{plain(Joined(' · ', view.progress, view.deadline))}"
-    round = None
-    for card in position.cards:
-        if card.round >= first_round:
-            if card.round != round:
-                round = card.round
-                yield f"\n## {view.round_word} {round}"
+    recent = (card for card in position.cards if card.round >= first_round)
+    for round, cards in groupby(recent, key=lambda card: card.round):
+        yield f"\n## {view.round_word} {round}"
+        for card in cards:
             title = plain(show(card.title).replace("\n", ": "))
             yield f"\n**{title}**\n"
             yield from (f"- {plain(line)}" for line in card.lines if line)

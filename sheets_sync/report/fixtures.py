@@ -1,4 +1,4 @@
-"""The cards, parted into the games to play and the results."""
+"""Sort a view's cards into the games still to play and the results."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -9,7 +9,7 @@ from sheets_sync.games.position import Card, Stage
 
 
 class Waiting(NamedTuple):
-    """Those who are awaited for the same step, by the same time."""
+    """The open questions that belong to one step and are due at the same time."""
 
     step: str
     due: datetime | None
@@ -17,6 +17,8 @@ class Waiting(NamedTuple):
 
 
 class Fixture(NamedTuple):
+    """A game still to play, and the answers that it awaits."""
+
     card: Card
     waiting: Sequence[Waiting]
 
@@ -26,20 +28,21 @@ class Fixture(NamedTuple):
 
 class Fixtures(NamedTuple):
     now: Sequence[Fixture]  # the oldest round first, since a late game holds up the next
-    others: Sequence[Waiting]  # for what belongs to no game, such as scouting or pairing
+    others: Sequence[Waiting]  # questions that belong to no game, such as scouting or pairing
     byes: Sequence[Card]
     coming: Sequence[Fixture]  # paired, but not to be played yet
 
 
 def fixtures(view: View) -> Fixtures:
-    unclaimed, now, coming = list(view.awaited), [], []
+    unclaimed = list(view.awaited)
+    now, coming = [], []
     for card in sorted(view.position.cards, key=lambda card: (card.stage, card.round)):
         if card.stage is Stage.COMING:
             coming.append(Fixture(card, []))
         elif card.stage is not Stage.OVER:
-            its = [asked for asked in unclaimed if _is_about(asked, card)]
+            its_questions = [asked for asked in unclaimed if _is_about(asked, card)]
             unclaimed = [asked for asked in unclaimed if not _is_about(asked, card)]
-            now.append(Fixture(card, _grouped(its)))
+            now.append(Fixture(card, _grouped(its_questions)))
     rounds = {it.card.round for it in now if it.card.stage is not Stage.POSTPONED}
     over = (card for card in view.position.cards if card.stage is Stage.OVER)
     byes = [card for card in over if len(card.players) == 1 and card.round in rounds]
@@ -47,7 +50,10 @@ def fixtures(view: View) -> Fixtures:
 
 
 def results(view: View) -> Mapping[int, Sequence[Card]]:
-    """By round, the newest first. A bye is no result until something else in its round is."""
+    """Return the finished cards by round, the newest round first.
+
+    An unfinished round is left out while its only finished cards are byes.
+    """
     rounds: dict[int, list[Card]] = {}
     for card in view.position.cards:
         if card.stage is Stage.OVER:

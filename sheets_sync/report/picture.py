@@ -1,11 +1,11 @@
-"""A view as one picture, for a chat: the map with its fights, or else the table."""
+"""Draw a view as one picture for a chat: the map with its fights, or else the standings."""
 
 from collections.abc import Sequence
 from copy import deepcopy
 
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
-from sheets_sync.games.position import Standing, Standings
+from sheets_sync.games.position import Standings
 from sheets_sync.layout.backdrop import data_url
 from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Element, moved, png, svg, tag
 from sheets_sync.layout.lettering import cut, within, wrapped
@@ -27,17 +27,17 @@ def poster(view: View, map_picture: bytes | None) -> Element:
     return _table(view, view.position.standings)
 
 
-class _Sheet:
-    """Filled from the top down."""
+class _Canvas:
+    """A _Canvas is a picture that is filled from the top down. `y` is how far it is filled."""
 
     def __init__(self, width: int, title: Wording, subtitle: Wording) -> None:
-        self.width, self.y, self._title = width, 0, title
+        self.width, self._title = width, title
         self.parts: list[Element] = []
-        self.y = self.write(title, EDGE, 18, 30, fill=PAPER, bold=True)
-        self.y = self.write(subtitle, EDGE, self.y, 19, fill=BRASS) + 16
+        self.y = self.paragraph(title, EDGE, 18, 30, fill=PAPER, bold=True)
+        self.y = self.paragraph(subtitle, EDGE, self.y, 19, fill=BRASS) + 16
         self.parts.insert(0, tag("rect", width=width, height=self.y, fill=BANNER))
 
-    def write(
+    def paragraph(
         self,
         text: Showable,
         x: int,
@@ -48,7 +48,7 @@ class _Sheet:
         fill: str = INK,
         bold: bool = False,
     ) -> int:
-        """Returns where it ends."""
+        """Add text, wrapped to the width `room`, and return the y below its last line."""
         fits = within(room or self.width - x - EDGE, size, bold=bold)
         for line in wrapped(show(text), fits):
             self.put(line, x, y + size, size, fill=fill, font_weight="bold" if bold else None)
@@ -62,74 +62,70 @@ class _Sheet:
         self.parts.append(tag("rect", y=self.y, width=self.width, height=height, fill=fill))
 
     def keys(self, keys: Sequence[Key], columns: int, size: int, *, bold: bool = True) -> None:
-        each = (self.width - 2 * EDGE) // columns
-        room = each - SYMBOL_SIZE - 20
+        column_width = (self.width - 2 * EDGE) // columns
+        room = column_width - SYMBOL_SIZE - 20
         for row in range(0, len(keys), columns):
             top = self.y + 12
             for n, (symbol, title, lines) in enumerate(keys[row : row + columns]):
-                left = EDGE + n * each
-                self.parts.append(
-                    moved((left + SYMBOL_SIZE / 2, top + 0.65 * size), deepcopy(symbol))
-                )
-                y = self.write(title, left + SYMBOL_SIZE + 6, top, size, room, bold=bold)
+                left = EDGE + n * column_width
+                centre = left + SYMBOL_SIZE / 2, top + 0.65 * size
+                self.parts.append(moved(centre, deepcopy(symbol)))
+                y = self.paragraph(title, left + SYMBOL_SIZE + 6, top, size, room, bold=bold)
                 for line in lines:
-                    y = self.write(line, left + SYMBOL_SIZE + 6, y, size - 2, room)
+                    y = self.paragraph(line, left + SYMBOL_SIZE + 6, y, size - 2, room)
                 self.y = max(self.y, y)
         if keys:
             self.y += 12
             self.band(1, RULE)
 
     def finished(self, footnote: Showable) -> Element:
-        height = self.write(footnote, EDGE, self.y + 10, 13, fill=FAINT) + 10
+        height = self.paragraph(footnote, EDGE, self.y + 10, 13, fill=FAINT) + 10
         paper = tag("rect", width=self.width, height=height, fill=PAPER)
         return svg(self._title, self.width, height, tag("title", self._title), paper, *self.parts)
 
 
 def _map(view: View, picture: Picture) -> Element:
     frame, width = picture.frames[-1], max(LEAST_MAP_WIDTH, picture.width)
-    sheet = _Sheet(width, view.name, frame.name)
-    # A drawing within the drawing, so that the rivers end at its edge.
+    canvas = _Canvas(width, view.name, frame.name)
+    # The map is a nested SVG, which clips the rivers at its edge.
     map = svg(words.MAP, picture.width, picture.height, *picture.layers())
-    sheet.parts.append(moved(((width - picture.width) / 2, sheet.y), map))
-    sheet.y += picture.height
-    sheet.keys(frame.fights, 2, 18)
-    sheet.keys(picture.sides, 2, 17)
-    sheet.keys(picture.legend, 4, 14, bold=False)
-    return sheet.finished(picture.credit)
+    canvas.parts.append(moved(((width - picture.width) / 2, canvas.y), map))
+    canvas.y += picture.height
+    canvas.keys(frame.fights, 2, 18)
+    canvas.keys(picture.sides, 2, 17)
+    canvas.keys(picture.legend, 4, 14, bold=False)
+    return canvas.finished(picture.credit)
 
 
 def _table(view: View, standings: Standings) -> Element:
-    sheet = _Sheet(TABLE_WIDTH, view.name, view.progress)
-    keys = [*standings.columns]
+    canvas = _Canvas(TABLE_WIDTH, view.name, view.progress)
+    keys = standings.columns
     first = TABLE_WIDTH - EDGE - FIGURE_WIDTH * len(keys)
-    xs = {key: first + FIGURE_WIDTH * n + FIGURE_WIDTH // 2 for n, key in enumerate(keys)}
+    centres = {key: first + FIGURE_WIDTH * n + FIGURE_WIDTH // 2 for n, key in enumerate(keys)}
     left = EDGE + 44
     room = first - left
 
-    def row(standing: Standing) -> None:
+    canvas.put(words.PLAYER, left, canvas.y + 26, 15, fill=FAINT)
+    for key, x in centres.items():
+        canvas.put(standings.short[key], x, canvas.y + 26, 15, fill=FAINT, text_anchor="middle")
+    canvas.y += 38
+    for standing in standings.players[:MOST_ROWS]:
         small = show(Joined(" · ", standing.side, standing.remark, standing.aside))
-        height, y = 54 if small else 42, sheet.y + 28
+        height, y = 54 if small else 42, canvas.y + 28
         if standings.leads(standing):
-            sheet.band(height, LEADER)
-        sheet.put(standing.place, EDGE + 14, y, 20, fill=FAINT, text_anchor="middle")
+            canvas.band(height, LEADER)
+        canvas.put(standing.place, EDGE + 14, y, 20, fill=FAINT, text_anchor="middle")
         name = cut(standing.player, within(room, 20, bold=True))
-        sheet.put(name, left, y, 20, fill=INK, font_weight="bold")
-        sheet.put(cut(small, within(room, 14)), left, y + 18, 14, fill=FAINT)
-        for key, x in xs.items():
+        canvas.put(name, left, y, 20, fill=INK, font_weight="bold")
+        canvas.put(cut(small, within(room, 14)), left, y + 18, 14, fill=FAINT)
+        for key, x in centres.items():
             weight = "bold" if key == standings.total else None
             figure = standing.figures[key]
-            sheet.put(figure, x, y, 20, fill=INK, text_anchor="middle", font_weight=weight)
-        sheet.y += height
-        sheet.band(1, RULE)
-
-    sheet.put(words.PLAYER, left, sheet.y + 26, 15, fill=FAINT)
-    for key, x in xs.items():
-        sheet.put(standings.short[key], x, sheet.y + 26, 15, fill=FAINT, text_anchor="middle")
-    sheet.y += 38
-    for standing in standings.players[:MOST_ROWS]:
-        row(standing)
+            canvas.put(figure, x, y, 20, fill=INK, text_anchor="middle", font_weight=weight)
+        canvas.y += height
+        canvas.band(1, RULE)
     if len(standings.players) > MOST_ROWS:
-        sheet.y = sheet.write("…", left, sheet.y, 20)
+        canvas.y = canvas.paragraph("…", left, canvas.y, 20)
     if standings.sides:
-        sheet.y = sheet.write(standings.sides_summary, EDGE, sheet.y + 12, 20, bold=True)
-    return sheet.finished(standings.abbreviations)
+        canvas.y = canvas.paragraph(standings.sides_summary, EDGE, canvas.y + 12, 20, bold=True)
+    return canvas.finished(standings.abbreviations)

@@ -1,4 +1,4 @@
-"""One player's season: his line in the table, his figures round by round, and his games."""
+"""Gather one player's season: his standing, his figures round by round, and his games."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from sheets_sync.games.position import Card, Position, Standing
 from sheets_sync.locale import Word, Wording, _
 
 MOST_LABELS = 8  # beyond that, only a chart's ends are labelled
-LEFT, RIGHT, TOP, BOTTOM = 8, 90, 20, 74  # in hundredths of a chart, whose text never scales
+LEFT, RIGHT, TOP, BOTTOM = 8, 90, 20, 74  # percent of a chart, so that its text never scales
 
 
 class Dot(NamedTuple):
@@ -21,7 +21,7 @@ class Dot(NamedTuple):
 
 class Chart(NamedTuple):
     title: Word
-    zero: str
+    zero: str  # the y of the line at 0
     dots: Sequence[Dot]
 
 
@@ -41,11 +41,11 @@ def season(view: View, player: str) -> Season:
 
 
 def _chart(position: Position, player: str, key: str) -> Chart:
-    """From when he joined to the table's own figure, on a scale that all players share."""
+    """Chart one figure since the player joined, on a scale that all players share."""
     tables = [*position.by_round, *([] if position.finished else [position.standings.players])]
     values = [{s.player: int(s.figures[key] or 0) for s in table} for table in tables]
-    everybodys = [value for table in values for value in table.values()]
-    low, high = min(0, *everybodys), max(1, *everybodys)
+    all_values = [value for table in values for value in table.values()]
+    low, high = min(0, *all_values), max(1, *all_values)
     last = len(tables) - 1
     first = min(position.joined.get(player, last), last)
 

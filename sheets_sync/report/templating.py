@@ -1,4 +1,4 @@
-"""The one Jinja2 environment, which every page is made with."""
+"""Set up the one Jinja2 environment, with which every web page is rendered."""
 
 from copy import deepcopy
 from functools import cache
@@ -22,17 +22,17 @@ TEMPLATES, STATIC = Path(__file__).with_name("templates"), Path(__file__).with_n
 
 @cache
 def environment() -> Environment:
-    made = Environment(
+    jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_shown,
+        finalize=_printed,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.globals.update(
+    jinja.globals.update(
         assets=None,  # the address at which `STATIC` is served, if it is
-        league="",  # that of the league's page, on any other
+        league="",  # the address of the league's page, for links to it from other pages
         _=_,
         ngettext=ngettext,
         Joined=Joined,
@@ -47,16 +47,16 @@ def environment() -> Environment:
         icon=_icon,
         inlined=_inlined,
     )
-    return made
+    return jinja
 
 
 def render(template: str, **facts: object) -> str:
-    """As one file, which holds its style and script."""
+    """Render a template as one file, with its style sheet and script inlined."""
     return environment().get_template(template).render(facts)
 
 
-def _shown(value: Element | Showable) -> str:
-    """Whatever a template prints is put into the present language, and then escaped."""
+def _printed(value: Element | Showable) -> str:
+    """Put whatever a template prints into the current language. Jinja then escapes it."""
     if isinstance(value, Element):
         return Markup(source(value))
     return value if isinstance(value, Markup) else show_on_a_page(value)

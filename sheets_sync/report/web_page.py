@@ -1,4 +1,4 @@
-"""The league's page, as one file that needs nothing else."""
+"""Render the league's page as one file that needs nothing else."""
 
 from sheets_sync.campaign.views.view import View
 from sheets_sync.layout.backdrop import data_url

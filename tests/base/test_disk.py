@@ -13,7 +13,7 @@ from sheets_sync.base import disk
 
 @pytest.fixture
 def held(monkeypatch):
-    """Makes the first tries at each target fail. Gives the list of waits."""
+    """Return a function that makes the first tries at each target fail, and returns the waits."""
     waits, tries, replace = [], [], os.replace
 
     def arrange(times, suffix="", code=errno.EACCES, meanwhile=lambda: None):

@@ -10,7 +10,7 @@ from tests.support.club import Club
 
 @pytest.fixture
 def mac(monkeypatch):
-    """A disk that finds a file under any case, and does not say how its name is spelt."""
+    """Imitate a disk that finds a file under any case, and does not say how its name is spelt."""
     stat = os.stat
 
     def any_case(path, **options):

@@ -1,1 +1,1 @@
-"""Excel workbooks, changed only in the parts of the zip that are ours."""
+"""Read and write Excel workbooks, changing only the parts of the zip that hold our tabs."""

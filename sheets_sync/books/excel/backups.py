@@ -1,4 +1,4 @@
-"""Each workbook as it was before its last few writes, in the GM's folder."""
+"""Keep a copy of each workbook, in the GM's folder, from before each of its last few writes."""
 
 import errno
 import os
@@ -9,7 +9,7 @@ from sheets_sync.base import disk, home
 from sheets_sync.base.problems import SyncError
 from sheets_sync.locale import _
 
-BACKUPS = 5
+BACKUPS_KEPT = 5
 
 
 def check_writable(book: Path) -> None:
@@ -27,7 +27,7 @@ def back_up(book: Path, data: bytes) -> None:
         disk.write_private(folder / f"{number:06}{book.suffix}", data)
     except OSError as error:
         raise _refusal(book, disk.reason(error)) from error
-    for backup in older[: 1 - BACKUPS]:
+    for backup in older[: 1 - BACKUPS_KEPT]:
         with suppress(OSError):  # the GM may have it open; a later write removes it
             backup.unlink()
 

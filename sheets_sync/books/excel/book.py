@@ -1,4 +1,4 @@
-"""A workbook file as a Book. Whatever is wrong with the file is said in one sentence."""
+"""An ExcelBook is a workbook file as a Book. Any fault in the file becomes a SyncError."""
 
 import hashlib
 import io
@@ -16,11 +16,11 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Grid, Row
 from sheets_sync.books.excel import backups, files
 from sheets_sync.books.excel.package import TooLarge
-from sheets_sync.books.excel.workbook import NotTransitional, Workbook
+from sheets_sync.books.excel.workbook import StrictWorkbook, Workbook
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Phrase, _
 
-OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # the first bytes of an .xls file or an encrypted workbook
 # All the ways in which zipfile and lxml, or a value out of place, show that a file is damaged.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
@@ -30,33 +30,31 @@ DAMAGE = (
 
 class ExcelBook:
     def __init__(self, path: Path, *, create: bool = False, ignore_lock: bool = False) -> None:
-        self._given, self._path, self._ignore_lock = path, paths.canonical(path), ignore_lock
+        self._given_path, self._path = path, paths.canonical(path)
+        self._ignore_lock = ignore_lock
         self.location = str(self._path)
-        self._data = None if create and not self._path.exists() else self._load()
-        self.fingerprint = hashlib.sha256(self._data or b"").hexdigest()[:16]
-        if path.suffix.lower() not in files.SUFFIXES[: 1 if self._data is None else None]:
+        self._is_new = create and not self._path.exists()
+        self.as_read = None if self._is_new else self._load()
+        self.fingerprint = hashlib.sha256(self.as_read or b"").hexdigest()[:16]
+        if path.suffix.lower() not in ((".xlsx",) if self._is_new else files.SUFFIXES):
             raise self._refusal(
                 "not-a-workbook",
                 _("{file} is not an .xlsx file: name it so, or save it as an Excel Workbook."),
             )
-        with self._understood():
-            self._workbook = Workbook(_blank_workbook() if self._data is None else self._data)
-        self.titles = [] if self._data is None else self._workbook.titles
-
-    @property
-    def as_read(self) -> bytes | None:
-        return self._data
+        with self._explaining_errors():
+            self._workbook = Workbook(_blank_workbook() if self.as_read is None else self.as_read)
+        self.titles = [] if self._is_new else self._workbook.titles
 
     def rows(self, title: str) -> Iterator[tuple[int, Row]]:
-        with self._understood():
+        with self._explaining_errors():
             yield from self._workbook.rows(title, [])
 
     def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
-        with self._understood():
+        with self._explaining_errors():
             return self._workbook.grid(title, most_rows)
 
     def check_writable(self) -> None:
-        if not self._ignore_lock and (lock := files.lock_of(self._given)):
+        if not self._ignore_lock and (lock := files.lock_file_of(self._given_path)):
             raise self._refusal(
                 "file-open",
                 _(
@@ -66,23 +64,23 @@ class ExcelBook:
                     _("If nobody has it open, delete {lock} or add --ignore-lock.", lock=lock.name)
                 ),
             )
-        needed = [self._path.parent, *([] if self._data is None else [self._path])]
+        needed = [self._path.parent] if self._is_new else [self._path.parent, self._path]
         if not all(os.access(path, os.W_OK) for path in needed):
             raise self._refusal(
                 "read-only",
                 _("{file} cannot be written: check that its folder exists and is not read-only."),
             )
-        if self._data is not None:
+        if not self._is_new:
             backups.check_writable(self._path)
 
     def write(self, pages: Sequence[Page]) -> bool:
-        with self._understood():
-            data = self._workbook.with_pages(pages, afresh=self._data is None)
+        with self._explaining_errors():
+            data = self._workbook.with_pages(pages, is_new=self._is_new)
         if data is None:
             return False
         self.check_writable()
         try:
-            files.replace(self._path, self._data, data)
+            files.replace(self._path, self.as_read, data)
         except OSError as error:
             raise self._refusal(
                 "not-written",
@@ -96,7 +94,7 @@ class ExcelBook:
 
     def conflict_copies(self) -> list["ExcelBook"]:
         copies = []
-        for path in files.namesakes(self._path):
+        for path in files.similarly_named(self._path):
             with suppress(SyncError):
                 copies.append(ExcelBook(path))
         return copies
@@ -121,7 +119,7 @@ class ExcelBook:
             raise self._refusal("unreadable-file", message) from error
         if len(data) > limits.FILE_SIZE:
             raise self._too_large()
-        if data.startswith(OLD_OR_ENCRYPTED):
+        if data.startswith(OLE_SIGNATURE):
             raise self._refusal(
                 "encrypted-or-old",
                 _(
@@ -132,12 +130,12 @@ class ExcelBook:
         return data
 
     @contextmanager
-    def _understood(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         try:
             yield
         except (TooLarge, MemoryError):
             raise self._too_large() from None
-        except NotTransitional:
+        except StrictWorkbook:
             raise self._refusal(
                 "strict-workbook",
                 _(
@@ -169,7 +167,7 @@ class ExcelBook:
         )
 
     def _refusal(self, code: str, message: Phrase) -> SyncError:
-        return SyncError(code, message.fill({"file": self._given.name}))
+        return SyncError(code, message.fill({"file": self._given_path.name}))
 
 
 def _blank_workbook() -> bytes:

@@ -1,4 +1,4 @@
-"""Reading a worksheet's cells.
+"""Read a worksheet's cells.
 
 openpyxl gives a formula or its value but never both, leaves escapes undecoded, and walks every
 formatted row of an empty tab. This reader does the one thing that a sync needs, in one pass.
@@ -17,7 +17,7 @@ from sheets_sync.books.book import Moment, Row, UnreadableCell, Value, parse_are
 from sheets_sync.books.excel.package import Element, TooLarge, tag
 from sheets_sync.layout.page import Area
 
-CHUNK, BITE = 1 << 16, 1 << 11
+READ_SIZE, PARSE_SIZE = 1 << 16, 1 << 11  # bytes at a time
 ROW, CELL, MERGE = tag("row"), tag("c"), tag("mergeCell")
 FORMULA, VALUE, INLINE, TEXT, RUN = tag("f"), tag("v"), tag("is"), tag("t"), tag("r")
 
@@ -27,29 +27,30 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 def filled_xml(stream: IO[bytes]) -> Iterator[bytes]:
-    """A worksheet's XML, less long stretches of rows that are formatted but empty."""
-    held, total = b"", 0
-    while chunk := stream.read(CHUNK):
-        whole = _ROW_END.match(held + chunk)
-        cut = whole.end() if whole else len(held) + len(chunk)
-        rows, held = (held + chunk)[:cut], (held + chunk)[cut:]
-        if whole and (start := _NUMBERED_ROW.match(rows)):
-            marks = [b"<" + start[1] + name for name in (b"v", b"is", b"f")]
-            if not any(mark in rows for mark in [*marks, b"sheetData"]):
+    """Yield a worksheet's XML, skipping long stretches of rows that are formatted but empty."""
+    leftover, total = b"", 0
+    while chunk := stream.read(READ_SIZE):
+        xml = leftover + chunk
+        whole_rows = _ROW_END.match(xml)
+        cut = whole_rows.end() if whole_rows else len(xml)
+        rows, leftover = xml[:cut], xml[cut:]
+        if whole_rows and (start := _NUMBERED_ROW.match(rows)):
+            contents = [b"<" + start[1] + name for name in (b"v", b"is", b"f")]
+            if not any(opening in rows for opening in [*contents, b"sheetData"]):
                 continue
         total += len(rows)
         if total > limits.FILLED_TAB_SIZE:
             raise TooLarge
         yield rows
-    yield held
+    yield leftover
 
 
 def elements(chunks: Iterable[bytes], *tags: str) -> Iterator[Element]:
-    """Each such element once it is complete. It is then dropped, to keep memory small."""
+    """Yield each complete element with one of these tags, and then drop it to save memory."""
     parser = etree.XMLPullParser(tag=tags, resolve_entities=False)
-    # By bites, since a written tab is often read for its first row alone.
-    for bite in (it[n : n + BITE] for it in chunks for n in range(0, len(it), BITE)):
-        parser.feed(bite)
+    # In small pieces, since a written tab is often read for its first row alone.
+    for piece in (it[n : n + PARSE_SIZE] for it in chunks for n in range(0, len(it), PARSE_SIZE)):
+        parser.feed(piece)
         for _event, element in parser.read_events():
             yield element
             element.clear()
@@ -60,7 +61,7 @@ def elements(chunks: Iterable[bytes], *tags: str) -> Iterator[Element]:
 
 def shared_strings(stream: IO[bytes]) -> list[str]:
     strings, size = [], 0
-    for item in elements(iter(lambda: stream.read(CHUNK), b""), tag("si")):
+    for item in elements(iter(lambda: stream.read(READ_SIZE), b""), tag("si")):
         strings.append(text := _text(item))
         size += len(text)
         if len(strings) > limits.CELLS or size > limits.FILLED_TAB_SIZE:
@@ -68,8 +69,8 @@ def shared_strings(stream: IO[bytes]) -> list[str]:
     return strings
 
 
-def numbered(row: Element) -> Iterator[tuple[int, Element]]:
-    """A row's cells with their columns, which some writers leave to be counted."""
+def cells_by_column(row: Element) -> Iterator[tuple[int, Element]]:
+    """Yield a row's cells with their column numbers, which some programs leave to be counted."""
     column = 0
     for cell in row.iterchildren(CELL):
         name = cell.get("r")
@@ -82,14 +83,14 @@ class CellReader:
         self._strings, self._date_styles, self._epoch = strings, date_styles, epoch
 
     def rows(self, stream: IO[bytes], merges: list[Area]) -> Iterator[tuple[int, Row]]:
-        """The filled rows. Merged areas, which come last, are added to `merges`."""
+        """Yield the filled rows. Merged areas, which come last, are appended to `merges`."""
         number = 0
         for element in elements(filled_xml(stream), ROW, MERGE):
             if element.tag == MERGE:
                 merges.append(parse_area(element.get("ref", "")))
                 continue
             number = int(element.get("r") or number + 1)
-            values = ((n, self._value(cell)) for n, cell in numbered(element) if len(cell))
+            values = ((n, self._value(cell)) for n, cell in cells_by_column(element) if len(cell))
             if row := {column: value for column, value in values if value != ""}:
                 yield number, row
 
@@ -111,32 +112,30 @@ class CellReader:
         if kind == "d":
             return Moment(stored.removesuffix("T00:00:00"))
         if kind != "n":
-            return decoded(stored)
+            return unescaped(stored)
         number = float(stored)
         if cell.get("s") in self._date_styles:
-            return self._moment(number)
+            return self._date_text(number)
         return int(number) if number.is_integer() else number
 
-    def _moment(self, days: float) -> Moment:
+    def _date_text(self, days: float) -> Moment:
         try:
             moment = self._epoch + timedelta(seconds=round(days * 86400))
         except (OverflowError, ValueError):
             return Moment(days)
-        return Moment(
-            f"{moment:%H:%M}"
-            if 0 <= days < 1
-            else f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-        )
+        if 0 <= days < 1:
+            return Moment(f"{moment:%H:%M}")
+        return Moment(f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00"))
 
 
 def _text(item: Element) -> str:
-    """Plain or rich text, without the phonetic hints that Excel may add."""
+    """Return a string item's plain or rich text, without the phonetic hints that Excel may add."""
     runs = (
         child.text if child.tag == TEXT else child.findtext(TEXT)
         for child in item.iterchildren(TEXT, RUN)
     )
-    return decoded("".join(filter(None, runs)))
+    return unescaped("".join(filter(None, runs)))
 
 
-def decoded(text: str) -> str:
+def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text

@@ -1,4 +1,4 @@
-"""Replacing a file that other people share, so that it is always whole."""
+"""Replace a file that other people share, in such a way that it is always whole."""
 
 import os
 import shutil
@@ -14,20 +14,20 @@ from sheets_sync.locale import _
 SUFFIXES = (".xlsx", ".xlsm")
 
 
-def lock_of(path: Path) -> Path | None:
-    """The file by which Excel, LibreOffice or WPS Office says that it has this one open."""
+def lock_file_of(path: Path) -> Path | None:
+    """Return the file by which Excel, LibreOffice or WPS Office marks this one as open, if any."""
     for book in path, paths.canonical(path):
         name = book.name
         # WPS may put its mark in place of the first letter or two.
-        cut = [rest for rest in (name[1:], name[2:]) if not os.path.exists(book.parent / rest)]
-        for lock in f"~${name}", f".~lock.{name}#", *(f".~{rest}" for rest in (name, *cut)):
+        tails = [tail for tail in (name[1:], name[2:]) if not os.path.exists(book.parent / tail)]
+        for lock in f"~${name}", f".~lock.{name}#", *(f".~{tail}" for tail in (name, *tails)):
             if os.path.exists(book.with_name(lock)):
                 return book.with_name(lock)
     return None
 
 
-def namesakes(path: Path) -> list[Path]:
-    """The other workbooks beside it whose names begin the same, as every conflict copy's does."""
+def similarly_named(path: Path) -> list[Path]:
+    """Return the neighbouring workbooks whose names start with this one's, like conflict copies."""
     stem = paths.caseless(path.stem)
     with suppress(OSError):
         return sorted(
@@ -52,35 +52,35 @@ def make_folder(folder: Path) -> None:
 
 
 def replace(path: Path, old: bytes | None, new: bytes) -> None:
-    """Put `new` in the file's place, provided that it still holds `old` (None: is not there)."""
+    """Write `new`, or raise BookChanged if the file no longer holds `old` (None for no file)."""
     if old is not None:
         back_up(path, old)
-    draft = path.with_name(f".{path.name}.sheets-sync")
+    temporary = path.with_name(f".{path.name}.sheets-sync")
 
     def swap() -> None:
-        # Before each try: whoever held the book may have been bringing a newer one.
+        # Checked on each try, since whoever held the file may have been saving a newer book.
         if (path.read_bytes() if path.exists() else None) != old:
             raise BookChanged
-        os.replace(draft, path)
+        os.replace(temporary, path)
 
     try:
-        disk.remove(draft)
-        with draft.open("xb") as file:
+        disk.remove(temporary)
+        with temporary.open("xb") as file:
             if old is not None:
-                _copy_access(path, draft)
+                _copy_access(path, temporary)
             file.write(new)
             file.flush()
             os.fsync(file.fileno())
         disk.with_retries(swap)
     finally:
         with suppress(OSError):  # the next write removes it
-            disk.remove(draft)
+            disk.remove(temporary)
 
 
-def _copy_access(path: Path, draft: Path) -> None:
+def _copy_access(path: Path, temporary: Path) -> None:
     # Shared drives and memory sticks often have no owners or modes to copy.
     with suppress(OSError, AttributeError):
         status = path.stat()
-        os.chown(draft, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+        os.chown(temporary, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
     with suppress(OSError):
-        shutil.copymode(path, draft)
+        shutil.copymode(path, temporary)

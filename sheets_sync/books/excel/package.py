@@ -1,4 +1,4 @@
-"""The zip behind a workbook, and the little that is needed to edit its XML."""
+"""Read and edit a workbook's zip file. The files in it are called parts, and most are XML."""
 
 import io
 import posixpath
@@ -21,7 +21,7 @@ Element = etree._Element
 
 
 class TooLarge(Exception):
-    pass
+    """The workbook, or a part of it, exceeds a size limit."""
 
 
 def tag(name: str) -> str:
@@ -37,13 +37,13 @@ def serialise(root: Element) -> bytes:
 
 
 def add(parent: Element, element: str, /, **attributes: object) -> Element:
-    """A new last child, in its parent's namespace."""
+    """Append a new element to `parent`, in the parent's namespace, and return it."""
     name = etree.QName(etree.QName(parent).namespace, element)
     return etree.SubElement(parent, name, {key: str(value) for key, value in attributes.items()})
 
 
 def section(root: Element, name: str, order: Sequence[str]) -> Element:
-    """A child of `root`, put in its place if it was missing: Excel insists on the order."""
+    """Return the named child of `root`. A missing one is added in `order`, as Excel insists."""
     found = root.find(tag(name))
     if found is None:
         earlier = {tag(other) for other in order[: order.index(name)]}
@@ -81,7 +81,7 @@ class Package:
         self._changed[self._names.setdefault(name.lower(), name)] = data
 
     def related(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and name of each part that `part` refers to, by relationship id."""
+        """Return the kind and name of each part that `part` refers to, by relationship id."""
         found: dict[str, tuple[str, str]] = {}
         if _relations_of(part) not in self:
             return found
@@ -92,20 +92,19 @@ class Package:
         return found
 
     def find(self, owner: str, kind: str) -> str | None:
-        names = (name for its, name in self.related(owner).values() if its == kind)
+        names = (name for its_kind, name in self.related(owner).values() if its_kind == kind)
         return next((name for name in names if name in self), None)
 
     def create(self, owner: str, kind: str, stem: str) -> tuple[str, str]:
-        """Register a new, empty part. Returns its relationship id and its name."""
+        """Register a new, empty part. Return its relationship id and its name."""
         folder = posixpath.dirname(owner)
-        name = next(
-            p for n in count(1) if (p := posixpath.join(folder, f"{stem}{n}.xml")) not in self
-        )
+        names = (posixpath.join(folder, f"{stem}{n}.xml") for n in count(1))
+        name = next(name for name in names if name not in self)
         return self._register(owner, kind, name), name
 
-    def put_sole(self, owner: str, kind: str, name: str, data: bytes) -> None:
-        """Make this the owner's one part of its kind, under this name."""
-        old = [part for its, part in self.related(owner).values() if its == kind]
+    def put_only(self, owner: str, kind: str, name: str, data: bytes) -> None:
+        """Store `data` under this name as the owner's only part of this kind."""
+        old = [part for its_kind, part in self.related(owner).values() if its_kind == kind]
         if old != [name] or name not in self:
             for part in {*old, name}:
                 self.remove(owner, part)
@@ -113,7 +112,7 @@ class Package:
         self.put(name, data)
 
     def remove(self, owner: str, name: str) -> None:
-        """With every mention of it, even if the part itself is missing."""
+        """Remove a part and every mention of it, even if the part itself is missing."""
         links = {link for link, (_kind, target) in self.related(owner).items() if target == name}
         for part, attribute, gone in (
             (_relations_of(owner), "Id", links),

@@ -1,4 +1,4 @@
-"""The workbook's style table, which is only ever appended to."""
+"""Read the workbook's style table and append to it. Its existing entries never change."""
 
 import re
 
@@ -6,6 +6,7 @@ from sheets_sync.books.excel.package import MAIN, Element, add, section, tag
 from sheets_sync.layout.page import Style
 
 ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs")
+ENTRY_TAGS = {"fonts": "font", "borders": "border", "cellStyleXfs": "xf", "cellXfs": "xf"}
 TEXT_FORMAT = 49
 BUILT_IN_DATES = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}
 PART = "xl/styles.xml"  # the one name under which openpyxl finds it
@@ -18,7 +19,7 @@ _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]|general', re.I
 
 
 def date_styles(root: Element) -> set[str]:
-    """The styles under which a number is shown as a date or a time."""
+    """Return the indexes of the styles under which a number is shown as a date or a time."""
     formats = {str(number) for number in BUILT_IN_DATES}
     for custom in root.iterfind(f"{tag('numFmts')}/*"):
         formats.discard(number := custom.get("numFmtId", ""))
@@ -29,24 +30,20 @@ def date_styles(root: Element) -> set[str]:
 
 
 class Styles(dict[Style, int]):
-    """Each style's index. Equal entries are reused, so that the table does not grow."""
+    """Styles gives the table's index for each Style, adding an entry only if none is equal."""
 
     def __init__(self, root: Element) -> None:
         super().__init__()
         self.root, self.changed = root, False
-        self._shapes: dict[Element, list[object]] = {}  # of each list's entries
+        self._seen: dict[Element, list[object]] = {}  # each list's entries, in comparable form
         # The first entries of each list are the workbook's defaults: ours must not become them.
-        for name, item in (
-            ("fonts", "font"),
-            ("borders", "border"),
-            ("cellStyleXfs", "xf"),
-            ("cellXfs", "xf"),
-        ):
+        for name, item in ENTRY_TAGS.items():
             if not len(self._list(name)):
-                self._index(add(self._list(name), item))
+                self._deduplicate(add(self._list(name), item))
         for pattern in ("none", "gray125")[len(self._list("fills")) :]:
-            add(fill := add(self._list("fills"), "fill"), "patternFill", patternType=pattern)
-            self._index(fill)
+            fill = add(self._list("fills"), "fill")
+            add(fill, "patternFill", patternType=pattern)
+            self._deduplicate(fill)
 
     def __missing__(self, style: Style) -> int:
         entry = add(
@@ -57,14 +54,12 @@ class Styles(dict[Style, int]):
             fillId=self._fill(style.fill) if style.fill else 0,
             borderId=self._border(style),
             xfId=0,
-            **{
-                f"apply{part}": 1
-                for part in ("NumberFormat", "Font", "Fill", "Border", "Alignment")
-            },
         )
+        for part in "NumberFormat", "Font", "Fill", "Border", "Alignment":
+            entry.set(f"apply{part}", "1")
         vertical = "center" if style.middle else "top"
         add(entry, "alignment", horizontal=style.align, vertical=vertical, wrapText=1)
-        self[style] = self._index(entry)
+        self[style] = self._deduplicate(entry)
         return self[style]
 
     def _font(self, style: Style) -> int:
@@ -74,12 +69,12 @@ class Styles(dict[Style, int]):
         add(font, "sz", val=style.size)
         add(font, "color", rgb=f"FF{style.colour}")
         add(font, "name", val="Arial")
-        return self._index(font)
+        return self._deduplicate(font)
 
     def _fill(self, colour: str) -> int:
         fill = add(self._list("fills"), "fill")
         add(add(fill, "patternFill", patternType="solid"), "fgColor", rgb=f"FF{colour}")
-        return self._index(fill)
+        return self._deduplicate(fill)
 
     def _border(self, style: Style) -> int:
         border = add(self._list("borders"), "border")
@@ -88,26 +83,27 @@ class Styles(dict[Style, int]):
             if colour := style.frame or (name == "bottom" and style.underline):
                 edge.set("style", "medium" if style.frame else "thin")
                 add(edge, "color", rgb=f"FF{colour}")
-        return self._index(border)
+        return self._deduplicate(border)
 
     def _list(self, name: str) -> Element:
         return section(self.root, name, ORDER)
 
-    def _index(self, new: Element) -> int:
-        """The index of an entry just added, which goes again if an equal one was there."""
+    def _deduplicate(self, new: Element) -> int:
+        """Return the index for an entry just added. If it repeats an older one, remove it."""
         entries = new.getparent()
         assert entries is not None
-        shapes, listed = self._shapes.setdefault(entries, []), list(entries.iterchildren("{*}*"))
-        shapes += map(_shape, listed[len(shapes) :])
-        index = shapes.index(shapes[-1])
+        seen = self._seen.setdefault(entries, [])
+        listed = list(entries.iterchildren("{*}*"))
+        seen += map(_comparable, listed[len(seen) :])
+        index = seen.index(seen[-1])
         if listed[index] is new:
             entries.set("count", str(len(listed)))
             self.changed = True
         else:
             entries.remove(new)
-            shapes.pop()
+            seen.pop()
         return index
 
 
-def _shape(element: Element) -> object:
-    return element.tag, dict(element.attrib), [_shape(child) for child in element]
+def _comparable(element: Element) -> object:
+    return element.tag, dict(element.attrib), [_comparable(child) for child in element]

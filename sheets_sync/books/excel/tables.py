@@ -1,11 +1,11 @@
-"""A member's table over our cells. Excel offers to repair a file in which the two disagree."""
+"""Keep a member's Excel table in step with our cells, or Excel would offer to repair the file."""
 
 import re
 from collections.abc import Callable
 from html import escape
 
 from sheets_sync.books.book import Row, parse_area
-from sheets_sync.books.excel.cells import decoded
+from sheets_sync.books.excel.cells import unescaped
 from sheets_sync.books.excel.package import Package, serialise, tag
 from sheets_sync.layout.page import Area
 
@@ -23,46 +23,49 @@ class Table:
         has_totals = self._root.get("totalsRowCount", "0") != "0"
         return self.area._replace(top=self.area.bottom) if has_totals else None
 
-    def fit(self, top_row: Row, reach: int, is_mentioned: Callable[[str], bool]) -> bool:
-        """Make it agree with the cells, which are ours up to `reach`. False if it did."""
+    def fit(self, top_row: Row, last_column: int, is_mentioned: Callable[[str], bool]) -> bool:
+        """Make the table agree with our cells, up to `last_column`. Return whether it changed."""
         before = serialise(self._root)
         if self._root.get("headerRowCount") != "0" and not self._rename(top_row, is_mentioned):
             # As when Header Row is unticked: the columns keep their names, in no cell.
             self._root.set("headerRowCount", "0")
             self._root[:] = [child for child in self._root if child.tag != tag("autoFilter")]
         if self.totals:
-            self._forget_totals(reach)
+            self._drop_totals(last_column)
         if (after := serialise(self._root)) != before:
             self._package.put(self._part, after)
         return after != before
 
     def _rename(self, top_row: Row, is_mentioned: Callable[[str], bool]) -> bool:
-        """False if the cells can't be headings, or a formula needs a name that would go."""
+        """Name the columns after their heading cells, and return whether that was possible."""
         headings = {n: text for n in self._columns if type(text := top_row.get(n)) is str}
         if len({text.casefold() for text in headings.values()}) < len(self._columns):
             return False
-        old = {n: decoded(column.get("name", "")) for n, column in self._columns.items()}
+        old = {n: unescaped(column.get("name", "")) for n, column in self._columns.items()}
         new = {n: text for n, text in headings.items() if text != old[n]}
-        if not all(map(_is_plain, new.values())):
+        if not all(map(_is_valid_name, new.values())):
             return False
         if new and is_mentioned("|".join(self._reference_to(old[n]) for n in new)):
-            return False
+            return False  # a formula needs one of the old names
         for n, text in new.items():
             self._columns[n].set("name", text)
         return True
 
     def _reference_to(self, column: str) -> str:
-        """By its first word, since a formula escapes some of a name's punctuation."""
+        """Return a pattern for a formula's reference to the column.
+
+        Only the name's first word is matched, since formulas escape some of its punctuation.
+        """
         table = re.escape(escape(self._root.get("displayName", "")))
         return rf"{table}\[[^<]*" + "".join(re.findall(r"\w+", column)[:1])
 
-    def _forget_totals(self, reach: int) -> None:
-        for column in (column for n, column in self._columns.items() if n <= reach):
+    def _drop_totals(self, last_column: int) -> None:
+        for column in (column for n, column in self._columns.items() if n <= last_column):
             column[:] = [child for child in column if child.tag != tag("totalsRowFormula")]
             for name in "totalsRowLabel", "totalsRowFunction":
                 column.attrib.pop(name, "")
 
 
-def _is_plain(text: str) -> bool:
+def _is_valid_name(text: str) -> bool:
     fits = bool(text.strip()) and len(text) <= LONGEST_NAME
-    return fits and text.isprintable() and decoded(text) == text
+    return fits and text.isprintable() and unescaped(text) == text

@@ -1,4 +1,4 @@
-"""The tabs of a workbook: finding, reading, adding and replacing them."""
+"""Find, read, add and replace the tabs of a workbook."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,8 +23,8 @@ ORDER = (
 LINK = f"{{{RELATIONS}}}id"
 
 
-class NotTransitional(Exception):
-    """A workbook in Strict Open XML, whose every name differs."""
+class StrictWorkbook(Exception):
+    """The workbook is in Strict Open XML, which uses other namespaces and is not supported."""
 
 
 class Workbook:
@@ -33,7 +33,7 @@ class Workbook:
         self._part = self._package.find("", "officeDocument") or ""
         self._root = self._package.xml(self._part)
         if "purl.oclc.org" in str(self._root.tag):
-            raise NotTransitional
+            raise StrictWorkbook
         if self._root.tag != tag("workbook"):
             raise ValueError("another kind of document")
         self._sheets = section(self._root, "sheets", ORDER)
@@ -59,32 +59,33 @@ class Workbook:
         grid.totals = [table.totals for table in self._tables(title) if table.totals]
         return grid
 
-    def with_pages(self, pages: Sequence[Page], afresh: bool) -> bytes | None:
-        """The workbook's bytes with these pages in it; None if it shows them already.
+    def with_pages(self, pages: Sequence[Page], is_new: bool) -> bytes | None:
+        """Return the workbook's bytes with these pages in it, or None if it shows them already.
 
-        `afresh` drops the empty tab that a new workbook has to begin with.
+        A new workbook has to begin with an empty tab, which is dropped here.
         """
-        if afresh:
+        if is_new:
             for title in self.titles:
                 self._package.remove(self._part, self._part_of(title))
                 self._sheets.remove(self._tabs.pop(title))
-        table = styles.Styles(self._styles)
-        changed = [self._put(page, table) for page in pages]
+        style_table = styles.Styles(self._styles)
+        changed = [self._put(page, style_table) for page in pages]
         if not any(changed):
             return None
-        if table.changed or self._styles_part != styles.PART:
-            self._package.put_sole(self._part, "styles", styles.PART, serialise(self._styles))
-        # Members' formulas may read our tabs.
+        if style_table.changed or self._styles_part != styles.PART:
+            self._package.put_only(self._part, "styles", styles.PART, serialise(self._styles))
+        # Members' formulas may read our tabs, so they must be calculated again.
         section(self._root, "calcPr", ORDER).set("fullCalcOnLoad", "1")
         self._package.put(self._part, serialise(self._root))
         return self._package.to_bytes()
 
-    def _put(self, page: Page, table: styles.Styles) -> bool:
+    def _put(self, page: Page, style_table: styles.Styles) -> bool:
+        """Add or update the page's tab. Return whether anything changed."""
         if page.replaces is None:
             link, part = self._package.create(self._part, "worksheet", "worksheets/sheet")
             number = 1 + max((int(tab.get("sheetId", 0)) for tab in self._sheets), default=0)
             add(self._sheets, "sheet", name=page.title, sheetId=number).set(LINK, link)
-            self._package.put(part, Worksheet(page, table, None).to_xml())
+            self._package.put(part, Worksheet(page, style_table, None).to_xml())
             return True
 
         # A new title would break members' formulas and charts, which are not ours to rewrite.
@@ -95,47 +96,44 @@ class Workbook:
         part = self._part_of(title)
         tables = [it for it in self._tables(title) if it.area.left <= page.reach(it.area.top)]
         areas = [theirs.area for theirs in tables]
-        is_cut = bool(tables and overlapping(self.grid(title, CELLS).merges, areas))
+        merges_cut_a_table = bool(tables and overlapping(self.grid(title, CELLS).merges, areas))
         page = without_merges(page, overlapping(page.merges, areas))
         old = b"".join(cells.filled_xml(self._package.open(part)))
-        sheet = Worksheet(page, table, old)
+        sheet = Worksheet(page, style_table, old)
         xml = sheet.to_xml()
         rewritten = xml != old and (
-            sheet.overwrites_formula or is_cut or not self._shows(title, page)
+            sheet.overwrites_formula or merges_cut_a_table or not self._shows(title, page)
         )
         if rewritten:
             self._package.put(part, xml)
         if sheet.overwrites_formula and (chain := self._package.find(self._part, "calcChain")):
             self._package.remove(self._part, chain)
-        fitted = [self._fit(theirs, title, page) for theirs in tables]
+        fitted = [self._fit_table(theirs, title, page) for theirs in tables]
         return renamed or rewritten or any(fitted)
 
     def _tables(self, title: str) -> list[Table]:
-        package = self._package
-        related = package.related(self._part_of(title)).values()
-        return [
-            Table(package, name) for kind, name in related if kind == "table" and name in package
-        ]
+        related = self._package.related(self._part_of(title)).values()
+        names = (name for kind, name in related if kind == "table")
+        return [Table(self._package, name) for name in names if name in self._package]
 
-    def _fit(self, table: Table, title: str, page: Page) -> bool:
+    def _fit_table(self, table: Table, title: str, page: Page) -> bool:
         top = table.area.top
         number, row = next((found for found in self.rows(title, []) if found[0] >= top), (top, {}))
-        return table.fit(
-            row if number == top else {}, page.reach(table.area.bottom), self._mentions
-        )
+        top_row = row if number == top else {}
+        return table.fit(top_row, page.reach(table.area.bottom), self._has_match)
 
     def _shows(self, title: str, page: Page) -> bool:
-        """By value, since every spreadsheet program saves the same cells its own way."""
+        """Return whether the tab has the page's values, whichever program last saved its XML."""
         for _number, top in islice(self.rows(title, []), 1):
             if any(top.get(n) != cell.value for n, cell in enumerate(page.rows[0], start=1)):
-                return False  # the usual case, for the stamp has changed
+                return False  # the usual case, since the stamp in the first row has changed
         return self.grid(title, CELLS).shows(page)
 
     def _is_referred_to(self, title: str) -> bool:
         name = re.escape(escape(title, quote=False))
-        return self._mentions(f'{name}(?:\'|&apos;)?![$A-Z0-9]|sheet="{name}"')
+        return self._has_match(f'{name}(?:\'|&apos;)?![$A-Z0-9]|sheet="{name}"')
 
-    def _mentions(self, pattern: str) -> bool:
+    def _has_match(self, pattern: str) -> bool:
         reference = re.compile(pattern.encode())
         parts = (part for part in self._package if part.endswith(".xml"))
         chunks = (chunk for part in parts for chunk in cells.filled_xml(self._package.open(part)))

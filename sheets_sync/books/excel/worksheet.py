@@ -1,4 +1,4 @@
-"""A page as worksheet XML. On a tab that exists, all but our own columns is kept."""
+"""Turn a page into worksheet XML. On an existing tab, everything outside our columns is kept."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from lxml import etree
 
 from rules.letters import column_name
 from sheets_sync.books.book import area_name, cell_name, parse_area
-from sheets_sync.books.excel.cells import FORMULA, ROW, numbered
+from sheets_sync.books.excel.cells import FORMULA, ROW, cells_by_column
 from sheets_sync.books.excel.package import MAIN, Element, add, parse, section, serialise, tag
 from sheets_sync.books.excel.styles import Styles
 from sheets_sync.layout.page import Area, Between, Check, FromColumn, NoLonger, OneOf, Page
@@ -31,21 +31,21 @@ class Worksheet:
     def __init__(self, page: Page, styles: Styles, old: bytes | None) -> None:
         self.page, self.styles = page, styles
         self.overwrites_formula = False
-        self._kept: dict[int, list[str]] = defaultdict(list)
+        self._members_cells: dict[int, list[str]] = defaultdict(list)
         self._last_column = len(page.widths)
         self._root = self._blank() if old is None else self._emptied(old)
 
     def to_xml(self) -> bytes:
         page = self.page
-        last_row = max(len(page.rows), *self._kept, 1)
+        last_row = max(len(page.rows), *self._members_cells, 1)
         self._section("dimension").set("ref", area_name(Area(1, 1, last_row, self._last_column)))
         self._set_columns()
         self._set_merges()
         # Rows are spliced in as text: as elements they take several times as long to make.
         self._section("sheetData").text = "\n"
-        head, prefix, _rows, tail = _split(serialise(self._root))
+        head, prefix, tail = _split(serialise(self._root))
         namespace = f' xmlns="{MAIN}"' if prefix else ""
-        return head[:-1] + f"{namespace}>{''.join(self._rows())}".encode() + tail
+        return head[:-1] + f"{namespace}>{''.join(self._rows_xml())}".encode() + tail
 
     def _section(self, name: str) -> Element:
         return section(self._root, name, ORDER)
@@ -70,28 +70,27 @@ class Worksheet:
         return self._root
 
     def _emptied(self, old: bytes) -> Element:
-        """The old worksheet without its rows, from which the members' cells are kept."""
-        if not self._may_hold_others_cells(old):
-            head, _prefix, _rows, tail = _split(old)
+        """Return the old worksheet without its rows, having set the members' cells aside."""
+        if not self._may_hold_members_cells(old):
+            head, _prefix, tail = _split(old)
             return parse(head + tail)
         root, number = parse(old), 0
         data = section(root, "sheetData", ORDER)
         for row in data.iterchildren(ROW):
             number = int(row.get("r") or number + 1)
-            for column, cell in numbered(row):
+            for column, cell in cells_by_column(row):
                 if column > self.page.reach(number):
                     cell.set("r", cell_name(number, column))
-                    self._kept[number].append(
-                        etree.tostring(cell, encoding="unicode", with_tail=False)
-                    )
+                    xml = etree.tostring(cell, encoding="unicode", with_tail=False)
+                    self._members_cells[number].append(xml)
                     self._last_column = max(self._last_column, column)
                 elif cell.find(FORMULA) is not None:
                     self.overwrites_formula = True
         data.clear()
         return root
 
-    def _may_hold_others_cells(self, old: bytes) -> bool:
-        """A quick look that spares parsing a long tab which holds our plain cells alone."""
+    def _may_hold_members_cells(self, old: bytes) -> bool:
+        """Search the XML as text, to spare parsing a long tab that has only our plain cells."""
         columns = "|".join(column_name(n) for n in range(1, self.page.reach(2) + 1))
         ours = rf'(?:{columns})\d|{cell_name(1, self.page.reach(1))}"'
         foreign = rf'<(?:f[ >/]|c(?! r="(?:{ours}))[ >])'.encode()
@@ -112,19 +111,17 @@ class Worksheet:
     def _set_merges(self) -> None:
         merges = self._section("mergeCells")
         old = [parse_area(merge.get("ref", "")) for merge in merges.iterchildren(tag("mergeCell"))]
+        theirs = [area for area in old if area.left > self.page.reach(area.top)]
         merges.clear()
-        for area in [
-            *self.page.merges,
-            *(area for area in old if area.left > self.page.reach(area.top)),
-        ]:
+        for area in *self.page.merges, *theirs:
             add(merges, "mergeCell", ref=area_name(area))
         if not len(merges):
             self._root.remove(merges)
 
-    def _rows(self) -> Iterator[str]:
+    def _rows_xml(self) -> Iterator[str]:
         page, styles = self.page, self.styles
         names = [column_name(n) for n in range(1, len(page.widths) + 1)]
-        for number in sorted({*range(1, len(page.rows) + 1), *self._kept}):
+        for number in sorted({*range(1, len(page.rows) + 1), *self._members_cells}):
             height = page.height(number)
             yield f'<row r="{number}"' + (f' ht="{height}" customHeight="1">' if height else ">")
             cells = page.rows[number - 1] if number <= len(page.rows) else []
@@ -137,7 +134,7 @@ class Worksheet:
                 else:
                     text = _UNSAFE.sub(_escaped, escape(value, quote=False))
                     yield f'{start} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
-            yield from self._kept.get(number, ())
+            yield from self._members_cells.get(number, ())
             yield "</row>"
 
 
@@ -145,12 +142,12 @@ def _escaped(unsafe: re.Match[str]) -> str:
     return f"_x{ord(unsafe[0]):04X}_"
 
 
-def _split(xml: bytes) -> tuple[bytes, bytes, bytes, bytes]:
-    """Up to the rows, their namespace prefix, the rows, and the rest."""
+def _split(xml: bytes) -> tuple[bytes, bytes, bytes]:
+    """Return the XML before the rows, the rows' namespace prefix, and the XML after the rows."""
     start = _DATA_START.search(xml)
     assert start
     end = xml.rindex(b"</" + start[1] + b"sheetData>")
-    return xml[: start.end()], start[1], xml[start.end() : end], xml[end:]
+    return xml[: start.end()], start[1], xml[end:]
 
 
 def _add_check(checks: Element, area: Area, check: Check) -> None:

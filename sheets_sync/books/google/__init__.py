@@ -1,1 +1,1 @@
-"""Google Sheets, through gspread. Imported only when a link is given: it is slow to load."""
+"""Read and write Google Sheets. This is imported only for a link, as gspread is slow to load."""

@@ -1,4 +1,4 @@
-"""A Google Sheet as a Book: two reads to open it, and one atomic write."""
+"""A GoogleBook is a Google Sheet as a Book. Opening takes two reads, and a write is atomic."""
 
 import sys
 import zlib
@@ -17,10 +17,10 @@ from sheets_sync.layout.page import Area, Page
 
 
 class GoogleBook:
-    fingerprint = ""  # nobody keeps a copy open: an old one can only be a restored version
+    fingerprint = ""  # there is no file, so nobody can save a stale copy over the sheet
 
     def __init__(self, client: Client, sheet: str, wanted: Sequence[str]) -> None:
-        """Only the tabs with one of the `wanted` names are fetched."""
+        """Fetch the sheet, with the cells of only those tabs that have a `wanted` name."""
         self.client, self.sheet, self._wanted = client, sheet, set(map(key, wanted))
         self.location = links.link_to(sheet)
         try:
@@ -36,7 +36,7 @@ class GoogleBook:
         return Grid(title, rows, self._tabs[title].grid.merges)
 
     def check_writable(self) -> None:
-        """Google tells only when a write is tried."""
+        """Do nothing, since Google refuses only when a write is tried."""
 
     def conflict_copies(self) -> Sequence[Book]:
         return ()
@@ -51,7 +51,7 @@ class GoogleBook:
             return self._write(pages, ids)
         except Invalid:
             # Either the sheet has changed, or a write landed unanswered and was sent again.
-            # Tabs are known by their ids, so the same pages can be held against it afresh.
+            # Tabs are known by their ids, so the same pages can be compared with it afresh.
             self._fetch()
         by_id = {tab.id: tab for tab in self._tabs.values()}
         for page, id in zip(pages, ids, strict=True):
@@ -72,15 +72,16 @@ class GoogleBook:
         groups: list[list[Request]] = []
         dropdowns: list[Request] = []
         for page, id in zip(pages, ids, strict=True):
-            tab, group = by_id.get(id) or Tab(id, Grid(page.title)), []
+            tab = by_id.get(id) or Tab(id, Grid(page.title))
+            group = []
             if id not in by_id:
                 group.append(updates.add_tab(tab, page, index))
                 index += 1
-            if page.is_written or id not in by_id:  # never over what people fill
+            if page.is_written or id not in by_id:  # never overwrite a tab that people fill
                 group += updates.update_tab(tab, page, self.client.account.email)
             groups.append(group)
             dropdowns += updates.checks(tab, page)
-        # After all the tabs that may feed them, and before a Log that may not fit the batch.
+        # Dropdowns go after all the tabs that may feed them, and before a Log that may not fit.
         groups.insert(max((n for n, p in enumerate(pages, 1) if p.checks), default=0), dropdowns)
         batches = list(updates.batches(groups))
         for batch in batches:
@@ -107,24 +108,23 @@ def _new_id(page: Page, taken: set[int]) -> int:
 
 
 def _tab(sheet: Reply) -> Tab:
-    """Google leaves out whatever is 0."""
+    """Read a tab's metadata, in which Google leaves out every number that is 0."""
     properties = sheet["properties"]
     size = properties.get("gridProperties", {})
     rows, columns = size.get("rowCount", 0), size.get("columnCount", 0)
     merges = [_area(merge, rows, columns) for merge in sheet.get("merges", [])]
-    id, grid = properties.get("sheetId", 0), Grid(properties["title"], merges=merges)
+    grid = Grid(properties["title"], merges=merges)
     if not rows:
         grid.rows = {1: {1: UnreadableCell.CHART}}
-    tab = Tab(
-        id, grid, rows, columns, (size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0))
-    )
+    frozen = size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0)
+    tab = Tab(properties.get("sheetId", 0), grid, rows, columns, frozen)
     if covered := sheet.get("basicFilter", {}).get("range"):
         area = _area(covered, rows, columns)
-        # One that reaches the last row may grow with the tab.
+        # A filter that reaches the last row may grow with the tab.
         tab.filters = [area._replace(bottom=sys.maxsize) if area.bottom >= rows else area]
     tab.tables = [_area(table["range"], rows, columns) for table in sheet.get("tables", [])]
     for protection in sheet.get("protectedRanges", []):
-        # A copy of the sheet may renumber it, and the owner may describe it anew.
+        # Either may be lost: a copy of the sheet gets new ids, and the owner may edit the text.
         if (
             protection.get("description") == updates.PROTECTION
             or protection.get("protectedRangeId") == tab.protection_id

@@ -1,16 +1,7 @@
-"""Values, styles and checks as Google spells them."""
+"""Express cell values, styles and checks in the JSON of Google's API."""
 
 from sheets_sync.books.book import cell_name
-from sheets_sync.layout.page import (
-    Area,
-    Between,
-    Cell,
-    Check,
-    FromColumn,
-    NoLonger,
-    OneOf,
-    Style,
-)
+from sheets_sync.layout.page import Area, Between, Cell, Check, FromColumn, NoLonger, OneOf, Style
 
 Request = dict[str, object]
 LONGEST_LIST = 500  # values in a dropdown's own list
@@ -19,11 +10,8 @@ LONGEST_LIST = 500  # values in a dropdown's own list
 def cell_value(cell: Cell) -> Request:
     if cell.value is None:
         return {}
-    return {
-        "userEnteredValue": {
-            "numberValue" if isinstance(cell.value, int) else "stringValue": cell.value
-        }
-    }
+    kind = "numberValue" if isinstance(cell.value, int) else "stringValue"
+    return {"userEnteredValue": {kind: cell.value}}
 
 
 def colour(code: str) -> Request:
@@ -37,22 +25,22 @@ def cell_format(style: Style) -> Request:
         "fontSize": style.size,
         "bold": style.bold,
     }
-    made: Request = {
+    result: Request = {
         "textFormat": text,
         "horizontalAlignment": style.align.upper(),
         "verticalAlignment": "MIDDLE" if style.middle else "TOP",
         "wrapStrategy": "WRAP",
     }
     if style.fill:
-        made["backgroundColorStyle"] = colour(style.fill)
+        result["backgroundColorStyle"] = colour(style.fill)
     if style.as_text:
-        made["numberFormat"] = {"type": "TEXT"}
+        result["numberFormat"] = {"type": "TEXT"}
     if style.frame:
         edge = {"style": "SOLID_MEDIUM", "colorStyle": colour(style.frame)}
-        made["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
+        result["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
     elif style.underline:
-        made["borders"] = {"bottom": {"style": "SOLID", "colorStyle": colour(style.underline)}}
-    return made
+        result["borders"] = {"bottom": {"style": "SOLID", "colorStyle": colour(style.underline)}}
+    return result
 
 
 def check_rule(area: Area, check: Check) -> Request:

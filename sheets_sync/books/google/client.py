@@ -1,4 +1,4 @@
-"""Requests to Google: paced within the quota, retried within bounds, and explained if refused."""
+"""Send requests to Google within its quota, retry those that fail, and explain a refusal."""
 
 import random
 import re
@@ -21,26 +21,25 @@ from sheets_sync.locale import Phrase, Wording, _
 TIMEOUT = (10.0, 30.0)  # seconds to connect, and to wait for a reply
 WRITE_TIMEOUT = (10.0, 190.0)  # Google works on a write for up to 180 s; a second would race it
 PER_MINUTE = 55  # of the 60 reads, and the 60 writes, that Google allows one user
-MINUTE = 61
-OUTAGE_WAITS = (1, 2, 4, 8)
+MINUTE = 61  # seconds, with one to spare
+OUTAGE_WAITS = (1, 2, 4, 8)  # seconds before each retry
 QUOTA_WAITS = (2, 4, 8, 16, 32, 32)  # enough for the minute to pass
-
 
 Reply = Any  # Google's JSON
 
 
 class Invalid(SyncError):
-    """Google finds the request wrong for the sheet, which may have changed since it was read."""
+    """Google rejected the request as invalid, perhaps as the sheet changed after it was read."""
 
 
 class Client:
     def __init__(
         self, account: Account, progress: Callable[[Wording], None], *, retries: bool = True
     ) -> None:
-        self._retries, self._lock = retries, threading.Lock()
-        self.account, self._progress = account, progress
+        self.account, self._progress, self._retries = account, progress, retries
+        self._lock = threading.Lock()  # a server's campaigns share one client
         self._http = HTTPClient(account.session.credentials, account.session)
-        self._sent: dict[bool, deque[float]] = {True: deque(), False: deque()}
+        self._read_times, self._write_times = deque[float](), deque[float]()
         self._gave_up = False
 
     def metadata(self, sheet: str) -> Reply:
@@ -50,7 +49,7 @@ class Client:
 
     def values(self, sheet: str, titles: list[str]) -> Reply:
         ranges = ["'" + title.replace("'", "''") + "'" for title in titles]
-        # Numbers whatever the sheet's locale, but dates as text, so that they are seen as dates.
+        # Numbers come raw in any locale. Dates come as text, so that none is taken for a number.
         how = {"valueRenderOption": "UNFORMATTED_VALUE", "dateTimeRenderOption": "FORMATTED_STRING"}
         return self._send(
             lambda: self._http.values_batch_get(sheet, ranges, dict(how)), writes=False
@@ -60,20 +59,20 @@ class Client:
         return self._send(lambda: self._http.batch_update(sheet, {"requests": batch}), writes=True)
 
     def has_room(self, reads: int) -> bool:
-        """Whether so many could go now, with no wait for the quota."""
-        recent = sum(sent > time.monotonic() - MINUTE for sent in list(self._sent[False]))
+        """Return whether so many reads could be sent now, without waiting for the quota."""
+        recent = sum(sent > time.monotonic() - MINUTE for sent in list(self._read_times))
         return recent + min(reads, PER_MINUTE) <= PER_MINUTE
 
     def _send(self, request: Callable[[], Reply], *, writes: bool) -> Reply:
-        with self._lock:  # a server's campaigns share it
+        with self._lock:
             return self._send_and_retry(request, writes)
 
     def _send_and_retry(self, request: Callable[[], Reply], writes: bool) -> Reply:
         self._http.set_timeout(WRITE_TIMEOUT if writes else TIMEOUT)
-        # After one outage, the twenty order books behind it get a single try each.
+        # After one outage, requests get one try each, or every order book would wait in turn.
         outage, quota = iter(() if self._gave_up else OUTAGE_WAITS), iter(QUOTA_WAITS)
         while True:
-            self._pace(self._sent[writes])
+            self._wait_for_quota(self._write_times if writes else self._read_times)
             try:
                 reply = request()
                 if isinstance(reply, dict) and "spreadsheetId" in reply:
@@ -108,7 +107,7 @@ class Client:
         self._progress(_("{trouble}; trying again in {seconds} s…", trouble=busy, seconds=seconds))
         time.sleep(seconds + random.random())
 
-    def _pace(self, sent: deque[float]) -> None:
+    def _wait_for_quota(self, sent: deque[float]) -> None:
         if len(sent) == PER_MINUTE and (wait := sent.popleft() + MINUTE - time.monotonic()) > 0:
             if wait > 2:
                 self._progress(
@@ -119,18 +118,18 @@ class Client:
 
     def _refusal(self, status: int, error: Reply, writes: bool) -> SyncError:
         who = self.account.email or _("the Google account that you signed in with")
-        said, whole = str(error.get("message", ""))[:300], str(error)
+        said = str(error.get("message", ""))[:300]
 
         def refusal(code: str, message: Phrase) -> SyncError:
             return SyncError(code, message.fill({"who": who, "said": said}))
 
-        if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in whole:
+        if status == 401 or "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in str(error):
             return refusal("google-sign-in", self.account.refused())
-        if "SERVICE_DISABLED" in whole:
-            link = re.search(r"https://console\.[\w./?=&-]+", whole)
+        if "SERVICE_DISABLED" in str(error):
+            link = re.search(r"https://console\.[\w./?=&-]+", str(error))
             page = link[0].rstrip(".") if link else "https://console.cloud.google.com/apis/library"
             return refusal("google-api-off", API_OFF.fill({"page": page}))
-        if error.get("code") == -1:
+        if error.get("code") == -1:  # gspread's code for a reply that is not JSON
             return refusal("google-unreachable", BLOCKED.fill({"status": status}))
         if status == 403:
             return refusal("google-not-shared", READ_ONLY if writes else NOT_SHARED)

@@ -1,4 +1,4 @@
-"""Signing in with a service account's key, or as the GM in a browser."""
+"""Sign in to Google with a service account's key, or as the GM in a browser."""
 
 import ipaddress
 import json
@@ -35,15 +35,14 @@ S = TypeVar("S", bound=requests.Session)
 
 class Account:
     def __init__(self, key_file: Path | None, *, may_ask: bool = False) -> None:
-        self._may_ask = may_ask
         token_session = _routed(requests.Session())
-        self.key_file = _as_saved(key_file or _usual_key())
-        self.email: str | None = None  # a person's is beyond our scope
+        self.key_file = _with_hidden_suffix(key_file or _find_key())
+        self.email: str | None = None  # a service account's; our scope does not give a person's
         self._token_file: Path | None = None
         try:
-            credentials = self._credentials(json.loads(self.key_file.read_bytes()))
+            credentials = self._credentials(json.loads(self.key_file.read_bytes()), may_ask)
         except (OSError, ValueError, LookupError, TypeError, AttributeError, GoogleAuthError):
-            # Without the cause, which could quote the key.
+            # The cause is left out, since it could quote the key.
             message = _(
                 "{file} is missing, or is not a Google key. Download a service account's key as "
                 "JSON; the manual's page on Google shows how.",
@@ -53,7 +52,7 @@ class Account:
         self.session = _routed(AuthorizedSession(credentials, auth_request=Request(token_session)))
 
     def refused(self) -> Phrase:
-        """Google has turned these credentials down: the cure. A token of our own is dropped."""
+        """Return what to do now that Google has refused us, and delete our saved token, if any."""
         if self.email:
             return _(
                 "Google does not accept the key of {who}. Check this computer's clock; if it is "
@@ -72,67 +71,67 @@ class Account:
             file=self.key_file.name,
         )
 
-    def _credentials(self, key: Json) -> Credentials:
+    def _credentials(self, key: Json, may_ask: bool) -> Credentials:
         if key.get("type") == "service_account":
             self.email = key["client_email"]
-            return _robot(key)
+            return _service_credentials(key)
         if "installed" in key:
             name = home.digest(key["installed"]["client_id"])[:16]
             self._token_file = home.folder("google") / f"{name}.json"
             if not self._token_file.exists():
-                if not self._may_ask:
+                if not may_ask:
                     raise SyncError("not-signed-in", NOT_SIGNED_IN)
-                disk.write_private(self._token_file, _through_browser(key).encode())
+                disk.write_private(self._token_file, _sign_in_with_browser(key).encode())
             key = json.loads(self._token_file.read_bytes())
         return cast(Credentials, user_account.Credentials.from_authorized_user_info(key, SCOPES))
 
 
 def keep_key(key: bytes) -> Path:
-    """In the GM's folder, where every command then finds it."""
+    """Check the key and store it in the GM's folder, where every command then finds it."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, GoogleAuthError):
-        if "installed" in (info := json.loads(key)) or _robot(info):
+        if "installed" in (info := json.loads(key)) or _service_credentials(info):
             home.folder("google")
-            disk.write_private(_kept_key(), key)
-            return _kept_key()
+            disk.write_private(_stored_key_file(), key)
+            return _stored_key_file()
     message = _("That file is not a Google key. Choose the JSON file that Google downloaded.")
     raise SyncError("bad-key", message)
 
 
-def _kept_key() -> Path:
+def _stored_key_file() -> Path:
     return home.folder("google", create=False) / "key.json"
 
 
-def _robot(key: Json) -> Credentials:
-    robot = service_account.Credentials.from_service_account_info(key, scopes=SCOPES)
-    return cast(Credentials, robot)
+def _service_credentials(key: Json) -> Credentials:
+    credentials = service_account.Credentials.from_service_account_info(key, scopes=SCOPES)
+    return cast(Credentials, credentials)
 
 
-def _usual_key() -> Path:
+def _find_key() -> Path:
     if named := os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
         return Path(named)
-    usual = _kept_key(), *(get_config_dir() / name for name in USUAL_FILES)
-    if found := next((path for path in usual if os.path.exists(_as_saved(path))), None):
-        return found
+    usual = _stored_key_file(), *(get_config_dir() / name for name in USUAL_FILES)
+    for path in usual:
+        if os.path.exists(_with_hidden_suffix(path)):
+            return path
+    folder = "%APPDATA%" if os.name == "nt" else "~/.config"
     message = _("A Google Sheet needs a key, and none was found.").with_cure(
         _(
             "Give yours with --credentials FILE, or save it as {file}. The manual's "
             "page on Google shows how to get one.",
-            file=str(
-                Path("%APPDATA%" if os.name == "nt" else "~/.config", "gspread", USUAL_FILES[0])
-            ),
+            file=str(Path(folder, "gspread", USUAL_FILES[0])),
         ),
         on_a_page=_("The steps below show how to get one."),
     )
     raise SyncError("no-key", message)
 
 
-def _as_saved(path: Path) -> Path:
-    """Windows hides a file's .json, so whoever renames it types a second one."""
+def _with_hidden_suffix(path: Path) -> Path:
+    """Allow for a doubled .json: Windows hides the suffix, so people type a second one."""
     doubled = Path(f"{path}.json")
     return doubled if os.path.exists(doubled) and not os.path.exists(path) else path
 
 
-def _through_browser(client: Json) -> str:
+def _sign_in_with_browser(client: Json) -> str:
     from google_auth_oauthlib.flow import InstalledAppFlow
 
     flow = InstalledAppFlow.from_client_config(client, SCOPES)
@@ -152,7 +151,7 @@ def _through_browser(client: Json) -> str:
 
 
 def _routed(session: S) -> S:
-    """SHEETS_SYNC_GOOGLE_URL sends every request to a stand-in on this computer."""
+    """Return the session, rerouted to a local stand-in if SHEETS_SYNC_GOOGLE_URL is set."""
     address = os.environ.get("SHEETS_SYNC_GOOGLE_URL")
     if not address:
         return session

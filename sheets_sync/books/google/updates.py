@@ -1,4 +1,4 @@
-"""A page as requests to spreadsheets.batchUpdate. None appends, so each can be sent twice."""
+"""Turn a page into batchUpdate requests. None of them appends, so each can be sent twice."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,11 +9,7 @@ from typing import NamedTuple, TypeVar
 from sheets_sync.books.book import Grid
 from sheets_sync.books.google.cells import Request, cell_format, cell_value, check_rule, colour
 from sheets_sync.books.merges import overlap, overlapping, without_merges
-from sheets_sync.layout.page import (
-    Area,
-    Page,
-    Style,
-)
+from sheets_sync.layout.page import Area, Page, Style
 from sheets_sync.layout.widths import pixels
 
 LARGEST_BATCH = 1_900_000  # bytes; Google asks for less than 2 MB
@@ -27,19 +23,19 @@ T = TypeVar("T")
 
 class Protection(NamedTuple):
     id: int
-    columns: int | None  # how many it covers
+    columns: int | None  # how many columns it covers
 
 
 @dataclass
 class Tab:
-    """A tab as Google has it."""
+    """A tab's id, size, cells and other properties, as Google reported them."""
 
     id: int
     grid: Grid
     rows: int = 0
     columns: int = 0
     frozen: tuple[int, int] = 1, 0  # rows and columns
-    protection: Protection | None = None  # our own
+    protection: Protection | None = None  # the one that we added, if any
     filters: list[Area] = field(default_factory=list)
     tables: list[Area] = field(default_factory=list)
 
@@ -66,11 +62,7 @@ class Tab:
 
 
 def add_tab(tab: Tab, page: Page, index: int) -> Request:
-    tab.rows = max(
-        len(page.rows) + 1,
-        *(area.bottom for area, _check in page.checks),
-        LEAST_ROWS,
-    )
+    tab.rows = max(len(page.rows) + 1, *(area.bottom for area, _check in page.checks), LEAST_ROWS)
     tab.columns = max(26, page.reach(1))
     grid = {
         "rowCount": tab.rows,
@@ -84,12 +76,12 @@ def add_tab(tab: Tab, page: Page, index: int) -> Request:
 
 
 def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
-    """Nothing, if the tab shows the page already."""
+    """Yield the requests that make the tab show the page, or none if it already does."""
     if tab.grid.title != page.title:
         yield _set_properties(tab, "title", title=page.title)
     if not tab.grid.shows(page):
         yield from _grow(tab, page)
-        yield from _rewrite(tab, without_merges(page, _barred(tab, page.merges)))
+        yield from _rewrite(tab, without_merges(page, _refused_merges(tab, page.merges)))
     if page.is_written and not (tab.protection and tab.protection.columns == page.columns):
         yield from _protect(tab, page, editor)
 
@@ -100,7 +92,7 @@ def checks(tab: Tab, page: Page) -> Iterator[Request]:
 
 
 def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
-    """One batch if it can be. Otherwise split between tabs, or at worst within one."""
+    """Yield as few batches as Google's limit allows, splitting between tabs if possible."""
     batch, size = list[Request](), 0
     for group in groups:
         sizes = [len(json.dumps(request)) + 2 for request in group]
@@ -130,8 +122,11 @@ def _grow(tab: Tab, page: Page) -> Iterator[Request]:
             yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
 
 
-def _barred(tab: Tab, merges: list[Area]) -> set[Area]:
-    """Those that would fail the whole batch. A filter allows only a row's cells, all within it."""
+def _refused_merges(tab: Tab, merges: list[Area]) -> set[Area]:
+    """Return the merges that Google would refuse, which would fail the whole batch.
+
+    A table allows none. A filter allows only those of one row that lie wholly within it.
+    """
     return overlapping(merges, tab.tables) | {
         merge
         for merge in merges
@@ -142,14 +137,14 @@ def _barred(tab: Tab, merges: list[Area]) -> set[Area]:
 
 
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
-    own = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach(n)]
+    our_rows = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach(n)]
     old_merges = [area for area in tab.grid.merges if area.left <= page.reach(area.top)]
-    last = max(len(page.rows), *own, *(area.bottom for area in old_merges), 1)
+    last = max(len(page.rows), *our_rows, *(area.bottom for area in old_merges), 1)
     first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
     for area in old_merges:
         if area not in page.merges:
             yield {"unmergeCells": {"range": tab.range(area)}}
-    # No merge may cross the freeze.
+    # No merge may cross the edge of the frozen rows or columns.
     if page.merges and (tab.frozen[0] > 1 or tab.frozen[1] not in (0, page.frozen)):
         fields = "gridProperties.frozenRowCount,gridProperties.frozenColumnCount"
         yield _set_properties(
@@ -168,9 +163,8 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
 
 def _first_difference(grid: Grid, page: Page) -> int:
     for number, cells in enumerate(page.rows[1:], start=2):
-        shown = {
-            n: value for n, value in grid.rows.get(number, {}).items() if n <= page.reach(number)
-        }
+        row = grid.rows.get(number, {})
+        shown = {n: value for n, value in row.items() if n <= page.reach(number)}
         if shown != {n: cell.value for n, cell in enumerate(cells, 1) if cell.value is not None}:
             return number
     return len(page.rows) + 1
@@ -186,15 +180,14 @@ def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     yield paint(Area(top, 1, bottom, page.reach(top)), None)
     for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
         yield paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
-    for first, last, styles in _runs(
-        (tuple(c.style for c in row) for row in page.rows[top - 1 : bottom]), top
-    ):
+    row_styles = (tuple(cell.style for cell in row) for row in page.rows[top - 1 : bottom])
+    for first, last, styles in _runs(row_styles, top):
         for left, right, style in _runs(styles, 1):
             yield paint(Area(first, left, last, right), style)
 
 
 def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
-    """Whatever a range's rows don't cover is cleared."""
+    """Yield the requests that write these rows' values, and clear the cells that have none."""
 
     def put(first: int, last: int, rows: list[Request]) -> Request:
         where = tab.range(Area(first, 1, last, page.reach(first)))
@@ -231,19 +224,14 @@ def _protect(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
         yield {"updateProtectedRange": {"protectedRange": moved, "fields": "range"}}
         return
     # The editors must include the caller, and a browser's sign-in does not tell us who that is.
-    guard: Request = {"editors": {"users": [editor]}} if editor else {"warningOnly": True}
-    # With its own id it can't be added twice.
-    new = {
-        "protectedRangeId": tab.protection_id,
-        "range": where,
-        "description": PROTECTION,
-        **guard,
-    }
-    yield {"addProtectedRange": {"protectedRange": new}}
+    access: Request = {"editors": {"users": [editor]}} if editor else {"warningOnly": True}
+    # The fixed id keeps a repeated request from adding a second protection.
+    new = {"protectedRangeId": tab.protection_id, "range": where, "description": PROTECTION}
+    yield {"addProtectedRange": {"protectedRange": new | access}}
 
 
 def _runs(items: Iterable[T], start: int) -> Iterator[tuple[int, int, T]]:
-    """The first and last number of each stretch of equal items."""
+    """Yield the first number, the last number and the item of each run of equal items."""
     for item, same in groupby(items):
         length = len(list(same))
         yield start, start + length - 1, item

@@ -1,12 +1,13 @@
-// The page reads without this. Call sheetsSync.setUp() again whenever a part of it is replaced.
+// This script makes the map pan and zoom, and remembers what is unfolded. The page works without it.
+// Call sheetsSync.setUp() again whenever a part of the page is replaced.
 (() => {
   const READABLE = 1, CLOSE = 1.35, CLOSEST = 3; // the map's scales: its text is 12 px at 1
-  const ROOM = 52; // around an army, in the map's own pixels
+  const MARGIN = 52; // the margin around an army, in the map's own pixels
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-  // What the reader has done outlives the elements that he did it to.
-  const known = new WeakSet(), opened = new Map(), looks = new Map();
+  // What is unfolded, and each map's zoom and turn, are kept by id, to survive a refresh.
+  const known = new WeakSet(), opened = new Map(), viewports = new Map();
   const isNew = (element) => !known.has(element) && known.add(element);
 
   function setUp() {
@@ -18,7 +19,7 @@
     all(document, ".atlas").filter(isNew).forEach(setUpAtlas);
   }
 
-  // Not every browser opens what a link leads into.
+  // Open the <details> that a link leads into, which not every browser does.
   function reveal(hash) {
     const target = document.getElementById(hash.slice(1)), details = target?.closest("details");
     if (details && !details.open) {
@@ -28,21 +29,21 @@
   }
 
   function setUpAtlas(atlas) {
-    if (!looks.has(atlas.id)) looks.set(atlas.id, {});
-    const look = looks.get(atlas.id), land = atlas.querySelector(".land");
-    const camera = cameraOn(land, look), slider = atlas.querySelector(".turns input");
-    const last = Number(slider?.max ?? 0), frame = () => Math.min(look.frame ?? last, last);
+    if (!viewports.has(atlas.id)) viewports.set(atlas.id, {});
+    const viewport = viewports.get(atlas.id), land = atlas.querySelector(".land");
+    const camera = cameraOn(land, viewport), slider = atlas.querySelector(".turns input");
+    const last = Number(slider?.max ?? 0), frame = () => Math.min(viewport.frame ?? last, last);
     const shown = (selector) => all(land, `[data-frame="${frame()}"] ${selector}`);
 
     function showArmies() {
       const armies = shown("[data-army]"), own = armies.find((it) => it.dataset.army === land.dataset.own);
-      // A map to choose on opens on the choice.
+      // A map that offers hexes to choose from opens on those hexes.
       const offered = atlas.dataset.offered?.split(" ").flatMap((hex) => all(land, `[data-hex="${hex}"]`));
       camera.show(offered ?? armies, own);
     }
 
     function showFrame(n) {
-      look.frame = n < last ? Math.max(0, n) : undefined; // the latest stays the latest
+      viewport.frame = n < last ? Math.max(0, n) : undefined; // undefined follows the latest turn
       for (const part of all(atlas, "[data-frame]")) {
         const isShown = Number(part.dataset.frame) === frame();
         if (part instanceof SVGElement) part.setAttribute("display", isShown ? "inline" : "none");
@@ -63,18 +64,18 @@
       if (!camera.sees(shown("[data-army]"))) showArmies();
     }
 
-    // One fight and its two armies stand out. Returns them.
+    // Highlight one fight and its two armies, or none for null. Return their elements.
     let picked = null;
     function pick(fight) {
       picked = fight;
-      const its = shown(`[data-fight~="${fight}"]`);
+      const highlighted = shown(`[data-fight~="${fight}"]`);
       for (const part of all(land, "[data-fight]")) {
-        part.classList.toggle("dimmed", fight !== null && !its.includes(part));
+        part.classList.toggle("dimmed", fight !== null && !highlighted.includes(part));
       }
       for (const button of all(atlas, "button[data-fight]")) {
         button.setAttribute("aria-pressed", button.dataset.fight === fight);
       }
-      return its.filter((part) => !part.matches(".ties"));
+      return highlighted.filter((part) => !part.matches(".ties"));
     }
 
     atlas.addEventListener("click", ({ target }) => {
@@ -97,22 +98,22 @@
 
     showFrame(frame());
     // A map that is folded away has no size yet, and a phone may be turned.
-    const open = () => land.clientWidth && (look.scale ? camera.restore() : showArmies());
+    const open = () => land.clientWidth && (viewport.scale ? camera.restore() : showArmies());
     open();
     new ResizeObserver(open).observe(land);
   }
 
   // The browser pans, since the map is in a box that scrolls. Zooming changes the map's size.
-  function cameraOn(land, look) {
+  function cameraOn(land, viewport) {
     const svg = land.querySelector("svg"), { width, height } = svg.viewBox.baseVal;
 
-    const state = () => ({
+    const boxState = () => ({
       size: `${land.clientWidth} ${land.clientHeight}`,
       scroll: `${land.scrollLeft} ${land.scrollTop}`,
     });
-    let settled = state();
+    let lastBoxState = boxState();
 
-    // How much of the map's foot the buttons lie over.
+    // Return the height of the map's foot that the buttons cover.
     const covered = () =>
       Math.max(0, land.getBoundingClientRect().bottom - land.nextElementSibling.getBoundingClientRect().top);
 
@@ -128,20 +129,20 @@
 
     function put(spot, scale, onScreen = middle()) {
       const whole = Math.min(land.clientWidth / width, land.clientHeight / height, READABLE);
-      look.scale = clamp(scale, whole, CLOSEST);
-      svg.setAttribute("width", width * look.scale);
-      svg.setAttribute("height", height * look.scale);
+      viewport.scale = clamp(scale, whole, CLOSEST);
+      svg.setAttribute("width", width * viewport.scale);
+      svg.setAttribute("height", height * viewport.scale);
       const now = onMap(onScreen);
-      land.scrollBy((spot.x - now.x) * look.scale, (spot.y - now.y) * look.scale);
-      look.spot = onMap(middle());
-      settled = state();
+      land.scrollBy((spot.x - now.x) * viewport.scale, (spot.y - now.y) * viewport.scale);
+      viewport.spot = onMap(middle());
+      lastBoxState = boxState();
     }
 
-    // The same spot in a box of another size, or as near as the map's edge allows.
+    // Centre the same spot after a resize, or come as near as the map's edge allows.
     function restore() {
-      const { spot, scale } = look;
+      const { spot, scale } = viewport;
       put(spot, scale);
-      look.spot = spot;
+      viewport.spot = spot;
     }
 
     function spotOf(part) {
@@ -152,12 +153,12 @@
     function framing(spots) {
       const span = (axis) => [Math.min, Math.max].map((end) => end(...spots.map((it) => it[axis])));
       const [left, right] = span("x"), [top, bottom] = span("y");
-      const across = land.clientWidth / (right - left + 2 * ROOM);
-      const down = (land.clientHeight - covered()) / (bottom - top + 2 * ROOM);
+      const across = land.clientWidth / (right - left + 2 * MARGIN);
+      const down = (land.clientHeight - covered()) / (bottom - top + 2 * MARGIN);
       return { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.min(across, down) };
     }
 
-    // As many as can be read at once: around `first`, or else where they stand thickest.
+    // Show as many parts as fit at a readable scale: around `first`, or else where they are densest.
     function show(parts, first) {
       const spots = parts.length ? parts.map(spotOf) : [{ x: width / 2, y: height / 2 }];
       const around = (seed) => {
@@ -176,21 +177,21 @@
     function sees(parts) {
       const { x, y } = onMap(middle());
       const isSeen = (spot) =>
-        2 * Math.abs(spot.x - x) * look.scale < land.clientWidth &&
-        2 * Math.abs(spot.y - y) * look.scale < land.clientHeight;
+        2 * Math.abs(spot.x - x) * viewport.scale < land.clientWidth &&
+        2 * Math.abs(spot.y - y) * viewport.scale < land.clientHeight;
       return parts.map(spotOf).some(isSeen);
     }
 
-    const zoom = (by, at = middle()) => put(onMap(at), look.scale * by, at);
+    const zoom = (by, at = middle()) => put(onMap(at), viewport.scale * by, at);
 
     land.addEventListener("scroll", () => {
-      const { size, scroll } = state();
-      if (size !== settled.size || scroll === settled.scroll) return; // not the reader's doing
-      look.spot = onMap(middle());
-      settled = state();
+      const { size, scroll } = boxState();
+      if (size !== lastBoxState.size || scroll === lastBoxState.scroll) return; // the reader did not scroll
+      viewport.spot = onMap(middle());
+      lastBoxState = boxState();
     });
     land.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey) return; // which a touchpad's pinch sets too
+      if (!event.ctrlKey) return; // a touchpad's pinch sets ctrlKey too
       event.preventDefault();
       zoom(Math.exp(-clamp(event.deltaY, -30, 30) / 100), event);
     }, { passive: false });
@@ -203,7 +204,7 @@
     });
     land.addEventListener("touchstart", (event) => {
       const at = event.touches.length === 2 && fingers(event);
-      pinch = at && { spot: onMap(at), perPixel: look.scale / at.apart };
+      pinch = at && { spot: onMap(at), perPixel: viewport.scale / at.apart };
     }, { passive: true });
     land.addEventListener("touchmove", (event) => {
       if (!pinch || event.touches.length !== 2) return;
@@ -219,7 +220,7 @@
       dragged += Math.hypot(event.movementX, event.movementY);
       land.scrollBy(-event.movementX, -event.movementY);
     });
-    // The end of a drag is no tap on a hex.
+    // The click that ends a drag must not choose a hex.
     land.addEventListener("click", (event) => dragged > 5 && event.stopPropagation(), true);
 
     return { show, sees, zoom, restore };
