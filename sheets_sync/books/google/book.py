@@ -11,7 +11,7 @@ from sheets_sync.books import links
 from sheets_sync.books.book import Book, BookChanged, Grid, Row, UnreadableCell, within_limits
 from sheets_sync.books.google import updates
 from sheets_sync.books.google.cells import Request
-from sheets_sync.books.google.client import Client, Invalid, Reply
+from sheets_sync.books.google.client import Client, InvalidRequest, Reply
 from sheets_sync.books.google.updates import Protection, Tab
 from sheets_sync.layout.page import Area, Page
 
@@ -25,7 +25,7 @@ class GoogleBook:
         self.location = links.link_to(sheet)
         try:
             self._fetch()
-        except Invalid:  # a tab was renamed or deleted between the two reads
+        except InvalidRequest:  # a tab was renamed or deleted between the two reads
             self._fetch()
 
     def rows(self, title: str) -> Iterator[tuple[int, Row]]:
@@ -49,7 +49,7 @@ class GoogleBook:
         ]
         try:
             return self._write(pages, ids)
-        except Invalid:
+        except InvalidRequest:
             # Either the sheet has changed, or a write landed unanswered and was sent again.
             # Tabs are known by their ids, so the same pages can be compared with it afresh.
             self._fetch()
@@ -62,7 +62,7 @@ class GoogleBook:
         return True
 
     def delete(self, title: str) -> None:
-        with suppress(Invalid):  # it is gone already
+        with suppress(InvalidRequest):  # it is gone already
             self.client.update(self.sheet, [{"deleteSheet": {"sheetId": self._tabs[title].id}}])
 
     def _write(self, pages: Sequence[Page], ids: Sequence[int]) -> bool:

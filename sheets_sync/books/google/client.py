@@ -28,7 +28,7 @@ QUOTA_WAITS = (2, 4, 8, 16, 32, 32)  # enough for the minute to pass
 Reply = Any  # Google's JSON
 
 
-class Invalid(SyncError):
+class InvalidRequest(SyncError):
     """Google rejected the request as invalid, perhaps as the sheet changed after it was read."""
 
 
@@ -139,7 +139,7 @@ class Client:
             return refusal("google-excel-file", EXCEL_FILE)
         if "protected" in said:
             return refusal("google-protected", PROTECTED)
-        return Invalid("google-invalid", INVALID.fill({"said": said}))
+        return InvalidRequest("google-invalid", INVALID.fill({"said": said}))
 
 
 API_OFF = _("The Google Sheets API is off for your key. Enable it at {page} and wait a minute.")
