@@ -1,4 +1,4 @@
-"""Notices: what is legal in a league, but may not be what was meant."""
+"""Notices about what is legal in a league, but may be a mistake."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -17,7 +17,7 @@ from rules.transcript import Finding
 
 
 def on_settings(settings: Settings, forces: Sequence[Force]) -> Iterator[Finding]:
-    """Too few rounds (B1), and sides that can't be compared (B18)."""
+    """Point out too few rounds (B1), and sides whose scores can't be compared (B18)."""
     if settings.rounds < ADVISED_ROUNDS:
         fault = Fault("few-rounds", "value", {"advised": ADVISED_ROUNDS})
         yield Finding(Slot(0, SETTING, subject="rounds"), fault)
@@ -31,7 +31,7 @@ def on_settings(settings: Settings, forces: Sequence[Force]) -> Iterator[Finding
 def on_rematches(
     battles: Sequence[Battle], forces: Mapping[int, Force], submissions: Submissions
 ) -> Iterator[Finding]:
-    """Typed pairs that are yet to be played, and repeat a battle of an earlier round (B3)."""
+    """Point out typed pairs that are yet to be played and repeat an earlier battle (B3)."""
     games = [battle for battle in battles if len(battle.seats) == 2]
     first_met = {frozenset(battle.numbers): battle.round for battle in reversed(games)}
     coming = [(b.round, b.numbers) for b in games if b.is_typed and not b.seats[0].result]
@@ -49,7 +49,7 @@ def on_rematches(
 
 
 def on_counts(battles: Sequence[Battle], round: int) -> Iterator[Finding]:
-    """Counts that were too few to decide a battle of this round or the last (B12)."""
+    """Point out missing counts of pins and assaults, in this round or the last (B12)."""
     for battle in battles:
         reports = [seat.result for seat in battle.seats if seat.result]
         is_recent = battle.round >= round - 1
@@ -61,10 +61,10 @@ def on_counts(battles: Sequence[Battle], round: int) -> Iterator[Finding]:
                     break
 
 
-def on_idle_postponements(
+def on_late_postponements(
     battles: Sequence[Battle], round: int, referee: Referee
 ) -> Iterator[Finding]:
-    """A word that never counted, beside a result of this round or the last (B23)."""
+    """Point out a Postponed row that came after the result, in this round or the last (B23)."""
     for battle in (battle for battle in battles if battle.round >= round - 1):
         for slot in (battle.slot(POSTPONEMENT, seat) for seat in battle.seats if seat.result):
             if slot in referee.submissions and slot not in referee.settled:

@@ -2,12 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.bolt_action.entries import (
-    Order,
-    Outcome,
-    Result,
-    Stance,
-)
+from rules.bolt_action.entries import Order, Outcome, Result, Stance
 from rules.bolt_action.forces import Force
 from rules.slots import Slot
 
@@ -29,13 +24,15 @@ class Seat:
 
 @dataclass
 class Battle:
+    """Two players' battle in one round, or one player's bye."""
+
     round: int
-    seats: tuple[Seat, ...]  # one alone for a bye
+    seats: tuple[Seat, ...]  # a bye has only one
     is_typed: bool = False  # the GM paired it
-    is_open: bool = False
+    is_open: bool = False  # both players have finished their earlier rounds (B5)
     is_postponed: bool = False
-    reporter: str | None = None  # whose report settled it alone
-    die: int | None = None
+    reporter: str | None = None  # the player whose full report settled it alone (B21)
+    die: int | None = None  # the roll for the scenario
     scenario: str | None = None
     is_scenario_reported: bool = False
 
@@ -45,6 +42,7 @@ class Battle:
 
     @property
     def facing(self) -> list[tuple[Seat, Seat]]:
+        """Each seat with the seat opposite it. A bye faces itself."""
         return list(zip(self.seats, reversed(self.seats), strict=True))
 
     @property

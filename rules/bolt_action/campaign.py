@@ -10,7 +10,7 @@ from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PAIRING, RESULT, Entrant, Result, Ruling
 from rules.bolt_action.events import Ruled
 from rules.bolt_action.fighting import fight, result_questions
-from rules.bolt_action.forces import Force, Line, muster
+from rules.bolt_action.forces import Force, PoolRound, new_force
 from rules.bolt_action.line_up import LineUp
 from rules.bolt_action.pairing import pair_round
 from rules.bolt_action.postponing import postpone
@@ -25,13 +25,15 @@ from rules.transcript import Finding, State
 
 @dataclass
 class League(State):
+    """The state of a league after a replay."""
+
     settings: Settings
     standings: list[Standing]
     sides: list[SideScore]
     at_start: list[Standing]
-    after_round: list[list[Standing]]  # each finished one
+    after_round: list[list[Standing]]  # the standings after each finished round
     battles: list[Battle]
-    history: list[Line]
+    history: list[PoolRound]
 
 
 def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
@@ -41,13 +43,14 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
 
 
 def play(settings: Settings, referee: Referee) -> League:
+    """Replay the league from its first round, as far as the answers go."""
     entrants = referee.players(Entrant)
-    forces = {slot.nth: muster(slot.nth, entrant, settings) for slot, entrant in entrants}
+    forces = {slot.nth: new_force(slot.nth, entrant, settings) for slot, entrant in entrants}
     everybody = list(forces.values())
     rulings = referee.in_force(RULING, Ruling)
 
     def finish(round: int, force: Force) -> None:
-        """Put a round behind him, with its rulings (B19)."""
+        """Mark the round as finished for the player, and apply his rulings for it (B19)."""
         for slot, ruling in rulings:
             if (ruling.round, ruling.player) == (round, force.number):
                 force.apply(ruling)
@@ -59,7 +62,8 @@ def play(settings: Settings, referee: Referee) -> League:
     for force in everybody:
         finish(0, force)
     battles: list[Battle] = []
-    at_start, after_round = standings(everybody, settings), []
+    at_start = standings(everybody, settings)
+    after_round = []
     for round in range(1, settings.rounds + 1):
         if not _is_reached(round, everybody):
             break
@@ -71,7 +75,7 @@ def play(settings: Settings, referee: Referee) -> League:
             if force.is_ready_for(round) and not line_up.has_part(force) and force not in seated:
                 finish(round, force)
         for battle in pairs:
-            if _is_behind_them(battle, referee):
+            if _fight_or_postpone(battle, referee):
                 for seat in battle.seats:
                     finish(round, seat.force)
         is_over = all(force.finished == round for force in everybody)
@@ -80,21 +84,21 @@ def play(settings: Settings, referee: Referee) -> League:
         if is_over and not any(battle.is_postponed for battle in battles):
             after_round.append(standings(everybody, settings))
 
-    _report_strays(forces, referee)
+    _flag_unused_rows(forces, referee)
     note_full_reports(referee, _full_reports(forces, referee))
     current = min(len(after_round) + 1, settings.rounds)
-    behind = min((force.finished for force in everybody), default=0)
+    finished_by_all = min((force.finished for force in everybody), default=0)
     referee.transcript.notices += [
         *advice.on_settings(settings, everybody),
         *advice.on_rematches(battles, forces, referee.submissions),
         *advice.on_counts(battles, current),
-        *advice.on_idle_postponements(battles, current, referee),
+        *advice.on_late_postponements(battles, current, referee),
     ]
     finished = len(after_round) == settings.rounds
     history = [line for force in everybody for line in force.history.values()]
     return League(
         round=current,
-        present_round=min(behind + 1, settings.rounds),
+        present_round=min(finished_by_all + 1, settings.rounds),
         finished=finished,
         standings=standings(everybody, settings),
         sides=side_scores(everybody, settings),
@@ -107,19 +111,19 @@ def play(settings: Settings, referee: Referee) -> League:
     )
 
 
-def _is_behind_them(battle: Battle, referee: Referee) -> bool:
-    """Fight it if it is open (B5). True once it is over, or postponed."""
+def _fight_or_postpone(battle: Battle, referee: Referee) -> bool:
+    """Fight the battle if it is open (B5), and return whether it is over or postponed."""
     battle.is_open = all(seat.force.is_ready_for(battle.round) for seat in battle.seats)
     reports = result_questions(battle, referee) if len(battle.seats) > 1 else []
     if battle.is_open:
         return fight(battle, referee, reports) or postpone(battle, referee, reports)
     for question in reports:
-        referee.peek(question, Result)  # it is paired, so a report of it is not too early (B21)
+        referee.peek(question, Result)  # so that a paired battle's report is not too early (B21)
     return False
 
 
 def _is_reached(round: int, forces: Sequence[Force]) -> bool:
-    """A round is paired only once two players get there, so that the field can still change."""
+    """Return whether to pair the round. It waits for two players, as the field may yet change."""
     ready = [force for force in forces if force.is_ready_for(round)]
     return len(ready) == len(forces) or (
         any(force.plays_in(round - 1) for force in ready)
@@ -128,7 +132,7 @@ def _is_reached(round: int, forces: Sequence[Force]) -> bool:
 
 
 def _full_reports(forces: dict[int, Force], referee: Referee) -> Iterator[Slot]:
-    """None is too early for his next round, whose pairs may be out but can't be read just now."""
+    """Yield the full reports' slots, but not in a player's next round if its pairs are in doubt."""
     for slot, report in referee.rows(RESULT, Result):
         is_next = slot.player in forces and forces[slot.player].is_ready_for(slot.round)
         bad_rows = referee.submissions.bad_rows
@@ -136,8 +140,8 @@ def _full_reports(forces: dict[int, Force], referee: Referee) -> Iterator[Slot]:
             yield slot
 
 
-def _report_strays(forces: dict[int, Force], referee: Referee) -> None:
-    """Rows about a battle that never took place."""
+def _flag_unused_rows(forces: dict[int, Force], referee: Referee) -> None:
+    """Refuse results, and point out dice, that belong to a battle that never took place."""
 
     def is_past(slot: Slot) -> bool:
         return slot.player in forces and forces[slot.player].finished >= slot.round

@@ -1,12 +1,13 @@
-"""What the players and the GM write down. A blank cell is None."""
+"""The entries that the players and the GM write down. A blank cell is None."""
 
 from enum import Enum
 from typing import NamedTuple
 
 PAIRING, ORDER, SCENARIO, RESULT = "pairing", "order", "scenario", "result"
 PLAYED, POSTPONEMENT = "played", "postponement"
-# In place of an opponent's number (B4). They are stored, and only a bye can be typed.
+# These stand in place of an opponent's number (B4). All are stored, but only a bye can be typed.
 BYE, CALLED_OFF, ABSENT = 0, -1, -2
+# The columns' keys are stored, and are in the order of their entry's fields.
 COUNT_COLUMNS = ("units_pinned", "assaults_won")
 RESULT_COLUMNS = (
     "outcome",
@@ -19,7 +20,7 @@ RESULT_COLUMNS = (
 FORTIFICATION_COLUMNS = ("fortification_1", "fortification_2", "fortification_3")
 
 
-class Stance(Enum):
+class Stance(Enum):  # the choice that an order makes (B6)
     ATTACK = "Attack"
     DEFEND = "Defend"
 
@@ -39,13 +40,13 @@ class Outcome(Enum):
     WITHDREW = "Withdrew"
     FORFEIT = "Forfeit"
     UNPLAYED = "Unplayed"
-    POSTPONED = "Postponed"  # no result, but a word that stands in for one (B23)
+    POSTPONED = "Postponed"  # not a result: it puts the battle off (B23)
 
 
 RESULTS = tuple(outcome for outcome in Outcome if outcome is not Outcome.POSTPONED)
 
 
-class Award(Enum):
+class Award(Enum):  # what a ruling changes (B19)
     VICTORY_POINTS = "Victory points"
     REPLACEMENT_POINTS = "Replacement points"
 
@@ -54,7 +55,7 @@ class Roll(Enum):
     SCENARIO = "Scenario"
 
 
-class Entrant(NamedTuple):
+class Entrant(NamedTuple):  # a row on Players
     name: str
     side: str | None = None
     replacement_points: int | None = None
@@ -75,12 +76,8 @@ class Order(NamedTuple):
     fortification_3: Fortification | None = None
 
     @property
-    def fortification_cells(self) -> tuple[Fortification | None, ...]:
-        return self.fortification_1, self.fortification_2, self.fortification_3
-
-    @property
     def fortifications(self) -> list[Fortification]:
-        return [fortification for fortification in self.fortification_cells if fortification]
+        return [*filter(None, (self.fortification_1, self.fortification_2, self.fortification_3))]
 
 
 class ScenarioPick(NamedTuple):
@@ -98,12 +95,12 @@ class Result(NamedTuple):
 
     @property
     def is_full(self) -> bool:
-        """Whether it speaks for both (B21)."""
+        """Whether this is a full report, which speaks for both players (B21)."""
         return self.opponents_units_lost is not None
 
     @property
     def orders(self) -> tuple[Stance, Stance] | None:
-        """His own and his opponent's, which count only together and on a full report (B22)."""
+        """The reporter's order and his opponent's, if this full report gives both (B22)."""
         if self.is_full and self.order and self.opponents_order:
             return self.order, self.opponents_order
         return None
@@ -113,7 +110,7 @@ class Postponement(NamedTuple):
     outcome: Outcome = Outcome.POSTPONED
 
 
-class HandDie(NamedTuple):
+class HandDie(NamedTuple):  # a row on Dice: the GM's own roll
     roll: Roll
     die_1: int
 

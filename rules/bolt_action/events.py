@@ -1,4 +1,4 @@
-"""What can happen in a league. Players are given by name."""
+"""The events of a league. Players are given by name, and each field fills a sentence."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -17,9 +17,9 @@ from rules.slots import entry_in
 
 
 def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion]) -> bool:
-    """Take an open battle as far as the answers allow. True once it is over."""
+    """Take an open battle as far as the answers allow, and return whether it is over."""
     if len(battle.seats) == 1:
-        _sit_out(battle, referee)
+        _give_bye(battle, referee)
         return True
     orders = Orders(battle, referee)
     if not (hearing := _reveal_orders(battle, referee, orders, questions)):
@@ -27,7 +27,7 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
     for question in filter(hearing.counts, questions):
         for finding, order in orders.contradictions(question.slot, hearing.rows[question.slot]):
             hearing.contradict(finding, order.answer)
-    orders.carry_out(_stances_agreed(battle, hearing))
+    orders.carry_out(_agreed_stances(battle, hearing))
     pick = scenarios.choose(battle, referee, hearing.full_reports())
     for question in questions:
         question.pick = pick if pick and pick.slot.player == question.slot.player else None
@@ -46,7 +46,7 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
 
 
 def result_questions(battle: Battle, referee: Referee) -> list[ResultQuestion]:
-    """Made once a replay, since a page's answer is checked by what the hearing adds to them."""
+    """Make both questions. Call it once a replay: a page's answer needs what the hearing adds."""
     questions = [
         ResultQuestion(
             battle.slot(RESULT, own),
@@ -62,8 +62,7 @@ def result_questions(battle: Battle, referee: Referee) -> list[ResultQuestion]:
     return questions
 
 
-def _sit_out(battle: Battle, referee: Referee) -> None:
-    """A bye (B4)."""
+def _give_bye(battle: Battle, referee: Referee) -> None:
     (seat,) = battle.seats
     points = seat.victory_points = seat.force.settings.bye_points
     seat.force.win(battle.round, points)
@@ -73,7 +72,10 @@ def _sit_out(battle: Battle, referee: Referee) -> None:
 def _reveal_orders(
     battle: Battle, referee: Referee, orders: Orders, questions: Sequence[ResultQuestion]
 ) -> Hearing[Result] | None:
-    """The reports are heard once the orders are out; or first, if they are to give them (B22)."""
+    """Reveal the orders (B6) and return the hearing of the reports, or None until the reveal.
+
+    The reports are heard after the reveal, or before it if they are to give the orders (B22).
+    """
 
     def hear(stances: Sequence[Stance | None]) -> Hearing[Result]:
         margin = battle.seats[0].force.settings.winning_margin
@@ -81,11 +83,11 @@ def _reveal_orders(
             question.margin = None if Stance.ATTACK in stances else margin
         return Hearing(referee, *questions)
 
-    told = _stances_told(battle, referee, questions)
-    if not (told and orders.wait_for_a_report):
-        return hear([it.order for it in orders.revealed(told)]) if orders.reveal() else None
-    hearing = hear([*told.values()])  # and not by an order of his own, which is still secret
-    if agreed := _stances_agreed(battle, hearing):
+    reported = _reported_stances(battle, referee, questions)
+    if not (reported and orders.can_come_from_report):
+        return hear([it.order for it in orders.revealed(reported)]) if orders.reveal() else None
+    hearing = hear([*reported.values()])  # not the players' own orders, which are still secret
+    if agreed := _agreed_stances(battle, hearing):
         orders.take(agreed)
     elif not (orders.are_in or hearing.reports):
         hearing.conclude()
@@ -93,8 +95,10 @@ def _reveal_orders(
     return hearing if orders.reveal() else None
 
 
-def _stances_told(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion]) -> Stances:
-    """By any report that may come to count, or by a correction that adds them to a settled one."""
+def _reported_stances(
+    battle: Battle, referee: Referee, questions: Sequence[ResultQuestion]
+) -> Stances:
+    """Return the orders in a report that may come to count, or in a settled one's correction."""
     reported = [question for question in questions if referee.peek(question, Result)]
     for afresh, question in product((False, True), reported):
         row = referee.peek(question, Result, afresh=afresh)
@@ -103,7 +107,8 @@ def _stances_told(battle: Battle, referee: Referee, questions: Sequence[ResultQu
     return {}
 
 
-def _stances_agreed(battle: Battle, hearing: Hearing[Result]) -> Stances:
+def _agreed_stances(battle: Battle, hearing: Hearing[Result]) -> Stances:
+    """Return both orders from the reports that would settle the battle, if they give them."""
     reports = hearing.reports
     return stances_in(reports[0], battle.numbers[0], battle) if reports else {}
 
@@ -111,7 +116,7 @@ def _stances_agreed(battle: Battle, hearing: Hearing[Result]) -> Stances:
 def _offer_reported_orders(
     referee: Referee, orders: Orders, questions: Sequence[ResultQuestion], reports: Sequence[Result]
 ) -> None:
-    """From a report that is itself being corrected, so that the GM decides both at once."""
+    """Offer a report's orders as changes. A corrected report goes first: the GM decides both."""
     slots = [question.slot for question in questions]
     edits = (edit for edit in referee.transcript.edits if edit.slot in slots)
     corrected = [(edit.slot, entry_in(edit.new.answer, Result)) for edit in edits]
@@ -122,6 +127,7 @@ def _offer_reported_orders(
 
 
 def _score(battle: Battle, seat: Seat, units_lost: int, referee: Referee) -> None:
+    """Give a winner his victory points (B14), and make the player pay for his losses (B15)."""
     force, settings = seat.force, seat.force.settings
     tell = partial(referee.tell, battle.round, about=battle.numbers)
     if seat.outcome is Outcome.VICTORY:

@@ -1,4 +1,4 @@
-"""Fixture lists for a round robin: rounds in which all meet exactly once."""
+"""Fixture lists for a round robin: rounds in which everybody meets exactly once."""
 
 from collections.abc import Sequence
 
@@ -8,21 +8,21 @@ Pair = tuple[Force, Force]
 
 
 def fixtures(field: Sequence[Force], sides: Sequence[Sequence[Force]]) -> list[list[Pair]]:
-    """Built around the first round as it was really paired. There is none for three sides."""
+    """Return a fixture list that fits the first round as it was paired; none for over two sides."""
     if len(sides) > 2:
         return []
-    openers = [(a, b) for a in field for b in field if _opened(a, b) and _opened(b, a)]
-    return _across(sides, dict(openers)) if sides else _circle(field, openers)
+    first_pairs = [(a, b) for a in field for b in field if _met_first(a, b) and _met_first(b, a)]
+    return _across(sides, dict(first_pairs)) if sides else _circle(field, first_pairs)
 
 
-def _opened(force: Force, opponent: Force) -> bool:
+def _met_first(force: Force, opponent: Force) -> bool:
     return next(iter(force.met), None) == opponent.number
 
 
-def _across(sides: Sequence[Sequence[Force]], opener: dict[Force, Force]) -> list[list[Pair]]:
-    """The larger side moves along the smaller, one place a round."""
+def _across(sides: Sequence[Sequence[Force]], met_first: dict[Force, Force]) -> list[list[Pair]]:
+    """Return the rounds for two sides: the larger shifts along the smaller, one place a round."""
     few, many = sorted(sides, key=len)
-    facing = [opener[force] for force in few if opener.get(force) in many]
+    facing = [met_first[force] for force in few if met_first.get(force) in many]
     line = [*facing, *(force for force in many if force not in facing)]
     return [
         [(force, line[(n + shift) % len(line)]) for n, force in enumerate(few)]
@@ -30,9 +30,9 @@ def _across(sides: Sequence[Sequence[Force]], opener: dict[Force, Force]) -> lis
     ]
 
 
-def _circle(field: Sequence[Force], openers: Sequence[Pair]) -> list[list[Pair]]:
-    """Players pair off on either hand of one, who sits out or meets the one at the hub."""
-    seats = [force for a, b in openers if field.index(a) < field.index(b) for force in (a, b)]
+def _circle(field: Sequence[Force], first_pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """Return the rounds by the circle method. In an even field, one player stays at the hub."""
+    seats = [force for a, b in first_pairs if field.index(a) < field.index(b) for force in (a, b)]
     seats += [force for force in field if force not in seats]
     hub = None if len(seats) % 2 else seats.pop()
     circle = [seats.pop(), *seats[::2], *seats[::-2]]

@@ -10,7 +10,7 @@ from rules.slots import Player
 
 
 @dataclass
-class Line:
+class PoolRound:
     """One round of one pool: start + recovered - spent - lost + rulings = end."""
 
     round: int
@@ -32,7 +32,7 @@ class Encounter(NamedTuple):
 
     opponent: "Force"
     outcome: Outcome
-    unit_difference: int
+    unit_difference: int  # the opponent's losses, less the player's own
 
 
 @dataclass(eq=False)
@@ -43,19 +43,19 @@ class Force(Player):
     pool: int
     army: str | None
     victory_points: int = 0
-    recoverable: int = 0  # what he paid for his previous battle
-    finished: int = 0  # the last round that he has put behind him
-    postponed: int | None = None  # the round of a battle that his word has put off (B23)
+    recoverable: int = 0  # what he paid for his previous battle (B7)
+    finished: int = 0  # the last round that he has finished
+    postponed: int | None = None  # the round of an unplayed battle that he postponed (B23)
     byes: int = 0
-    met: Counter[int] = field(default_factory=Counter)
-    history: dict[int, Line] = field(default_factory=dict)
+    met: Counter[int] = field(default_factory=Counter)  # battles, by the opponent's number
+    history: dict[int, PoolRound] = field(default_factory=dict)  # by round
     encounters: list[Encounter] = field(default_factory=list)
 
     def plays_in(self, round: int) -> bool:
         return self.first_round <= round <= self.last_round
 
     def is_ready_for(self, round: int) -> bool:
-        """Whether all his earlier rounds are behind him (B5)."""
+        """Return whether the player has finished all his earlier rounds (B5)."""
         return self.finished == round - 1
 
     @property
@@ -79,46 +79,46 @@ class Force(Player):
 
     @property
     def beaten(self) -> list["Force"]:
-        """An opponent for each victory."""
+        """The opponents whom the player has beaten, once for each victory."""
         return [it.opponent for it in self.encounters if it.outcome is Outcome.VICTORY]
 
     def recovery(self, stance: Stance | None) -> int:
-        """What an order would bring back of the last battle's losses (B7)."""
+        """Return how much of the previous battle's losses an order would recover (B7)."""
         attacks = stance is Stance.ATTACK
         cap = self.settings.attack_recovery if attacks else self.settings.defend_recovery
         return min(cap, self.recoverable)
 
     @property
     def fortification_budget(self) -> int | None:
-        """What Defend may spend (B8); None where the league has no fortifications."""
+        """The points that Defend may spend (B8), or None if the league has no fortifications."""
         budget = max(0, self.pool + self.recovery(Stance.DEFEND))
         return budget if self.settings.prepared_positions else None
 
-    def carry_out(self, round: int, order: Order) -> Line:
+    def carry_out(self, round: int, order: Order) -> PoolRound:
         """Recover (B7), and then pay for fortifications (B8)."""
-        line = self.line(round)
-        line.recovered = self._add(self.recovery(order.order))
-        line.spent = -self._add(-len(order.fortifications))
-        return line
+        pool_round = self.pool_round(round)
+        pool_round.recovered = self._add(self.recovery(order.order))
+        pool_round.spent = -self._add(-len(order.fortifications))
+        return pool_round
 
     def pay_for(self, round: int, units_lost: int) -> int:
         """Pay for a battle's losses (B15), and return what was really paid."""
-        line = self.line(round)
-        line.lost = self.recoverable = -self._add(-units_lost)
-        return line.lost
+        pool_round = self.pool_round(round)
+        pool_round.lost = self.recoverable = -self._add(-units_lost)
+        return pool_round.lost
 
     def win(self, round: int, victory_points: int) -> None:
-        self.line(round).victory_points += victory_points
+        self.pool_round(round).victory_points += victory_points
         self.victory_points += victory_points
 
     def apply(self, ruling: Ruling) -> None:
         if ruling.what is Award.VICTORY_POINTS:
             self.win(ruling.round, ruling.value)
         else:
-            self.line(ruling.round).rulings += self._add(ruling.value)
+            self.pool_round(ruling.round).rulings += self._add(ruling.value)
 
-    def line(self, round: int) -> Line:
-        return self.history.setdefault(round, Line(round, self.name, self.pool))
+    def pool_round(self, round: int) -> PoolRound:
+        return self.history.setdefault(round, PoolRound(round, self.name, self.pool))
 
     def _add(self, points: int) -> int:
         """Change the pool, and return by how much: B16 may forgive part of a payment."""
@@ -128,13 +128,13 @@ class Force(Player):
         return points
 
 
-def muster(number: int, entrant: Entrant, settings: Settings) -> Force:
-    """A player's force with its starting pool (B2)."""
-    first, last = entrant.first_round or 1, entrant.last_round
+def new_force(number: int, entrant: Entrant, settings: Settings) -> Force:
+    """Return a player's force with its starting pool (B2)."""
+    first = entrant.first_round or 1
     pool = entrant.replacement_points
     if pool is None:
         whole = settings.replacement_points
         whole = 2 * settings.rounds if whole is None else whole
         pool = whole * max(0, settings.rounds - first + 1) // settings.rounds
-    last = settings.rounds if last is None else last
+    last = settings.rounds if entrant.last_round is None else entrant.last_round
     return Force(number, entrant.name, entrant.side, settings, first, last, pool, entrant.army)

@@ -1,4 +1,4 @@
-"""A largest matching of most weight, by networkx."""
+"""Maximum-weight matching, by networkx."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,7 +7,7 @@ import networkx
 
 
 class _Graph(networkx.Graph):  # type: ignore[type-arg, explicit-any]
-    """The matching looks up an edge in its innermost loop, where a view costs most of the time."""
+    """A graph with fast edge look-up: networkx's views would take most of the matching's time."""
 
     @cached_property
     def _edges_at(self) -> dict[int, object]:

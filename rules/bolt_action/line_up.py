@@ -1,4 +1,4 @@
-"""One round's line-up while it is being made: what is published or typed, and who is still free."""
+"""A round's pairs while they are being made: who is paired already, and who is still free."""
 
 from collections.abc import Mapping
 
@@ -16,17 +16,18 @@ def opponent_in(answer: Answer) -> int:
 
 
 class LineUp:
-    """Players are given by number. It begins with the pairings on which both slots agree (B3)."""
+    """One round's opponents, by player number, begun from the published and typed pairs (B3)."""
 
     def __init__(self, round: int, forces: Mapping[int, Force], referee: Referee) -> None:
         self.round, self.forces, self.referee = round, forces, referee
         answers = {n: answer for n, force in forces.items() if (answer := self._read(force))}
-        wishes = {n: opponent_in(answer.answer) for n, answer in answers.items()}
-        self.opponents = {n: w for n, w in wishes.items() if w in NOBODY or wishes.get(w) == n}
+        named = {n: opponent_in(answer.answer) for n, answer in answers.items()}
+        self.opponents = {a: b for a, b in named.items() if b in NOBODY or named.get(b) == a}
         self._answers = {n: answers[n] for n in self.opponents}
 
     @property
     def field(self) -> list[Force]:
+        """The players who take part in the round."""
         return [force for force in self.forces.values() if self.has_part(force)]
 
     @property
@@ -40,14 +41,14 @@ class LineUp:
         return Slot(self.round, PAIRING, player)
 
     def answer(self, player: int) -> Settled | None:
-        """His latest, though it may have lost its place."""
+        """Return the player's latest pairing in this round, even if it no longer holds."""
         return self._answers.get(player) or self.referee.settled.get(self.slot(player))
 
     def is_typed(self, player: int) -> bool:
         return player in self.opponents and self._answers[player].origin is Origin.TYPED
 
     def old_row(self, player: int) -> Answer:
-        """The GM's row that once counted for him, if it is still on Pairings."""
+        """Return the GM's row that once counted for the player, if it is still on Pairings."""
         if not (old := self.answer(player)):
             return ()
         counted = old.answer if old.origin is Origin.TYPED else old.answer[1:]
@@ -55,14 +56,15 @@ class LineUp:
         return tuple(row for row in counted if row in typed)
 
     def revealed_against(self, player: int, round: int) -> int | None:
-        """The opponent with whose order his own was revealed in a round (B6)."""
+        """Return the opponent whose order was revealed with the player's in a round (B6)."""
         settled = self.referee.settled
         own = settled.get(Slot(round, ORDER, player))
         other = own and settled.get(Slot(round, ORDER, own.against))
         return own.against if own and other and other.against == player else None
 
-    def give(self, player: int, opponent: int, origin: Origin = Origin.DEFAULT) -> None:
-        self.opponents[player], old = opponent, self.answer(player)
+    def set_opponent(self, player: int, opponent: int, origin: Origin = Origin.DEFAULT) -> None:
+        self.opponents[player] = opponent
+        old = self.answer(player)
         if not (old and (opponent_in(old.answer), old.origin) == (opponent, origin)):
             # The row that this replaces stays in the answer, or it would be offered as a change.
             rows = dict.fromkeys((Pairing(opponent), *self.old_row(player)))
@@ -70,18 +72,18 @@ class LineUp:
         self._answers[player] = old
 
     def release(self, player: int) -> None:
-        """Set him free, and his opponent too."""
+        """Unpair the player, and his opponent too."""
         self.opponents.pop(self.opponents.pop(player, BYE), None)
 
     def settle(self, players: Mapping[int, Force]) -> None:
+        """Settle the pairings of these players."""
         self.referee.settle({self.slot(n): self._answers[n] for n in players if n in self._answers})
 
     def _read(self, force: Force) -> Settled | None:
         question = OpponentQuestion(self.slot(force.number), force.name, force.first_round)
-        return self.referee.read(question, afresh=self._is_jilted(force.number))
+        return self.referee.read(question, afresh=self._has_lost_opponent(force.number))
 
-    def _is_jilted(self, player: int) -> bool:
-        """Whether a change has taken his opponent away."""
+    def _has_lost_opponent(self, player: int) -> bool:
         own = self.referee.settled.get(self.slot(player))
         if own is None or (opponent := opponent_in(own.answer)) in NOBODY:
             return False

@@ -8,25 +8,25 @@ from rules.bolt_action.forces import Force
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.ranking import by_side
 
-Cost = tuple[int, ...]
+Cost = tuple[int, ...]  # of a pair: a number for each criterion, the most important first
 
 
 def match(
     free: Sequence[Force],
     field: Sequence[Force],
-    table: Sequence[Force],
+    ranking: Sequence[Force],
     settings: Settings,
     booked: Container[tuple[int, int]],
 ) -> list[Pair]:
-    """Pair as many of the `free` as can be.
+    """Pair as many of the `free` players as possible.
 
-    `field` is everybody in the round, `table` the league with its best first, and `booked` the
-    pairs typed or published for later rounds.
+    `field` is everybody in the round, `ranking` is the league with its best player first, and
+    `booked` holds the pairs that are typed or published for later rounds.
     """
     sides = list(by_side(field).values())
     if len(sides) < 2 or any(force.side is None for force in field):
         sides = []
-    rank = {force: n for n, force in enumerate(filter(set(field).__contains__, table))}
+    rank = {force: n for n, force in enumerate(filter(set(field).__contains__, ranking))}
 
     def are_allies(a: Force, b: Force) -> bool:
         return bool(sides) and a.is_ally(b)
@@ -35,15 +35,16 @@ def match(
         pair for pair in combinations(free, 2) if settings.pair_allies or not are_allies(*pair)
     ]
 
-    def owed_a_game(a: Force, b: Force) -> Cost:
+    def bye_cost(a: Force, b: Force) -> Cost:
         # Whoever is left out gets the bye, so it is cheap to pair those with byes or high places.
         return -a.byes - b.byes, rank[a] + rank[b]
 
-    # If nobody is left out, every matching has the same sums of those, and they only slow it.
+    # If nobody is left out, those costs add up alike in every matching, and only slow the search.
     has_bye = bool(sides) or len(free) % 2 == 1
 
     def swiss(a: Force, b: Force) -> Cost:
-        (byes, places), gap = owed_a_game(a, b) if has_bye else (0, 0), abs(a.score - b.score)
+        byes, places = bye_cost(a, b) if has_bye else (0, 0)
+        gap = abs(a.score - b.score)
         return are_allies(a, b), byes, a.met[b.number], places, gap, (rank[a] - rank[b]) ** 2
 
     if settings.pairing is PairingMode.SWISS:
@@ -52,34 +53,32 @@ def match(
     def meetings(a: Force, b: Force) -> int:
         return a.met[b.number] + ((a.number, b.number) in booked)
 
-    def merit(planned: Sequence[Pair]) -> Cost:
-        costs = [
-            (meetings(a, b), (a in free) != (b in free), *owed_a_game(a, b)) for a, b in planned
-        ]
+    def round_cost(planned: Sequence[Pair]) -> Cost:
+        costs = [(meetings(a, b), (a in free) != (b in free), *bye_cost(a, b)) for a, b in planned]
         return tuple(map(sum, zip(*costs, strict=True)))
 
     # Taking any fresh opponents can leave a later round with none, so follow a fixture list.
-    planned = {frozenset(pair) for pair in min(fixtures(field, sides), key=merit, default=[])}
+    planned = {frozenset(pair) for pair in min(fixtures(field, sides), key=round_cost, default=[])}
 
     def round_robin(a: Force, b: Force) -> Cost:
-        byes, places = owed_a_game(a, b)
+        byes, places = bye_cost(a, b)
         return are_allies(a, b), meetings(a, b), byes, frozenset((a, b)) not in planned, places
 
     return _cheapest(free, {pair: round_robin(*pair) for pair in pairs})
 
 
 def _cheapest(forces: Sequence[Force], costs: dict[Pair, Cost]) -> list[Pair]:
-    """The largest matching whose summed costs are least, the first kind of cost counting most."""
+    """Return the largest matching with the least summed costs, compared criterion by criterion."""
     if not costs:
         return []
-    from rules.bolt_action.graph import heaviest_matching  # only pairing pays for networkx
+    from rules.bolt_action.graph import heaviest_matching  # networkx is slow to import
 
     weights = dict.fromkeys(costs, 0)
-    for column in zip(*costs.values(), strict=True):
-        dearest = max(column)
-        outweighs = (dearest - min(column)) * (len(forces) // 2) + 1
-        for pair, cost in zip(costs, column, strict=True):
-            weights[pair] = weights[pair] * outweighs + dearest - cost
+    for criterion in zip(*costs.values(), strict=True):
+        highest = max(criterion)
+        scale = (highest - min(criterion)) * (len(forces) // 2) + 1
+        for pair, cost in zip(costs, criterion, strict=True):
+            weights[pair] = weights[pair] * scale + highest - cost
     index = {force: n for n, force in enumerate(forces)}
     edges = [(index[a], index[b], weight + 1) for (a, b), weight in weights.items()]
     matching = heaviest_matching(len(forces), edges)

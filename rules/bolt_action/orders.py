@@ -13,11 +13,11 @@ from rules.referee import Referee
 from rules.slots import Fact, Origin, Settled, Slot, entry_in
 from rules.transcript import Edit, Finding
 
-Stances = Mapping[int, Stance]  # by player
+Stances = Mapping[int, Stance]  # by the player's number
 
 
 def stances_in(report: Result, reporter: int, battle: Battle) -> Stances:
-    """Empty unless the report gives both orders."""
+    """Return both players' orders from a report, or nothing unless it gives both."""
     players = sorted(battle.numbers, key=lambda player: player != reporter)
     return dict(zip(players, report.orders or (), strict=False))
 
@@ -33,21 +33,22 @@ class Orders:
         return len(self._given) == len(self._questions)
 
     @property
-    def wait_for_a_report(self) -> bool:
-        """Whether a report would give any: those of silent players, or two defaults of a close."""
+    def can_come_from_report(self) -> bool:
+        """Whether a report may give the orders: of silent players, or for two defaults (B22)."""
         if self.are_in:
             return all(given.origin is Origin.DEFAULT for given in self._given.values())
         missing = (question for question in self._questions if question.slot not in self._given)
         return all(map(self._referee.is_silent, missing))
 
     def take(self, reported: Stances) -> None:
+        """Take the reported orders for the players who gave none of their own."""
         own = {} if self.are_in else self._given
         self._given = {
             q.slot: own.get(q.slot) or _as_reported(q, reported) for q in self._questions
         }
 
     def reveal(self) -> bool:
-        """Both at once; or else they are asked for."""
+        """Reveal both orders and return True, or else ask for those that are missing."""
         if self.are_in and self._referee.reveal(self._given):
             return True
         self._referee.leave_open(self._questions, self._given)
@@ -55,7 +56,7 @@ class Orders:
         return False
 
     def revealed(self, reported: Stances) -> list[Order]:
-        """An order that the GM has overruled gives way to the reported one."""
+        """Return the orders that count: one that the GM overruled gives way to the reported one."""
         return [
             Order(reported[slot.player])
             if reported and given.origin is Origin.OVERRULED
@@ -64,19 +65,21 @@ class Orders:
         ]
 
     def carry_out(self, reported: Stances) -> None:
-        """With what they recover (B7) and buy (B8)."""
+        """Apply both orders: recover points (B7), and pay for fortifications (B8)."""
         battle = self._battle
         tell = partial(self._referee.tell, battle.round, about=battle.numbers)
         for seat, order in zip(battle.seats, self.revealed(reported), strict=True):
             force = seat.force
-            seat.order, lost, line = order, force.recoverable, force.carry_out(battle.round, order)
+            seat.order = order
+            lost = force.recoverable
+            pool_round = force.carry_out(battle.round, order)
             if lost:
-                tell("B7", events.Recovered(force.name, order.order, line.recovered, lost))
+                tell("B7", events.Recovered(force.name, order.order, pool_round.recovered, lost))
             if order.fortifications:
-                tell("B8", events.Fortified(force.name, line.spent))
+                tell("B8", events.Fortified(force.name, pool_round.spent))
 
     def contradictions(self, source: Slot, report: Result) -> Iterator[tuple[Finding, Settled]]:
-        """Where a report gives a player another order than he did himself."""
+        """Yield a finding, with the player's own order, wherever the report gives him another."""
         for question, given, reported in self._differences(source, report):
             if given.origin is Origin.TYPED:
                 player = question.slot.player
@@ -90,7 +93,7 @@ class Orders:
                 yield Finding(source, fault, question.slot), given
 
     def overruled_by(self, source: Slot, report: Result) -> Answers:
-        """What upholding a report does to the orders (B24)."""
+        """Return the orders as they would be settled if the GM upheld this report (B24)."""
         return {
             question.slot: given._replace(origin=Origin.OVERRULED)
             if given.origin.is_typed
@@ -101,7 +104,7 @@ class Orders:
         }
 
     def offer_changes(self, source: Slot, report: Result) -> None:
-        """A lone default, or what was reported before, gives way only on the GM's word."""
+        """Offer the GM a change where the report differs from a default or a reported order."""
         for question, given, reported in self._differences(source, report):
             if not given.origin.is_typed:
                 edit = Edit(question.slot, source, given.answer, _as_reported(question, reported))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.bolt_action.attendance import call_the_roll, has_moved_on
+from rules.bolt_action.attendance import has_moved_on, update_attendance
 from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.entries import BYE, PAIRING
 from rules.bolt_action.forces import Force
@@ -16,19 +16,19 @@ from rules.slots import Slot
 
 
 def pair_round(line_up: LineUp, settings: Settings) -> list[Battle]:
-    """The round's battles (B3), with the byes (B4) last."""
+    """Pair the round, and return its battles (B3), with the byes (B4) last."""
     if line_up.referee.edition is Edition.FIRST:
         unpaired = pairable = line_up.free
     else:
-        unpaired = call_the_roll(line_up)
+        unpaired = update_attendance(line_up)
         pairable = [force for force in unpaired if not has_moved_on(force, line_up)]
     if unpaired and not _must_wait(line_up, unpaired, settings.pairing):
         opponents = {force.number: BYE for force in unpaired}
-        table = best_first([*line_up.forces.values()], settings)
-        for a, b in match(pairable, line_up.field, table, settings, _booked(line_up)):
+        ranking = best_first([*line_up.forces.values()], settings)
+        for a, b in match(pairable, line_up.field, ranking, settings, _booked(line_up)):
             opponents |= {a.number: b.number, b.number: a.number}
         for player, opponent in opponents.items():
-            line_up.give(player, opponent)
+            line_up.set_opponent(player, opponent)
     line_up.settle(line_up.forces)
 
     battles = _battles(line_up)
@@ -42,11 +42,10 @@ def pair_round(line_up: LineUp, settings: Settings) -> list[Battle]:
 
 
 def _must_wait(line_up: LineUp, unpaired: Sequence[Force], mode: PairingMode) -> bool:
-    """For the previous round, or for the GM, who is then asked."""
+    """Return whether pairing waits for the previous round, or for the GM, who is then asked."""
     round, referee = line_up.round, line_up.referee
-    if mode is PairingMode.SWISS and not all(
-        force.is_ready_for(round) for force in line_up.forces.values()
-    ):
+    are_all_ready = all(force.is_ready_for(round) for force in line_up.forces.values())
+    if mode is PairingMode.SWISS and not are_all_ready:
         return True
     bad_row = referee.submissions.bad_rows.may_be_for_step(round, PAIRING) or any(
         (slot.round, slot.step) == (round, PAIRING) for slot, *_fault in referee.transcript.problems
@@ -59,6 +58,7 @@ def _must_wait(line_up: LineUp, unpaired: Sequence[Force], mode: PairingMode) ->
 
 
 def _booked(line_up: LineUp) -> set[tuple[int, int]]:
+    """Return the pairs that are published or typed for later rounds."""
     referee = line_up.referee
     published = ((slot, settled.answer) for slot, settled in referee.settled.items())
     return {

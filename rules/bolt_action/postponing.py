@@ -1,4 +1,4 @@
-"""Taking an open battle out of the way, by a player's word or the GM's (B23)."""
+"""Postponing an open battle, at the wish of a player or of the GM (B23)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,23 +11,23 @@ from rules.slots import Origin
 
 
 def postpone(battle: Battle, referee: Referee, reports: Sequence[ResultQuestion]) -> bool:
-    """For a battle that is not over. True if both players may go on without it."""
+    """Postpone an unfinished battle if anybody has asked to, and return whether it is postponed."""
     questions = _questions(battle, referee, reports)
     allowed = [question for question in questions if question.is_allowed]
-    words = [question for question in allowed if referee.take_optional(question, Postponement)]
-    if not words:
+    requested = [question for question in allowed if referee.take_optional(question, Postponement)]
+    if not requested:
         for question in questions:
             referee.transcript.postponable[question.slot] = question.by_default()
             if question.is_allowed:
                 referee.offer(question)
             else:
-                referee.read(question)  # for its fault, if he has typed it
+                referee.read(question)  # to report the fault, if he has typed Postponed
         return False
     battle.is_postponed = True
     referee.postpone(battle.round, battle.numbers)
     for seat, question in zip(battle.seats, questions, strict=True):
         seat.force.recoverable = 0
-        if question in words and referee.origin(question) is not Origin.DEFAULT:
+        if question in requested and referee.origin(question) is not Origin.DEFAULT:
             seat.force.postponed = battle.round
     return True
 
@@ -46,7 +46,7 @@ def _questions(
             may_be_reported=referee.submissions.in_doubt(report.slot),
             against=other.force.number,
         )
-        if referee.was_settled(question):  # a word that has counted stays
+        if referee.was_settled(question):  # a postponement that has counted stays legal
             question = replace(question, postponed=None, is_reported=False, may_be_reported=False)
         questions.append(question)
     return questions

@@ -26,28 +26,23 @@ from rules.slots import Answer, Fact, entry_in
 
 @dataclass
 class PairingQuestion(Question):
-    """To the GM: who meets whom, among those whom nothing else has paired (B3)."""
+    """Asks the GM to pair the players who are still free (B3)."""
 
     free: Mapping[int, str]  # their names, by number
 
     @property
     def fields(self) -> list[Field]:
-        return [
-            Field("player", Among([*self.free])),
-            Field("opponent", Among([*self.free, BYE])),
-        ]
+        return [Field("player", Among([*self.free])), Field("opponent", Among([*self.free, BYE]))]
 
 
 @dataclass
 class OpponentQuestion(Question):
-    """Whom one player meets, as a row on Pairings answers it (B3)."""
+    """Asks whom one player meets, which a row on Pairings answers (B3)."""
+
+    fields = (Field("opponent"),)
 
     player: str
     first_round: int
-
-    @property
-    def fields(self) -> list[Field]:
-        return [Field("opponent")]
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         if entry_in(answer, Pairing).opponent == self.slot.player:
@@ -59,14 +54,16 @@ class OpponentQuestion(Question):
 
 @dataclass
 class OrderQuestion(Question):
-    """Attack or Defend, with any fortifications (B6 to B8)."""
+    """Asks for Attack or Defend, with any fortifications (B6 to B8)."""
+
+    default = Order(Stance.DEFEND)
 
     opponent: str
     attack_recovers: int
     defend_recovers: int
     attack_wins: int
     defend_wins: int
-    budget: int | None  # for fortifications; None where the league has none
+    budget: int | None  # for fortifications; None if the league has none
 
     @property
     def most_fortifications(self) -> int:
@@ -80,16 +77,12 @@ class OrderQuestion(Question):
         )
         return [Field("order", Among([*Stance])), *fortifications]
 
-    @property
-    def default(self) -> Order:
-        return Order(Stance.DEFEND)
-
     def faults(self, answer: Answer) -> Iterator[Fault]:
         order = entry_in(answer, Order)
         if order.order is None:
             yield blank("order")
         elif bought := order.fortifications:
-            column = FORTIFICATION_COLUMNS[order.fortification_cells.index(bought[0])]
+            column = FORTIFICATION_COLUMNS[order[1:].index(bought[0])]
             if order.order is Stance.ATTACK:
                 yield Fault("fortified-attack", column)
             elif self.budget is None:
@@ -101,7 +94,7 @@ class OrderQuestion(Question):
 
 @dataclass
 class ScenarioQuestion(Question):
-    """A lone attacker's pick (B11)."""
+    """Asks the attacker to pick the scenario, when his opponent defends (B11)."""
 
     scenarios: Sequence[str]
 
@@ -117,28 +110,24 @@ class ScenarioQuestion(Question):
 
 @dataclass
 class PlayedQuestion(Question):
-    """The scenario on a full report, which may be any (B22)."""
+    """Asks which scenario was played. A full report may name any (B22)."""
 
-    @property
-    def fields(self) -> list[Field]:
-        return [Field("scenario")]
+    fields = (Field("scenario"),)
 
 
 @dataclass
 class ResultQuestion(ReportQuestion[Result]):
-    """A player's report of his battle, for himself (B12, B13) or for both (B21)."""
+    """Asks for a player's report of his battle, for himself (B12, B13) or for both (B21)."""
 
+    kind = Result
+    default = Result(Outcome.UNPLAYED, 0)
     columns = RESULT_COLUMNS
     counterparts = with_opponents("units_lost", "order")
 
-    margin: int | None = None  # that wins on pins and assaults; None unless both defend
+    margin: int | None = None  # the lead in pins and assaults that wins; None unless both defend
     pick: ScenarioQuestion | None = None  # if he has yet to choose the scenario
-    is_new: bool = True
-    forfeits_agree: bool = True  # in edition 1, only once results are closed
-
-    @property
-    def kind(self) -> type[Result]:
-        return Result
+    is_new: bool = True  # the two reports were not both settled before this replay
+    forfeits_agree: bool = True  # two Forfeits are Unplayed; in edition 1, only after a close
 
     @property
     def counts_pins(self) -> bool:
@@ -154,23 +143,21 @@ class ResultQuestion(ReportQuestion[Result]):
             *(Field(column, Within(), needed=False) for column in counts),
         ]
 
-    @property
-    def default(self) -> Result:
-        return Result(Outcome.UNPLAYED, 0)
-
     def faults(self, answer: Answer) -> Iterator[Fault]:
-        other = self.opponents_report
-        own = entry_in(answer, Result)
-        losses = self.completed(own, other).units_lost
-        return results.report_faults(own._replace(units_lost=losses), other, self.margin)
+        own, other = entry_in(answer, Result), self.opponents_report
+        if own.outcome is None and (own.is_full or not results.is_counted(own, other, self.margin)):
+            yield blank("outcome")
+        was_fought = all(it.outcome not in results.NOT_FOUGHT for it in (own, other) if it)
+        if was_fought and self.completed(own, other).units_lost is None:
+            yield blank("units_lost")
 
     def row(self, cells: Iterable[Fact]) -> Result:
         return Result._make(cells)
 
     def report(self, cells: Iterable[Fact]) -> Result:
         report = self.row(cells)
-        means_none = report.is_full and report.outcome in results.NOT_FOUGHT
-        return report._replace(units_lost=report.units_lost or 0) if means_none else report
+        blank_is_zero = report.is_full and report.outcome in results.NOT_FOUGHT
+        return report._replace(units_lost=report.units_lost or 0) if blank_is_zero else report
 
     def is_full(self, report: Result) -> bool:
         return report.is_full
@@ -180,35 +167,34 @@ class ResultQuestion(ReportQuestion[Result]):
 
     def outcomes_disagree(self, own: Result, other: Result, has_stood: bool) -> Fault | None:
         if results.both_forfeit(own, other) and (has_stood or not self.forfeits_agree):
-            return differing("outcome", own.outcome, other.outcome)._replace(
-                pardonable=not has_stood
-            )
+            fault = differing("outcome", own.outcome, other.outcome)
+            return fault._replace(pardonable=not has_stood)
         return results.disagreement(own, other, self.margin, self.is_new)
 
     def closed_against(self, report: Result, own: Result | None) -> Result | None:
-        return results.mirrored(report, own, self.margin)
+        """Return what closing gives a player whose `own` report is missing or unfinished (B20)."""
+        if report.outcome:
+            return Result(results.MIRROR[report.outcome], units_lost=0)
+        if own and results.is_counted(own, report, self.margin):
+            return own._replace(units_lost=own.units_lost or 0)
+        return None
 
 
 @dataclass
 class PostponementQuestion(Question):
-    """Whether to take an open battle out of the way (B23)."""
+    """Asks whether a player postpones his open battle (B23)."""
+
+    fields = (Field("outcome", Among([Outcome.POSTPONED])),)
+    default = Postponement()
 
     opponent: str
-    postponed: int | None  # the round of a battle that his word has postponed, and is unplayed
-    is_reported: bool  # by the opponent
-    may_be_reported: bool  # in a row or a book that can't be read
+    postponed: int | None  # the round of another unplayed battle that the player postponed
+    is_reported: bool  # the opponent has reported a result
+    may_be_reported: bool  # the opponent has a row or a book that can't be read
 
     @property
     def is_allowed(self) -> bool:
         return not (self.postponed or self.is_reported or self.may_be_reported)
-
-    @property
-    def fields(self) -> list[Field]:
-        return [Field("outcome", Among([Outcome.POSTPONED]))]
-
-    @property
-    def default(self) -> Postponement:
-        return Postponement()
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         if self.is_reported:

@@ -13,21 +13,22 @@ from rules.questions import Fault, Question
 from rules.referee import NotRolled, Referee
 from rules.slots import HAND_DICE, ROLL, Slot
 
-STAND_OFF_SCENARIOS = ("No Man's Land", "Meeting Engagement")
+BOTH_DEFEND_SCENARIOS = ("No Man's Land", "Meeting Engagement")
 
 
 def choose(
     battle: Battle, referee: Referee, full_reports: Sequence[Question]
 ) -> ScenarioQuestion | None:
-    """Returns the attacker's pick while it is still to be made."""
+    """Set the battle's scenario. Return the attacker's question if he has yet to pick it."""
     asked = (
         PlayedQuestion(it.slot._replace(step=PLAYED), against=it.against) for it in full_reports
     )
     played = [pick for question in asked if (pick := referee.take_optional(question, ScenarioPick))]
+    die_slot = Slot(battle.round, ROLL, min(battle.numbers), roll_name(Roll.SCENARIO), 1)
     question = _attackers_pick(battle)
     if question and (pick := referee.take_optional(question, ScenarioPick)):
         battle.scenario = pick.scenario
-    elif not question and (not played or _die_slot(battle) in referee.settled):
+    elif not question and (not played or die_slot in referee.settled):
         with suppress(NotRolled):
             _roll(battle, referee)
     if played and played[0].scenario != battle.scenario:
@@ -43,23 +44,19 @@ def _attackers_pick(battle: Battle) -> ScenarioQuestion | None:
     return None
 
 
-def _die_slot(battle: Battle) -> Slot:
-    return Slot(battle.round, ROLL, min(battle.numbers), roll_name(Roll.SCENARIO), 1)
-
-
 def _roll(battle: Battle, referee: Referee) -> None:
     forces = [seat.force for seat in battle.seats]
     if die := _die(referee, battle.round, forces):
-        rule, names = "B12", tuple[str, ...](STAND_OFF_SCENARIOS)
-        if battle.attackers:
-            rule, names = "B10", forces[0].settings.battle_scenarios
-        battle.die, battle.scenario = die, by_die(names, die)
+        rule = "B10" if battle.attackers else "B12"
+        names = forces[0].settings.battle_scenarios if battle.attackers else BOTH_DEFEND_SCENARIOS
+        battle.die = die
+        battle.scenario = names[(die - 1) * len(names) // 6]  # the names share the faces in order
         rolled = events.ScenarioRolled([force.name for force in forces], die, battle.scenario)
         referee.tell(battle.round, rule, rolled, battle.numbers)
 
 
 def _die(referee: Referee, round: int, forces: Sequence[Force]) -> int | None:
-    """The GM may give the die under either player; two that differ decide nothing."""
+    """Return the scenario's die. The GM may give it under either player; None if those differ."""
     numbers = sorted(force.number for force in forces)
     slots = [Slot(round, HAND_DICE, number, roll_name(Roll.SCENARIO)) for number in numbers]
     given = [slot for slot in slots if slot in referee.settled]
@@ -68,8 +65,3 @@ def _die(referee: Referee, round: int, forces: Sequence[Force]) -> int | None:
         referee.refuse(slots[0], Fault("two-dice", "die_1"), slots[1])
         return None
     return dice.pop()
-
-
-def by_die(scenarios: Sequence[str], die: int) -> str:
-    """Six scenarios take a face each; two take 1-3 and 4-6."""
-    return scenarios[(die - 1) * len(scenarios) // 6]

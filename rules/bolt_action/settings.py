@@ -1,4 +1,4 @@
-"""What a league may choose for itself."""
+"""A league's settings, with their defaults."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class PairingMode(Enum):
     MANUAL = "manual"
 
 
-class Shortfall(Enum):
+class Shortfall(Enum):  # what happens when a pool runs out (B16)
     DEBT = "debt"
     PENALTY = "penalty"
     FORGIVE = "forgive"

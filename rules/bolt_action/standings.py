@@ -24,7 +24,7 @@ class Standing(NamedTuple):
     won: int
     drawn: int
     army: str | None
-    tie_breaks: Sequence[int]  # in the order of the setting
+    tie_breaks: Sequence[int]  # the player's figure for each, in the order of the setting
 
     @property
     def lost(self) -> int:
@@ -37,7 +37,7 @@ class SideScore(NamedTuple):
 
 
 def standings(forces: Sequence[Force], settings: Settings) -> list[Standing]:
-    merits = _merits(forces, settings.tie_breaks or ())
+    keys = _rank_keys(forces, settings.tie_breaks or ())
     return [
         Standing(
             place,
@@ -52,14 +52,15 @@ def standings(forces: Sequence[Force], settings: Settings) -> list[Standing]:
             won=len(force.beaten),
             drawn=sum(it.outcome is Outcome.DRAW for it in force.encounters),
             army=force.army,
-            tie_breaks=merits[force][1:],
+            tie_breaks=keys[force][1:],
         )
-        for place, force in placed(forces, merits.__getitem__)
+        for place, force in placed(forces, keys.__getitem__)
     ]
 
 
 def best_first(forces: Sequence[Force], settings: Settings) -> list[Force]:
-    return sorted(forces, key=_merits(forces, settings.tie_breaks or ()).__getitem__, reverse=True)
+    keys = _rank_keys(forces, settings.tie_breaks or ())
+    return sorted(forces, key=keys.__getitem__, reverse=True)
 
 
 def side_scores(forces: Iterable[Force], settings: Settings) -> list[SideScore]:
@@ -77,20 +78,21 @@ def winners(forces: Sequence[Force], settings: Settings) -> list[str]:
     return [standing.player for standing in standings(forces, settings) if standing.place == 1]
 
 
-def _merits(
+def _rank_keys(
     forces: Sequence[Force], tie_breaks: Sequence[TieBreak]
 ) -> dict[Force, tuple[int, ...]]:
-    """Each one's score, and then his figure for each tie-break."""
-    merits: dict[Force, tuple[int, ...]] = {force: (force.score,) for force in forces}
+    """Return what ranks each player: his score, and then his figure for each tie-break."""
+    keys: dict[Force, tuple[int, ...]] = {force: (force.score,) for force in forces}
     for tie_break in tie_breaks:
         level = defaultdict[tuple[int, ...], set[Force]](set)
-        for force, merit in merits.items():
-            level[merit].add(force)
-        merits = {f: (*merit, _figure(tie_break, f, level[merit])) for f, merit in merits.items()}
-    return merits
+        for force, key in keys.items():
+            level[key].add(force)
+        keys = {f: (*key, _figure(tie_break, f, level[key])) for f, key in keys.items()}
+    return keys
 
 
 def _figure(tie_break: TieBreak, force: Force, level: Collection[Force]) -> int:
+    """Return a player's figure for a tie-break, among those who are `level` with him (B25)."""
     match tie_break:
         case TieBreak.HEAD_TO_HEAD:
             return sum(opponent in level for opponent in force.beaten)
