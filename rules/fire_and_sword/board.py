@@ -10,18 +10,18 @@ from rules.slots import Player
 @dataclass(eq=False)
 class Army(Player):
     faction: str | None
-    hex: Hex | None  # a broken army has left the map
+    hex: Hex | None  # None once the army is broken and has left the map
     strength: int
     big_points: int = 0
     small_points: int = 0
 
     @property
     def alliance(self) -> str | int:
-        """His side; or himself, since a blank side stands alone (F1)."""
+        """The army's side, or else its number, since a blank side stands alone (F1)."""
         return self.side or self.number
 
     def change_strength(self, by: int) -> int:
-        """Strength stops at 0. Returns the real change."""
+        """Change the strength, which stops at 0, and return by how much it really changed."""
         by = max(by, -self.strength)
         self.strength += by
         return by
@@ -30,7 +30,7 @@ class Army(Player):
 @dataclass
 class Board:
     settings: Settings
-    towns: dict[Hex, str | None]  # every hex of the map
+    towns: dict[Hex, str | None]  # every hex of the map, with its town's name if it has one
     armies: list[Army]
 
     @property
@@ -52,10 +52,11 @@ class Board:
         return [near for near in self.settings.hex_layout.neighbours(hex) if near in self.towns]
 
     def away_from(self, start: Hex, threat: Hex, bend: int = 0) -> Hex:
+        """Return the hex behind `start`, as seen from `threat`, turned `bend` steps clockwise."""
         layout = self.settings.hex_layout
         return layout.step(start, layout.direction(threat, start) + bend)
 
     def retreat(self, start: Hex, threat: Hex) -> Hex | None:
-        """Straight away from the threat, or else to one side. None breaks the army (F19)."""
+        """Return the hex that a loser retreats to, or None if the retreat breaks him (F19)."""
         ways = [self.away_from(start, threat, bend) for bend in (0, 1, -1)]
         return next(filter(self.is_free, ways), None) if ways[0] in self.towns else None

@@ -17,9 +17,9 @@ from rules.fire_and_sword.entries import (
     Result,
     Ruling,
 )
-from rules.fire_and_sword.fronts import fight_it_out
+from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
-from rules.fire_and_sword.outlook import look_ahead
+from rules.fire_and_sword.outlook import add_forecasts
 from rules.fire_and_sword.rulings import apply_rulings
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
@@ -31,8 +31,8 @@ from rules.referee import NotRolled, Referee
 from rules.slots import HAND_DICE, RULING, SETTING, Slot, entry_in
 from rules.transcript import Finding, State
 
-STEPS = (scout, fight_it_out, move)
-WIDEST_MAP = 100  # columns, and rows
+STEPS = (scout, play_fronts, move)
+WIDEST_MAP = 100  # the most columns, and the most rows
 
 
 class Standing(NamedTuple):
@@ -54,17 +54,20 @@ class SideScore(NamedTuple):
 
 @dataclass
 class War(State):
+    """The state of a hex campaign after a replay."""
+
     standings: list[Standing]
     sides: list[SideScore]
     at_start: list[Standing]
-    after_round: list[list[Standing]]  # each finished turn
+    after_round: list[list[Standing]]  # the standings after each finished turn
     board: Board
     turns: list[Turn]  # from turn 0, the start, to the one under way
 
 
 def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
-    """What is wrong with the armies (F1) or the map (F2)."""
-    board, entrants = _muster(settings, referee), referee.players(Entrant)
+    """Yield what is wrong with the armies (F1, F3) or the map (F2)."""
+    board = _new_board(settings, referee)
+    entrants = referee.players(Entrant)
     for (slot, entrant), army in zip(entrants, board.armies, strict=True):
         hex = entrant.start_hex
         if hex not in board.towns:
@@ -87,8 +90,12 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
 
 
 def play(settings: Settings, referee: Referee) -> War:
-    start, rulings = _start(settings, referee), referee.in_force(RULING, Ruling)
-    board, turns, after_turn = start.board, [start], [_standings(start.board)]
+    """Replay the campaign from its first turn, as far as the answers go."""
+    start = _start(settings, referee)
+    rulings = referee.in_force(RULING, Ruling)
+    board = start.board
+    turns = [start]
+    after_turn = [_standings(board)]
     _check_start(start, rulings)
     finished = False
     while board.has_enemies and not finished:
@@ -98,13 +105,13 @@ def play(settings: Settings, referee: Referee) -> War:
             apply_rulings(turn, rulings)
         turn.note_hexes()
         if not is_over:
-            look_ahead(turn)
+            add_forecasts(turn)
             break
         after_turn.append(_standings(board))
         finished = not board.has_enemies or turn.number == settings.turns  # F24
 
     referee.transcript.notices += [notice for turn in turns[-2:] for notice in turn.notices]
-    _report_strays(turns, finished, referee)
+    _flag_unused_rows(turns, finished, referee)
     for step in SKIRMISH, DIVISION:
         note_full_reports(referee, (s for s, row in referee.rows(step, Result) if row.is_full))
     standings = _standings(board)
@@ -126,24 +133,18 @@ def play(settings: Settings, referee: Referee) -> War:
     )
 
 
-def _muster(settings: Settings, referee: Referee) -> Board:
-    armies = [
-        Army(
-            slot.nth,
-            name,
-            side,
-            faction,
-            hex,
-            settings.starting_strength if strength is None else strength,
-        )
-        for slot, (name, side, faction, hex, strength, _discord) in referee.players(Entrant)
-    ]
+def _new_board(settings: Settings, referee: Referee) -> Board:
+    armies = []
+    for slot, entrant in referee.players(Entrant):
+        name, side, faction, hex, strength, _discord = entrant
+        strength = settings.starting_strength if strength is None else strength
+        armies.append(Army(slot.nth, name, side, faction, hex, strength))
     return Board(settings, dict(entry for _slot, entry in referee.in_force(MAP, MapHex)), armies)
 
 
 def _start(settings: Settings, referee: Referee) -> Turn:
-    """Turn 0, which has only rulings (F23)."""
-    start = Turn(0, _muster(settings, referee), referee)
+    """Play turn 0, which has only rulings (F23)."""
+    start = Turn(0, _new_board(settings, referee), referee)
     apply_rulings(start, referee.in_force(RULING, Ruling))
     start.note_hexes()
     return start
@@ -152,7 +153,7 @@ def _start(settings: Settings, referee: Referee) -> Turn:
 def _check_start(start: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
     """Point out armies that never take the field, and rulings that leave nobody to fight."""
     broken = [army for army in start.board.armies if not army.hex]
-    # A strength of 0 is how an army that comes later is listed.
+    # An army that is listed with a strength of 0 is meant to arrive later.
     start.notices += _too_weak("starts-broken", start, [army for army in broken if army.strength])
     if not start.board.has_enemies:
         players = {army.number for army in broken}
@@ -162,11 +163,11 @@ def _check_start(start: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
 
 
 def _too_weak(code: str, start: Turn, armies: Sequence[Army]) -> list[Finding]:
-    """The cells that put any of these armies below the limit from the start (F3)."""
+    """Return a finding for each cell that makes one of these armies start broken (F3)."""
     settings, limit = start.settings, start.settings.broken_below
     entrants = {slot.nth: (slot, entrant) for slot, entrant in start.referee.players(Entrant)}
-    is_usual = settings.starting_strength == Settings().starting_strength
-    setting = Slot(0, SETTING, subject="broken_below" if is_usual else "starting_strength")
+    is_default = settings.starting_strength == Settings().starting_strength
+    setting = Slot(0, SETTING, subject="broken_below" if is_default else "starting_strength")
     faults = {}
     for army in armies:
         if (strength := start.lines[army].before) < limit:
@@ -183,25 +184,26 @@ def _play_turn(turn: Turn) -> bool:
 
 
 def _standings(board: Board) -> list[Standing]:
-    """By big points, then small (F24)."""
+    """Rank the players by big points, and then by small points (F24)."""
     return [
         Standing(place, a.name, a.side, a.hex, a.strength, not a.hex, a.big_points, a.small_points)
         for place, a in placed(board.armies, lambda army: (army.big_points, army.small_points))
     ]
 
 
-def _report_strays(turns: list[Turn], finished: bool, referee: Referee) -> None:
-    """Rows about a battle that never took place, once their step has come."""
+def _flag_unused_rows(turns: list[Turn], finished: bool, referee: Referee) -> None:
+    """Refuse results, and point out dice, that no fight has used although their step has come."""
     for slot in [*referee.unread(SKIRMISH), *referee.unread(DIVISION)]:
         has_come = slot.round < len(turns) and turns[slot.round].has_come_to(slot.step, slot.player)
-        if (has_come or finished) and (fault := _stray_fault(slot, turns, referee)):
+        if (has_come or finished) and (fault := _unused_result_fault(slot, turns, referee)):
             referee.refuse(slot, fault)
     for slot in referee.unread(HAND_DICE):
         if finished or slot.round < turns[-1].number:
             referee.notice(slot, Fault("unused-die", "die_1"))
 
 
-def _stray_fault(slot: Slot, turns: list[Turn], referee: Referee) -> Fault | None:
+def _unused_result_fault(slot: Slot, turns: list[Turn], referee: Referee) -> Fault | None:
+    """Return what is wrong with a result that no fight has used, or None if it is harmless."""
     answers = referee.submissions.of_step(slot.step)
     if turns[0].settings.battles is Battles.DICE:
         agrees = entry_in(answers[slot], Result).outcome is Outcome.DICE
@@ -211,8 +213,7 @@ def _stray_fault(slot: Slot, turns: list[Turn], referee: Referee) -> Fault | Non
     hexes = [own.hex for own in fighters if own.army.number == slot.player]
     if slot.step == DIVISION or not hexes:
         return Fault("no-such-battle", "outcome")
-    if not slot.subject and [answers.get(slot._replace(subject=str(h))) for h in hexes] == [
-        answers[slot]
-    ]:
+    reports_with_hex = [answers.get(slot._replace(subject=str(hex))) for hex in hexes]
+    if not slot.subject and reports_with_hex == [answers[slot]]:
         return None  # the same report twice, once with its hex
     return Fault("which-skirmish", "hex", {"hexes": hexes})

@@ -23,16 +23,16 @@ def half_up(share: Fraction) -> int:
 
 
 def decide(turn: Turn, fight: Fight) -> bool:
-    """Give the fight its outcome and losses, if they can be known yet."""
-    if not fight.is_probe and not _dice_decide_all(turn, fight):
-        questions = _reports_of(turn, fight)
+    """Give the fight its outcome and losses, and return whether they are known yet."""
+    if not fight.is_probe and not _must_be_rolled(turn, fight):
+        questions = _report_questions(turn, fight)
         hearing = Hearing(turn.referee, *questions)
         if not (reports := hearing.conclude()):
             return False
         _note_the_reporter(turn, fight, hearing)
         if reports[0].outcome is not Outcome.DICE:
             _on_the_table(turn, fight, reports)
-            _query_small_points(turn, fight, questions, reports)
+            _check_small_points(turn, fight, questions, reports)
             return True
     try:
         _by_dice(turn, fight)
@@ -42,17 +42,17 @@ def decide(turn: Turn, fight: Fight) -> bool:
 
 
 def goes_to_dice(turn: Turn, fight: Fight) -> bool:
-    return _dice_decide_all(turn, fight) or all(asks_for_dice(turn, fight))
+    return _must_be_rolled(turn, fight) or all(asks_for_dice(turn, fight))
 
 
 def asks_for_dice(turn: Turn, fight: Fight) -> list[bool]:
-    """Whether each of the two has reported Dice."""
-    reports = [turn.referee.peek(question, Result) for question in _reports_of(turn, fight)]
+    """Return, for each of the two players, whether he has reported Dice."""
+    reports = [turn.referee.peek(question, Result) for question in _report_questions(turn, fight)]
     return [report is not None and report.outcome is Outcome.DICE for report in reports]
 
 
 def _note_the_reporter(turn: Turn, fight: Fight, hearing: Hearing[Result]) -> None:
-    """A Field order that the other had typed by then was not given in answer to it (F26)."""
+    """Note whose report settled the fight alone, and mark the other's Field order early (F26)."""
     for (own, other), question in zip(fight.facing, hearing.questions, strict=True):
         if own.army.number == hearing.reporter:
             fight.reporter = own.army
@@ -60,47 +60,48 @@ def _note_the_reporter(turn: Turn, fight: Fight, hearing: Hearing[Result]) -> No
                 turn.referee.note_as_early(turn.slot(FIELD, other.army))
 
 
-def _dice_decide_all(turn: Turn, fight: Fight) -> bool:
-    """A game that was played before the league changed to dice keeps its result."""
+def _must_be_rolled(turn: Turn, fight: Fight) -> bool:
+    """Return whether `Battles` sends the fight to dice. One that is settled keeps its result."""
     return turn.settings.battles is Battles.DICE and not all(
-        question.slot in turn.referee.settled for question in _reports_of(turn, fight)
+        question.slot in turn.referee.settled for question in _report_questions(turn, fight)
     )
 
 
-def _reports_of(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQuestion]:
-    def report_of(own: Fighter, other: Fighter) -> FightQuestion:
-        sides, against = (other.army.name, own.strength, other.strength), other.army.number
+def _report_questions(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQuestion]:
+    def question_for(own: Fighter, other: Fighter) -> FightQuestion:
+        sides = other.army.name, own.strength, other.strength
+        against = other.army.number
         confirmation = turn.settings.confirmation
         if fight.level is Level.DIVISION:
             slot = turn.slot(DIVISION, own.army)
             return DivisionQuestion(
                 slot, *sides, fight.terms, against=against, needs_confirmation=confirmation
             )
-        slot, only = turn.slot(SKIRMISH, own.army, own.hex), _is_only_hex(turn, fight, own)
         return SkirmishQuestion(
-            slot,
+            turn.slot(SKIRMISH, own.army, own.hex),
             *sides,
             own.hex,
             against=against,
-            hex_optional=only,
+            hex_optional=_is_only_hex(turn, fight, own),
             needs_confirmation=confirmation,
         )
 
-    return report_of(fight.first, fight.second), report_of(fight.second, fight.first)
+    return question_for(fight.first, fight.second), question_for(fight.second, fight.first)
 
 
 def _is_only_hex(turn: Turn, fight: Fight, own: Fighter) -> bool:
-    """Whether a row without a hex can only mean this fight. A skirmish goes before a probe."""
-    rivals = (other for other in turn.skirmishes if fight.is_probe or not other.is_probe)
-    fighters = (fighter for other in rivals for fighter in (other.first, other.second))
-    return all(fighter.hex == own.hex for fighter in fighters if fighter.army is own.army)
+    """Return whether a row without a hex can only mean this fight. Skirmishes go before probes."""
+    fights = (other for other in turn.skirmishes if fight.is_probe or not other.is_probe)
+    return all(it.hex == own.hex for f in fights for it in f.fighters if it.army is own.army)
 
 
 def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> None:
+    """Take a played game's outcome, points (F22) and losses (F8, F17) from its reports."""
     fight.outcome = reports[0].outcome
-    for fighter, report in zip((fight.first, fight.second), reports, strict=True):
+    for fighter, report in zip(fight.fighters, reports, strict=True):
         assert report.outcome
-        army, loss_points = fighter.army, report.loss_points or 0
+        army = fighter.army
+        loss_points = report.loss_points or 0
         big, small = turn.settings.big_points(report.outcome), report.small_points or 0
         army.big_points += big
         army.small_points += small
@@ -112,18 +113,16 @@ def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> N
             share = Fraction(loss_points, report.cohesion) * fighter.strength
             fighter.loss = half_up(share)
             figures = army.name, loss_points, report.cohesion, fighter.strength
-            lost = (
-                events.LostWholeShare(*figures, fighter.loss)
-                if share == fighter.loss
-                else events.LostShare(*figures, share, fighter.loss)
-            )
-            turn.tell("F8", lost, fight)
+            if share == fighter.loss:
+                turn.tell("F8", events.LostWholeShare(*figures, fighter.loss), fight)
+            else:
+                turn.tell("F8", events.LostShare(*figures, share, fighter.loss), fight)
 
 
-def _query_small_points(
+def _check_small_points(
     turn: Turn, fight: Fight, questions: Sequence[FightQuestion], reports: Sequence[Result]
 ) -> None:
-    """A victory on fewer small points is legal (F22), but more often two cells mixed up."""
+    """Point out a victory with fewer small points: it is legal (F22), but often a mix-up."""
     earlier = (turn.referee.settled.get(q.slot) for q in questions if turn.referee.was_settled(q))
     if not fight.winner or any(old and old.origin is Origin.DEFAULT for old in earlier):
         return
@@ -135,40 +134,42 @@ def _query_small_points(
 
 
 def _by_dice(turn: Turn, fight: Fight) -> None:
+    """Roll the fight, and give it its outcome and losses (F9, F10, F18)."""
     is_skirmish = fight.level is Level.SKIRMISH
     rule = "F10" if fight.is_probe else "F9" if is_skirmish else "F18"
-    tell, numbers = partial(turn.tell, rule, fight=fight), []
+    tell = partial(turn.tell, rule, fight=fight)
+    totals = []
     for own, other in fight.facing:
-        bonus, number = modifier(own.strength, other.strength), 0
+        bonus = modifier(own.strength, other.strength)
+        number = 0
         for die in _dice(turn, fight, own):
             number += hits(die, bonus)
             if die - 2 + bonus < 0:
                 tell(events.RolledBelowZero(own.army.name, die, bonus))
             else:
                 tell(events.Rolled(own.army.name, die, bonus, hits(die, bonus)))
-        numbers.append(number)
+        totals.append(number)
         other.loss = min(number, other.strength)
         if other.loss < number:
             tell(events.LostAll(other.army.name, other.loss, number))
         else:
             tell(events.Lost(other.army.name, other.loss))
 
-    lead = numbers[0] - numbers[1]
+    lead = totals[0] - totals[1]
     if fight.is_probe:
         fight.outcome = Outcome.HISTORIC_VICTORY
         tell(events.ProbeWon(fight.first.army.name))
     elif abs(lead) <= turn.settings.draw_margin(fight.level):
         fight.outcome = Outcome.DRAW
-        tell(events.DrawnByDice(max(numbers), min(numbers)))
+        tell(events.DrawnByDice(max(totals), min(totals)))
     else:
         fight.outcome = Outcome.TACTICAL_VICTORY if lead > 0 else Outcome.TACTICAL_DEFEAT
         winner = fight.first if lead > 0 else fight.second
-        tell(events.WonByDice(winner.army.name, max(numbers), min(numbers)))
+        tell(events.WonByDice(winner.army.name, max(totals), min(totals)))
 
 
 def _dice(turn: Turn, fight: Fight, own: Fighter) -> list[int]:
-    roll, player = turn.referee.roll, own.army.number
+    roll = partial(turn.referee.roll, turn.number, player=own.army.number)
     if fight.level is Level.DIVISION:
-        return [roll(turn.number, Roll.DIVISION, player, nth=nth) for nth in (1, 2)]
-    only = _is_only_hex(turn, fight, own)
-    return [roll(turn.number, Roll.SKIRMISH, player, own.hex, hex_optional=only)]
+        return [roll(Roll.DIVISION, nth=nth) for nth in (1, 2)]
+    return [roll(Roll.SKIRMISH, hex=own.hex, hex_optional=_is_only_hex(turn, fight, own))]

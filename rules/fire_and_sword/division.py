@@ -11,17 +11,18 @@ from rules.fire_and_sword.turn import Fight, Fighter, Front, Going, March, Turn
 from rules.slots import Origin, Settled, entry_in
 from rules.transcript import Happening
 
-TELLING_VICTORIES = (Outcome.STRATEGIC_VICTORY, Outcome.HISTORIC_VICTORY)
+REVEALING_VICTORIES = (Outcome.STRATEGIC_VICTORY, Outcome.HISTORIC_VICTORY)  # F15
 
 
-def give_battle(turn: Turn, front: Front) -> bool:
+def fight_battles(turn: Turn, front: Front) -> bool:
+    """Take the front's division battles as far as they go, and return whether all are over."""
     turn.begin(DIVISION, front)
     decided = [_fight(turn, battle) for battle in front.battles]
     return all(decided)
 
 
-def withdraw_the_beaten(turn: Turn) -> None:
-    """All losses come off, and then each loser retreats (F19)."""
+def take_losses_and_retreat(turn: Turn) -> None:
+    """Take all the battles' losses off the armies, and then make each loser retreat (F19)."""
     turn.begin(DIVISION)
     turn.take_losses(turn.battles, "F19")
     for battle in turn.battles:
@@ -30,8 +31,9 @@ def withdraw_the_beaten(turn: Turn) -> None:
 
 
 def _fight(turn: Turn, battle: Fight) -> bool:
+    """Take one battle from its Field orders to its result, and return whether it is over."""
     by_dice = goes_to_dice(turn, battle)
-    if not _field(turn, battle, by_dice):
+    if not _field_divisions(turn, battle, by_dice):
         return False
     role = None if by_dice or battle.terms.is_fields_of_glory else _choose_role(turn, battle)
     is_over = decide(turn, battle)
@@ -40,11 +42,16 @@ def _fight(turn: Turn, battle: Fight) -> bool:
     return is_over
 
 
-def _field(turn: Turn, battle: Fight, by_dice: bool) -> bool:
-    """Reveal both divisions. After a telling victory the loser's binds him first (F15)."""
+def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
+    """Reveal both divisions and return True, or else ask for the Field orders (F15).
+
+    After a strategic or historic victory the loser's order is sealed first, and the winner is told
+    of it before he gives his own.
+    """
     referee, claim = turn.referee, battle.claim
     assert claim
-    questions = both = [_fielding_of(turn, battle, own, other) for own, other in battle.facing]
+    both = [_fielding_question(turn, battle, own, other) for own, other in battle.facing]
+    questions = both
 
     def order(question: FieldingQuestion) -> Settled | None:
         given = referee.read(question, secret=True)
@@ -55,21 +62,22 @@ def _field(turn: Turn, battle: Fight, by_dice: bool) -> bool:
     if len(orders) == len(questions):
         if not referee.reveal(orders):
             return False
-        for fighter, given in zip((battle.first, battle.second), orders.values(), strict=True):
+        for fighter, given in zip(battle.fighters, orders.values(), strict=True):
             division = entry_in(given.answer, Fielding)
             fighter.strength = division.strength or fighter.army.strength
             fighter.roster = division.roster
         return True
 
-    if claim.winner and claim.best in TELLING_VICTORIES:
-        winners, losers = questions if claim.winner is claim.first else reversed(questions)
-        if losers.slot not in orders:
-            questions = [losers, *([winners] if winners.slot in orders else [])]
-        elif _may_be_a_ruse(turn, claim, losers, orders[losers.slot]):
-            winners.awaits_confirmation = True
-        elif referee.reveal({losers.slot: orders[losers.slot]}, sealed=True):
-            _inform(turn, claim, claim.winner, entry_in(orders[losers.slot].answer, Fielding))
-            questions = [winners]
+    if claim.winner and claim.best in REVEALING_VICTORIES:
+        for_winner, for_loser = both if claim.winner is claim.first else reversed(both)
+        losers_order = orders.get(for_loser.slot)
+        if not losers_order:
+            questions = [for_loser, for_winner] if for_winner.slot in orders else [for_loser]
+        elif _may_be_a_ruse(turn, claim, for_loser, losers_order):
+            for_winner.awaits_confirmation = True
+        elif referee.reveal({for_loser.slot: losers_order}, sealed=True):
+            _inform_winner(turn, claim, claim.winner, entry_in(losers_order.answer, Fielding))
+            questions = [for_winner]
         else:
             questions = []
     referee.leave_open(questions, orders)
@@ -79,14 +87,14 @@ def _field(turn: Turn, battle: Fight, by_dice: bool) -> bool:
     return False
 
 
-def _may_be_a_ruse(turn: Turn, claim: Fight, losers: FieldingQuestion, order: Settled) -> bool:
-    """Whether the winner could have reported a victory only to learn this order (F26)."""
+def _may_be_a_ruse(turn: Turn, claim: Fight, for_loser: FieldingQuestion, order: Settled) -> bool:
+    """Return whether the winner may have reported a victory only to learn this order (F26)."""
     is_unconfirmed = claim.winner is not None and claim.reporter is claim.winner.army
-    is_from_before = order.origin is Origin.STANDING or turn.referee.is_early(losers)
+    is_from_before = order.origin is Origin.STANDING or turn.referee.is_early(for_loser)
     return is_unconfirmed and is_from_before and not order.sealed
 
 
-def _fielding_of(turn: Turn, battle: Fight, own: Fighter, other: Fighter) -> FieldingQuestion:
+def _fielding_question(turn: Turn, battle: Fight, own: Fighter, other: Fighter) -> FieldingQuestion:
     return FieldingQuestion(
         turn.slot(FIELD, own.army),
         against=other.army.number,
@@ -98,7 +106,8 @@ def _fielding_of(turn: Turn, battle: Fight, own: Fighter, other: Fighter) -> Fie
     )
 
 
-def _inform(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -> None:
+def _inform_winner(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -> None:
+    """Tell the winner the loser's strength and, after a historic victory, his roster (F15)."""
     loser = claim.against(winner).army
     facts = winner.army.name, loser.name, order.strength or loser.strength
     news: Happening = events.LearntStrength(*facts)
@@ -108,7 +117,7 @@ def _inform(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -> None:
 
 
 def _choose_role(turn: Turn, battle: Fight) -> RoleQuestion | None:
-    """Whoever fields less may choose to attack or defend (F16)."""
+    """Let whoever fields less choose to attack or defend, and return his question (F16)."""
     for own, other in battle.facing:
         if own.strength < other.strength:
             slot = turn.slot(ROLE, own.army)
@@ -123,7 +132,8 @@ def _retreat(turn: Turn, battle: Fight, loser: Fighter) -> None:
     board, army = turn.board, loser.army
     start, threat = turn.start_of(army), turn.threat_to(loser, battle)
     end, straight = board.retreat(start, threat), board.away_from(start, threat)
-    army.hex, tell = end, partial(turn.tell, "F19", fight=battle)
+    army.hex = end
+    tell = partial(turn.tell, "F19", fight=battle)
     if not end:
         tell((events.CutOff if straight in board.towns else events.DrivenOff)(army.name, start))
         return

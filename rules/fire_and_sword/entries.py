@@ -1,4 +1,4 @@
-"""What the players and the GM write down. A blank cell is None."""
+"""The entries that the players and the GM write down. A blank cell is None."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -10,6 +10,7 @@ MAP = "map"
 SCOUTING, SKIRMISH, DECISION = "scouting", "skirmish", "decision"
 FIELD, ROLE, DIVISION, MOVEMENT = "field", "role", "division", "movement"
 
+# The columns' keys are stored, and are in the order of `Result`'s fields.
 FIGURES = ("small_points", "loss_points", "cohesion")
 RESULT_COLUMNS = ("outcome", *FIGURES, *(OPPONENTS + figure for figure in FIGURES))
 
@@ -35,12 +36,12 @@ class Level(Enum):
 
     @property
     def dice(self) -> int:
-        """That each side rolls (F9, F18)."""
+        """The number of dice that each side rolls (F9, F18)."""
         return 1 if self is Level.SKIRMISH else 2
 
 
 class Outcome(Enum):
-    """From best to worst, which is also the order of claims in F13."""
+    """A fight's outcome. They are listed from best to worst, which is the order of claims (F13)."""
 
     HISTORIC_VICTORY = "Historic victory"
     STRATEGIC_VICTORY = "Strategic victory"
@@ -63,7 +64,7 @@ class Outcome(Enum):
 PLAYED: list[Outcome] = [outcome for outcome in Outcome if outcome is not Outcome.DICE]
 
 
-class Award(Enum):
+class Award(Enum):  # what a ruling changes (F23)
     STRENGTH = "Strength"
     BIG_POINTS = "Big points"
     SMALL_POINTS = "Small points"
@@ -77,7 +78,7 @@ class Roll(Enum):
     DIVISION = "Division"
 
 
-class Entrant(NamedTuple):
+class Entrant(NamedTuple):  # a row on Players
     name: str
     side: str | None
     faction: str | None
@@ -98,13 +99,13 @@ class Scouting(NamedTuple):
     roster: str | None = None
 
 
-class Decision(NamedTuple):
+class Decision(NamedTuple):  # a winner's Fight or Withdraw (F12)
     order: Order
 
 
 class Fielding(NamedTuple):
     order: Order
-    strength: int | None = None  # none for an army that fights whole by dice
+    strength: int | None = None  # None for an army that fights whole by dice
     roster: str | None = None
 
 
@@ -128,11 +129,11 @@ class Result(NamedTuple):
 
     @property
     def is_full(self) -> bool:
-        """Whether it speaks for both (F26). Dice take both players' word."""
+        """Whether this is a full report, which speaks for both (F26). Dice never does."""
         return self.opponents_loss_points is not None and self.outcome is not Outcome.DICE
 
 
-class HandDice(NamedTuple):
+class HandDice(NamedTuple):  # a row on Dice: the GM's own roll
     roll: Roll
     hex: Hex | None
     die_1: int | None

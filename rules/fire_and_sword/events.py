@@ -1,4 +1,4 @@
-"""What can happen in a hex campaign, in the order of a turn. Players are given by name."""
+"""A hex campaign's events, in the order of a turn. Each field fills a sentence."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -41,7 +41,7 @@ class Scored(NamedTuple):
     small: int
 
 
-class LostShare(NamedTuple):
+class LostShare(NamedTuple):  # a skirmish's loss, which was rounded (F8)
     player: str
     points: int
     cohesion: int
@@ -50,9 +50,7 @@ class LostShare(NamedTuple):
     loss: int
 
 
-class LostWholeShare(NamedTuple):
-    """A share that needs no rounding."""
-
+class LostWholeShare(NamedTuple):  # a skirmish's loss, which needed no rounding
     player: str
     points: int
     cohesion: int
@@ -65,7 +63,7 @@ class Lost(NamedTuple):
     loss: int
 
 
-class LostAll(NamedTuple):
+class LostAll(NamedTuple):  # the dice gave more than the strength that fought (F9)
     player: str
     loss: int
     number: int
@@ -112,12 +110,12 @@ class Broken(NamedTuple):
     limit: int
 
 
-class Declined(NamedTuple):
+class Declined(NamedTuple):  # the winner ordered Withdraw (F12)
     player: str
     hexes: Sequence[Hex]
 
 
-class Lapsed(NamedTuple):
+class Lapsed(NamedTuple):  # a claim lapsed, as the `busy` armies have a battle already (F13)
     players: Sequence[str]
     hexes: Sequence[Hex]
     busy: Sequence[str]
@@ -154,12 +152,12 @@ class RetreatedAside(NamedTuple):
     straight: Hex
 
 
-class DrivenOff(NamedTuple):
+class DrivenOff(NamedTuple):  # broken by a retreat off the map (F19)
     player: str
     start: Hex
 
 
-class CutOff(NamedTuple):
+class CutOff(NamedTuple):  # broken because no retreat was free (F19)
     player: str
     start: Hex
 
@@ -170,7 +168,7 @@ class Moved(NamedTuple):
     end: Hex
 
 
-class GaveWay(NamedTuple):
+class GaveWay(NamedTuple):  # stayed, because a winner took the hex (F21)
     player: str
     start: Hex
     end: Hex

@@ -3,26 +3,26 @@
 from functools import partial
 
 from rules.fire_and_sword.board import Army
-from rules.fire_and_sword.division import give_battle, withdraw_the_beaten
-from rules.fire_and_sword.skirmish import precedence, press_claims, skirmish
+from rules.fire_and_sword.division import fight_battles, take_losses_and_retreat
+from rules.fire_and_sword.skirmish import claim_order, decide_claims, fight_skirmishes
 from rules.fire_and_sword.turn import Front, Turn
 
-STEPS = (skirmish, press_claims, give_battle)
+STEPS = (fight_skirmishes, decide_claims, fight_battles)
 
 
-def fight_it_out(turn: Turn) -> bool:
-    """The battles' losses and retreats wait for every front."""
+def play_fronts(turn: Turn) -> bool:
+    """Play each front, and return whether all are over. Battle losses and retreats wait for all."""
     turn.fronts = _fronts(turn) or [Front(turn.board.armies, turn.skirmishes)]
     are_over = [all(step(turn, front) for step in STEPS) for front in turn.fronts]
     battles = {it.claim: it for front in turn.fronts for it in front.battles if it.claim}
-    turn.battles = [battles[claim] for claim in sorted(battles, key=partial(precedence, turn))]
+    turn.battles = [battles[claim] for claim in sorted(battles, key=partial(claim_order, turn))]
     if all(are_over):
-        withdraw_the_beaten(turn)
+        take_losses_and_retreat(turn)
     return all(are_over)
 
 
 def _fronts(turn: Turn) -> list[Front]:
-    """The armies that this turn's skirmishes and probes link, directly or through others."""
+    """Group the armies that the turn's fights link, or return [] if fronts are not separate."""
     linked: list[set[Army]] = []
     for fight in turn.skirmishes if turn.settings.separate_fronts else ():
         joined = [group for group in linked if not group.isdisjoint(fight.armies)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rules.hexes import Hex, Layout, Point
 
-HEX_KM = 40  # across the flats
+HEX_KM = 40  # between a hex's opposite sides
 KM_PER_DEGREE = 111.2
 MID_LATITUDE = 47.0
 
@@ -53,7 +53,7 @@ RIVER_LABELS = {
     "Dniester": (47.43, 29.36), "Danube": (45.16, 28.62), "Prut": (45.98, 28.22),
     "Siret": (46.38, 26.96),
 }
-# The capital first. Where two share a hex, the earlier one names it.
+# The capital comes first. If two towns share a hex, the earlier one names it.
 TOWNS = (
     Town("Iași", "Jassy", (47.17, 27.60)),
     Town("Suceava", "Suczawa", (47.63, 26.25)),
@@ -89,16 +89,17 @@ NEIGHBOURS = (
 
 
 def project(place: Point) -> Point:
-    """Into the plane of `Layout.centre`, so that the map begins with column A and row 1."""
+    """Return a place's point in the plane of `Layout.centre`. The map begins at column A, row 1."""
     latitude, longitude = place
-    south, east = 48.68 - latitude, (longitude - 24.93) * math.cos(math.radians(MID_LATITUDE))
+    south = 48.68 - latitude
+    east = (longitude - 24.93) * math.cos(math.radians(MID_LATITUDE))
     scale = KM_PER_DEGREE / HEX_KM
     return 1.05 + east * scale, 1.3 + south * scale
 
 
 @cache
 def hexes(layout: Layout) -> dict[Hex, Town | None]:
-    """Every hex at least partly inside the border, with its town (F2)."""
+    """Return every hex that is at least partly inside the border, with its town (F2)."""
     border = [project(place) for place in BORDER]
     grid = [Hex(column, row) for column in range(1, 14) for row in range(1, 14)]
     inside = [hex for hex in grid if _overlap(layout.corners(hex), border)]
@@ -114,12 +115,15 @@ def _edges(polygon: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
 
 
 def _overlap(small: Sequence[Point], large: Sequence[Point]) -> bool:
+    """Return whether the small polygon lies inside the large one, or their edges cross."""
     far_away = (-1.0, -1.0)
-    crossings = sum(_cross(small[0], far_away, *edge) for edge in _edges(large))
-    return crossings % 2 == 1 or any(_cross(*a, *b) for a in _edges(small) for b in _edges(large))
+    crossings = sum(_segments_cross(small[0], far_away, *edge) for edge in _edges(large))
+    return crossings % 2 == 1 or any(
+        _segments_cross(*a, *b) for a in _edges(small) for b in _edges(large)
+    )
 
 
-def _cross(a: Point, b: Point, c: Point, d: Point) -> bool:
+def _segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool:
     def turns_left(p: Point, q: Point, r: Point) -> bool:
         return (q[0] - p[0]) * (r[1] - p[1]) > (q[1] - p[1]) * (r[0] - p[0])
 

@@ -12,6 +12,7 @@ from rules.slots import entry_in
 
 
 def move(turn: Turn) -> bool:
+    """Move all armies together, or return False while an order is awaited."""
     turn.begin(MOVEMENT)
     choices = {army: hexes for army in turn.board.standing if (hexes := _destinations(turn, army))}
     orders = turn.referee.secret_orders(
@@ -27,7 +28,8 @@ def move(turn: Turn) -> bool:
     for hex, rivals in bound_for.items():
         taker = rivals[0] if len(rivals) == 1 else _with_right_of_way(turn, hex, rivals)
         for army in rivals:
-            start, going = turn.start_of(army), Going.MOVE if army is taker else Going.FAILED_MOVE
+            start = turn.start_of(army)
+            going = Going.MOVE if army is taker else Going.FAILED_MOVE
             turn.marches.append(March(army, start, hex, going))
             tell = partial(turn.tell, "F20" if len(rivals) == 1 else "F21")
             if army is taker:
@@ -42,10 +44,10 @@ def move(turn: Turn) -> bool:
 
 
 def _destinations(turn: Turn, army: Army) -> list[Hex]:
-    """Where the army may go (F20)."""
+    """Return the hexes that the army may move to (F20)."""
     hexes = [party.hex for party in turn.parties if party.army is army and party.entered]
     for battle in turn.battles:
-        for own in battle.first, battle.second:
+        for own in battle.fighters:
             if own.army is army and battle.winner is None:
                 hexes = [hex for hex in hexes if hex != own.hex]
             elif own.army is army:
@@ -54,7 +56,7 @@ def _destinations(turn: Turn, army: Army) -> list[Hex]:
 
 
 def _with_right_of_way(turn: Turn, hex: Hex, rivals: list[Army]) -> Army | None:
-    """Who takes a hex that several have named (F21)."""
+    """Return the army that takes a hex that several have named, or None if all stay (F21)."""
     for fights in turn.battles, turn.skirmishes:
         winners = (fight.winner for fight in fights if not fight.is_probe)
         there = [won.army for won in winners if won and won.hex == hex and won.army in rivals]

@@ -1,4 +1,4 @@
-"""Giving each open question what its player can foresee. It alters no rule."""
+"""Forecasts for the open questions: odds, retreats and who is near. They alter no rule."""
 
 from rules.fire_and_sword.board import Army, Board
 from rules.fire_and_sword.entries import Level
@@ -12,15 +12,15 @@ from rules.fire_and_sword.questions import (
     SkirmishQuestion,
 )
 from rules.fire_and_sword.settings import Battles, Settings
-from rules.fire_and_sword.turn import Fight, Fighter, Turn
+from rules.fire_and_sword.turn import Fight, Turn
 from rules.hexes import Hex
 from rules.questions import Question
 from rules.transcript import Status
 
 
-def look_ahead(turn: Turn) -> None:
+def add_forecasts(turn: Turn) -> None:
     armies = {army.number: army for army in turn.board.armies}
-    # Until an answer is revealed, he may think again.
+    # An answered question is included, since its player may change his mind until the reveal.
     asked = (it for it in turn.referee.transcript.questions if it.status is not Status.OPTIONAL)
     for question in (it.question for it in asked):
         match question:
@@ -36,10 +36,11 @@ def look_ahead(turn: Turn) -> None:
 
 
 def _prospect(board: Board, army: Army, question: ScoutingQuestion, hex: Hex) -> Prospect:
-    def seen(other: Army) -> Neighbour:
+    def neighbour(other: Army) -> Neighbour:
         return Neighbour(other.name, other.strength, other.is_ally(army))
 
-    settings, holder = board.settings, board.army_on(hex)
+    settings = board.settings
+    holder = board.army_on(hex)
     near = filter(None, map(board.army_on, board.around(hex)))
     rivals = [
         other
@@ -52,8 +53,8 @@ def _prospect(board: Board, army: Army, question: ScoutingQuestion, hex: Hex) ->
     by_dice = enemies if parties and settings.battles is Battles.DICE else []
     return Prospect(
         hex,
-        seen(holder) if holder else None,
-        [*map(seen, rivals)],
+        neighbour(holder) if holder else None,
+        [*map(neighbour, rivals)],
         board.retreat(question.start, hex),
         [_odds(Level.SKIRMISH, party, holder.strength, settings) for party in parties if holder],
         [_odds(Level.SKIRMISH, question.limit, it.strength // 2, settings) for it in by_dice],
@@ -61,6 +62,7 @@ def _prospect(board: Board, army: Army, question: ScoutingQuestion, hex: Hex) ->
 
 
 def _stakes(turn: Turn, question: Question, fights: list[Fight], hex: Hex | None = None) -> Stakes:
+    """Return the stakes of the one among these `fights` that the question is about."""
     fight, own, other = next(
         (fight, own, other)
         for fight in fights
@@ -68,7 +70,7 @@ def _stakes(turn: Turn, question: Question, fights: list[Fight], hex: Hex | None
         if (own.army.number, other.army.number) == (question.slot.player, question.against)
         if hex in (None, own.hex)
     )
-    settings, armies = turn.settings, (own.army, other.army)
+    settings = turn.settings
     if isinstance(question, SkirmishQuestion | DivisionQuestion):
         by_dice = _odds(fight.level, own.strength, other.strength, settings)
     else:
@@ -77,14 +79,10 @@ def _stakes(turn: Turn, question: Question, fights: list[Fight], hex: Hex | None
         own.army.strength,
         other.army.strength,
         _breaking_loss(own.army, settings),
-        _retreat(turn, fight, own),
+        turn.board.retreat(turn.start_of(own.army), turn.threat_to(own, fight)),
         by_dice,
-        may_lapse=any(it is not fight and not set(armies).isdisjoint(it.armies) for it in fights),
+        may_lapse=any(it is not fight and set(it.armies) & set(fight.armies) for it in fights),
     )
-
-
-def _retreat(turn: Turn, fight: Fight, loser: Fighter) -> Hex | None:
-    return turn.board.retreat(turn.start_of(loser.army), turn.threat_to(loser, fight))
 
 
 def _odds(level: Level, own: int, other: int, settings: Settings) -> Odds:

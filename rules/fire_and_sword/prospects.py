@@ -14,14 +14,14 @@ class Neighbour(NamedTuple):
 
 
 class Prospect(NamedTuple):
-    """One hex that he can send a party to."""
+    """What a player can expect on one hex that he may send a party to."""
 
     hex: Hex
-    holder: Neighbour | None  # an enemy
-    rivals: Sequence[Neighbour]  # who else can reach it
-    retreat: Hex | None  # after a lost battle for it; None would break him (F19)
-    probes: Sequence[Odds]  # with his smallest party and his largest
-    skirmishes: Sequence[Odds]  # of the largest parties, where dice decide every fight
+    holder: Neighbour | None  # the enemy army that stands there
+    rivals: Sequence[Neighbour]  # the other armies that can send a party there
+    retreat: Hex | None  # after losing a battle there; None if that would break the army (F19)
+    probes: Sequence[Odds]  # for the player's smallest party and his largest
+    skirmishes: Sequence[Odds]  # between the largest parties, if dice decide every fight
 
     @property
     def is_contested(self) -> bool:
@@ -34,11 +34,11 @@ class Outlook(NamedTuple):
 
 
 class Stakes(NamedTuple):
-    """Of a fight, and of the division battle that it is or may lead to."""
+    """What a player risks in a fight, and in the division battle that it is or may lead to."""
 
-    army: int
-    enemy: int
+    army: int  # the strength of the player's whole army
+    enemy: int  # and of his opponent's
     breaking_loss: int
     retreat: Hex | None  # if he loses that battle
     odds: Odds  # by dice
-    may_lapse: bool  # either army has another fight, which may claim it first (F13)
+    may_lapse: bool  # either army has another fight, whose claim may come first (F13)

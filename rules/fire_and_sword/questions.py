@@ -1,6 +1,5 @@
 """What each step of a turn asks of a player, and what makes his answer legal."""
 
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
@@ -27,22 +26,23 @@ from rules.slots import Answer, Entry, Fact, entries_in, entry_in
 
 @dataclass
 class ScoutingQuestion(Question):
-    """No scouts, or a row for each party (F4)."""
+    """Asks for No scouts, or a row for each party (F4)."""
 
     most_rows = 3
+    default = Scouting(Order.NO_SCOUTS)
 
     start: Hex
     hexes: Sequence[Hex]  # adjacent, and on the map
-    off_the_map: Sequence[Hex]  # the other adjacent ones
+    off_the_map: Sequence[Hex]  # adjacent, but off the map
     allied: Sequence[Hex]  # where a party would be blocked (F5)
-    army: int  # its strength
-    least: int  # of one party
+    army: int  # the army's strength
+    least: int  # the least strength of one party
     needs_roster: bool
     outlook: Outlook | None = None
 
     @property
     def limit(self) -> int:
-        """Of all parties together."""
+        """The most strength that all the parties may have together."""
         return self.army // 2
 
     @property
@@ -59,10 +59,6 @@ class ScoutingQuestion(Question):
             Field("strength", Within(self.least, self.limit), when=[Order.SCOUT]),
             Field("roster", needed=self.needs_roster, when=[Order.SCOUT]),
         ]
-
-    @property
-    def default(self) -> Scouting:
-        return Scouting(Order.NO_SCOUTS)
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         rows = entries_in(answer, Scouting)
@@ -96,19 +92,18 @@ class ScoutingQuestion(Question):
 
 @dataclass
 class FightQuestion(ReportQuestion[Result]):
-    """A player's report of a fight at either level, for himself or for both (F26)."""
+    """Asks for a player's report of a fight at either level, for himself or for both (F26)."""
 
+    kind = Result
+    default = Result(Outcome.DICE)
     columns = RESULT_COLUMNS
     counterparts = with_opponents(*FIGURES)
-    figures: ClassVar[tuple[str, ...]]  # that a fight of its level has
+    figures: ClassVar[tuple[str, ...]]  # the numbers that a report of this level gives
+    too_many_losses: ClassVar[str]  # the fault's code for loss points above the most
 
-    own: int  # the strength that fights
-    other: int
+    own: int  # the player's strength in the fight
+    other: int  # and his opponent's
     stakes: Stakes | None = field(default=None, kw_only=True)
-
-    @property
-    def kind(self) -> type[Result]:
-        return Result
 
     @property
     def fields(self) -> list[Field]:
@@ -123,10 +118,6 @@ class FightQuestion(ReportQuestion[Result]):
             *figures("", self.own),
             *figures(OPPONENTS, self.other),
         ]
-
-    @property
-    def default(self) -> Result:
-        return Result(Outcome.DICE)
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         typed = entry_in(answer, Result)
@@ -143,7 +134,7 @@ class FightQuestion(ReportQuestion[Result]):
         return Result._make(cells)
 
     def report(self, cells: Iterable[Fact]) -> Result:
-        """A figure that this level does not have means nothing."""
+        """Return the report in these cells, without the figures that this level does not have."""
         named = zip(self.columns, cells, strict=True)
         kept = ("outcome", *self.figures)
         return self.row(c if n.removeprefix(OPPONENTS) in kept else None for n, c in named)
@@ -169,81 +160,64 @@ class FightQuestion(ReportQuestion[Result]):
         yield from (blank(prefix + figure) for figure, value in cells if value is None)
         most = self._most_losses(strength, report.cohesion)
         if most is not None and (report.loss_points or 0) > most:
-            yield self._too_many_losses(f"{prefix}loss_points", most)
+            yield Fault(self.too_many_losses, f"{prefix}loss_points", {"most": most})
 
-    @abstractmethod
-    def _most_losses(self, strength: int, cohesion: int | None) -> int | None: ...
-
-    @abstractmethod
-    def _too_many_losses(self, column: str, most: int) -> Fault: ...
+    def _most_losses(self, strength: int, cohesion: int | None) -> int | None:
+        """Return the most loss points: the cohesion in a skirmish (F8), else the strength (F17)."""
+        return cohesion if "cohesion" in self.figures else strength
 
 
 @dataclass
 class SkirmishQuestion(FightQuestion):
-    """The report of a skirmish (F8)."""
+    """Asks for the report of a skirmish (F8)."""
 
     figures = FIGURES
+    too_many_losses = "losses-above-cohesion"
 
     hex: Hex  # where his own party was sent
 
-    def _most_losses(self, strength: int, cohesion: int | None) -> int | None:
-        return cohesion
-
-    def _too_many_losses(self, column: str, most: int) -> Fault:
-        return Fault("losses-above-cohesion", column, {"most": most})
-
 
 class Terms(NamedTuple):
-    """How a division battle is played."""
+    """The scenario and the roles with which a division battle is played."""
 
-    is_fields_of_glory: bool  # F12
-    chooser: str | None  # F16: who chooses to attack or defend
+    is_fields_of_glory: bool  # the Pola Chwały scenario, which follows a draw (F12)
+    chooser: str | None  # the player who chooses to attack or defend (F16)
     role: Role | None
 
 
 @dataclass
 class DivisionQuestion(FightQuestion):
-    """The report of a division battle (F17)."""
+    """Asks for the report of a division battle (F17)."""
 
     figures = ("small_points", "loss_points")
+    too_many_losses = "losses-above-fielded"
 
     terms: Terms
-
-    def _most_losses(self, strength: int, cohesion: int | None) -> int:
-        return strength
-
-    def _too_many_losses(self, column: str, most: int) -> Fault:
-        return Fault("losses-above-fielded", column, {"most": most})
 
 
 @dataclass
 class DecisionQuestion(Question):
-    """Whether a victory leads to a division battle (F12)."""
+    """Asks a winner whether a division battle follows: Fight or Withdraw (F12)."""
+
+    fields = (Field("order", Among([Order.FIGHT, Order.WITHDRAW])),)
+    default = Decision(Order.WITHDRAW)
 
     opponent: str
     hex: Hex
     outcome: Outcome
     stakes: Stakes | None = None
 
-    @property
-    def fields(self) -> list[Field]:
-        return [Field("order", Among([Order.FIGHT, Order.WITHDRAW]))]
-
-    @property
-    def default(self) -> Decision:
-        return Decision(Order.WITHDRAW)
-
 
 @dataclass
 class FieldingQuestion(Question):
-    """The division that he fields (F15)."""
+    """Asks for the division that a player fields (F15)."""
 
     opponent: str
-    army: int  # its strength
-    least: int  # F29
+    army: int  # the army's strength
+    least: int  # the least strength of a division (F29)
     needs_roster: bool
     is_fields_of_glory: bool
-    awaits_confirmation: bool = False  # until then, his scouts tell him nothing (F26)
+    awaits_confirmation: bool = False  # he learns nothing until the loser confirms (F26)
     stakes: Stakes | None = None
 
     @property
@@ -260,9 +234,8 @@ class FieldingQuestion(Question):
 
     def under_standing_order(self, entry: Entry) -> Fielding:
         order = entry_in((entry,), Fielding)
-        return order._replace(
-            strength=self.army if order.strength is None else min(order.strength, self.army)
-        )
+        strength = self.army if order.strength is None else min(order.strength, self.army)
+        return order._replace(strength=strength)
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         order = entry_in(answer, Fielding)
@@ -277,18 +250,18 @@ class FieldingQuestion(Question):
 
 @dataclass
 class RoleQuestion(Question):
-    """Whether the one who fields less attacks or defends (F16)."""
+    """Asks the player who fields less whether he attacks or defends (F16)."""
+
+    fields = (Field("role", Among([*Role])),)
 
     chooser: str
-
-    @property
-    def fields(self) -> list[Field]:
-        return [Field("role", Among([*Role]))]
 
 
 @dataclass
 class MovementQuestion(Question):
-    """Where the army goes (F20)."""
+    """Asks where an army moves (F20)."""
+
+    default = Movement(Order.STAY)
 
     start: Hex
     hexes: Sequence[Hex]
@@ -299,10 +272,6 @@ class MovementQuestion(Question):
             Field("order", Among([Order.MOVE, Order.STAY])),
             Field("hex", Among(self.hexes), when=[Order.MOVE]),
         ]
-
-    @property
-    def default(self) -> Movement:
-        return Movement(Order.STAY)
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         order = entry_in(answer, Movement)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from rules.fire_and_sword import events
-from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import Award, Ruling
 from rules.fire_and_sword.turn import Turn
 from rules.hexes import Hex
@@ -38,15 +37,11 @@ def apply_rulings(turn: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
             case _, Hex() as hex:
                 turn.referee.refuse(slot, Fault("hex-not-free", "value", {"hex": hex}))
             case what, int(value):
-                _award(turn, army, what, value)
+                if what is Award.STRENGTH:
+                    turn.lines[army].rulings += army.change_strength(value)
+                elif what is Award.BIG_POINTS:
+                    army.big_points += value
+                else:
+                    army.small_points += value
                 turn.tell("F23", events.Ruled(army.name, what, value))
     turn.break_the_weak()
-
-
-def _award(turn: Turn, army: Army, what: Award, value: int) -> None:
-    if what is Award.STRENGTH:
-        turn.lines[army].rulings += army.change_strength(value)
-    elif what is Award.BIG_POINTS:
-        army.big_points += value
-    else:
-        army.small_points += value

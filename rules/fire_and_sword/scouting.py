@@ -14,10 +14,11 @@ from rules.slots import entries_in
 
 
 def scout(turn: Turn) -> bool:
+    """Send out the parties and find their fights, or return False while an order is awaited."""
     turn.begin(SCOUTING)
     armies = turn.board.standing
-    # Under standing orders alone, a campaign would run on by itself (F28).
-    questions = [_scouting_of(turn, army) for army in armies]
+    questions = [_scouting_question(turn, army) for army in armies]
+    # Somebody must give an order, or standing orders would run the campaign by themselves (F28).
     orders = turn.referee.secret_orders(questions, needs_a_word=True)
     if orders is None:
         return False
@@ -31,7 +32,7 @@ def scout(turn: Turn) -> bool:
     return True
 
 
-def _scouting_of(turn: Turn, army: Army) -> ScoutingQuestion:
+def _scouting_question(turn: Turn, army: Army) -> ScoutingQuestion:
     board, settings, start = turn.board, turn.settings, turn.start_of(army)
     around = board.around(start)
     return ScoutingQuestion(
@@ -47,10 +48,12 @@ def _scouting_of(turn: Turn, army: Army) -> ScoutingQuestion:
 
 
 def _enter(turn: Turn, hex: Hex, parties: list[Party]) -> None:
-    """Which of the parties sent to one hex get in (F5, F6)."""
-    holder, rolls = turn.board.army_on(hex), Counter[Party]()
+    """Decide which of the parties sent to one hex enter it (F5, F6)."""
+    holder = turn.board.army_on(hex)
+    rolls = Counter[Party]()
 
     def contest(rivals: list[Party]) -> Party:
+        """Return the party with the best D6 plus strength. Those tied for best roll again."""
         while len(rivals) > 1:
             totals = {}
             for party in rivals:
@@ -87,19 +90,19 @@ def _enter(turn: Turn, hex: Hex, parties: list[Party]) -> None:
 
 
 def _meetings(turn: Turn) -> Iterator[Fight]:
-    """The skirmishes and probes that the parties run into (F7)."""
+    """Yield the skirmishes and probes that the parties run into (F7)."""
 
     def fighter(party: Party) -> Fighter:
         return Fighter(party.army, party.hex, party.strength, party.roster)
 
-    board, entered = turn.board, [party for party in turn.parties if party.entered]
+    entered = [party for party in turn.parties if party.entered]
     engaged = set()
     for a, b in combinations(entered, 2):
         crossed = a.hex == b.army.hex and b.hex == a.army.hex
-        if crossed or (a.hex == b.hex and board.is_free(a.hex)):
+        if crossed or (a.hex == b.hex and turn.board.is_free(a.hex)):
             engaged |= {a, b}
             yield Fight(Level.SKIRMISH, fighter(a), fighter(b))
     for party in entered:
-        if party not in engaged and (army := board.army_on(party.hex)):
+        if party not in engaged and (army := turn.board.army_on(party.hex)):
             probed = Fighter(army, party.hex, army.strength)
             yield Fight(Level.SKIRMISH, fighter(party), probed, is_probe=True)

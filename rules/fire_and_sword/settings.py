@@ -1,4 +1,4 @@
-"""What a league may choose for itself."""
+"""A hex campaign's settings, with their defaults."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class Settings(NamedTuple):
         return self.skirmish_draw_margin if level is Level.SKIRMISH else self.division_draw_margin
 
     def big_points(self, outcome: Outcome) -> int:
-        """What an outcome on the table scores (F22)."""
+        """Return the big points for an outcome on the table (F22)."""
         return {
             Outcome.HISTORIC_VICTORY: self.big_points_historic_victory,
             Outcome.STRATEGIC_VICTORY: self.big_points_strategic_victory,

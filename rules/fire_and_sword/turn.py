@@ -1,4 +1,4 @@
-"""What happens in one turn, kept for the later steps and for telling."""
+"""The record of one turn, which its later steps and the reports read."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -20,14 +20,16 @@ class Party:
     hex: Hex
     strength: int
     roster: str | None
-    entered: bool = True
+    entered: bool = True  # False if it was blocked or turned back (F5, F6)
 
 
 @dataclass
 class Fighter:
+    """One army's part in a fight."""
+
     army: Army
-    hex: Hex  # where his party was sent; a probed army's own
-    strength: int  # that fights; 0 until a division is fielded
+    hex: Hex  # the battle hex: where the party was sent, or a probed army's own (F14)
+    strength: int  # in this fight; 0 until a division is fielded
     roster: str | None = None
     loss: int = 0
 
@@ -41,11 +43,15 @@ class Fight:
     second: Fighter
     is_probe: bool = False  # the first probes the second
     claim: "Fight | None" = None  # the skirmish that gave this division battle
-    outcome: Outcome | None = None  # the first's
-    chooser: Army | None = None  # F16: who chooses to attack or defend
+    outcome: Outcome | None = None  # for the first fighter
+    chooser: Army | None = None  # the army that chooses to attack or defend (F16)
     role: Role | None = None
-    reporter: Army | None = None  # whose report settled it alone (F26)
+    reporter: Army | None = None  # the army whose full report settled the fight alone (F26)
     story: list[Event] = field(default_factory=list)
+
+    @property
+    def fighters(self) -> tuple[Fighter, Fighter]:
+        return self.first, self.second
 
     @property
     def facing(self) -> tuple[tuple[Fighter, Fighter], ...]:
@@ -87,7 +93,7 @@ class Front:
     armies: list[Army]
     skirmishes: list[Fight]
     battles: list[Fight] = field(default_factory=list)
-    steps: list[str] = field(default_factory=list)  # that it has come to
+    steps: list[str] = field(default_factory=list)  # the steps that the front has begun
 
 
 class Going(Enum):
@@ -96,7 +102,7 @@ class Going(Enum):
     FAILED_MOVE = auto()
 
 
-class March(NamedTuple):
+class March(NamedTuple):  # a move, a retreat or a failed move
     army: Army
     start: Hex
     end: Hex
@@ -104,8 +110,8 @@ class March(NamedTuple):
 
 
 @dataclass
-class Line:
-    """One army's turn: before - skirmishes - battle + rulings = after."""
+class ArmyTurn:
+    """An army's hex and strength over one turn: before - skirmishes - battle + rulings = after."""
 
     army: Army
     hex_before: Hex | None
@@ -124,29 +130,31 @@ class Turn:
     def __init__(self, number: int, board: Board, referee: Referee) -> None:
         self.number, self.board, self.referee = number, board, referee
         self.settings = board.settings
-        self.lines = {army: Line(army, army.hex, army.strength) for army in board.armies}
+        self.lines = {army: ArmyTurn(army, army.hex, army.strength) for army in board.armies}
         self.parties: list[Party] = []
         self.skirmishes: list[Fight] = []
         self.fronts: list[Front] = []
         self.battles: list[Fight] = []  # in the order of their claims
         self.marches: list[March] = []
-        self.stories: dict[str, list[Event]] = {}  # by step, but for the fights' own
+        self.stories: dict[str, list[Event]] = {}  # the events by step; a fight keeps its own
         self.notices: list[Finding] = []  # shown until the next turn is over
         self._story: list[Event] = []
-        self._about: list[int] = []
+        self._about: list[int] = []  # the players of the front that is being played, if any
 
     def begin(self, step: str, front: Front | None = None) -> None:
+        """Begin a step, for one front or for all. The events told from now on belong to it."""
         self._story = self.stories.setdefault(step, [])
         self._about = [army.number for army in front.armies] if front else []
         if front:
             front.steps.append(step)
 
     def has_come_to(self, step: str, player: int) -> bool:
-        """An army that is on no front is as far as the furthest."""
-        his = (f for f in self.fronts if any(army.number == player for army in f.armies))
-        return step in self.stories and all(step in front.steps for front in his)
+        """Return whether the step has begun for the player's front; if he has none, for any."""
+        own = (front for front in self.fronts if player in (it.number for it in front.armies))
+        return step in self.stories and all(step in front.steps for front in own)
 
     def tell(self, rule: str, facts: Happening, fight: Fight | None = None) -> None:
+        """Record an event: with the `fight` if one is given, or else under the present step."""
         event = self.referee.tell(self.number, rule, facts, self._about)
         (fight.story if fight else self._story).append(event)
 
@@ -154,12 +162,13 @@ class Turn:
         return Slot(self.number, step, army.number, str(hex or ""))
 
     def start_of(self, army: Army) -> Hex:
+        """Return the hex on which the army began this turn."""
         hex = self.lines[army].hex_before
         assert hex
         return hex
 
     def threat_to(self, loser: Fighter, fight: Fight) -> Hex:
-        """What he retreats from: his battle hex, or the army that probed him (F19)."""
+        """Return the hex that a loser retreats from: his battle hex, or the prober's own (F19)."""
         is_probed = loser.hex == self.start_of(loser.army)
         return self.start_of(fight.against(loser).army) if is_probed else loser.hex
 
@@ -168,8 +177,8 @@ class Turn:
             line.hex_after = army.hex
 
     def take_losses(self, fights: list[Fight], rule: str) -> None:
-        """All losses come off together (F11, F19), and only then do armies break."""
-        fighters = [fighter for fight in fights for fighter in (fight.first, fight.second)]
+        """Take all the fights' losses off together (F11, F19), and only then break armies."""
+        fighters = [fighter for fight in fights for fighter in fight.fighters]
         for army, line in self.lines.items():
             before = army.strength
             if lost := -army.change_strength(-sum(f.loss for f in fighters if f.army is army)):
