@@ -1,4 +1,4 @@
-"""Where one turn's counters, graves and marks go, so that none covers another."""
+"""The positions of one turn's counters, marks and arrows, chosen so that none covers another."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,47 +7,49 @@ from statistics import fmean
 
 from rules.hexes import Hex, Point
 from sheets_sync.games.fire_and_sword import symbols
-from sheets_sync.games.fire_and_sword.scenes import Clash, Scene
+from sheets_sync.games.fire_and_sword.scenes import Scene, SceneFight
 from sheets_sync.games.fire_and_sword.terrain import HEX, Terrain
 from sheets_sync.layout.boxes import Box
 
-STEP, RIM = 3, 4  # between the spots that are tried, and clear of a hex's edge
-BENDS = (0.12, -0.12, 0.35, -0.35, 0.6, -0.6, 0.9, -0.9)  # of a tie, the slightest first
-LANE = 21  # beside the middle of a hex, and so beside its label
-UNDER_NAMES = 17  # for an arrow along a row, whose names leave it no room
+STEP = 3  # pixels between the spots that are tried
+RIM = 4  # pixels kept clear inside a hex's edge
+BENDS = (0.12, -0.12, 0.35, -0.35, 0.6, -0.6, 0.9, -0.9)  # of a connector, the slightest first
+LANE = 21  # how far a vertical arrow runs to one side, to miss the hexes' labels
+UNDER_NAMES = 17  # how far a horizontal arrow runs below the middle, to miss the armies' names
 
 
 class Arrangement:
     def __init__(self, scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> None:
         self._terrain = terrain
         self._marks: list[Box] = []
-        self.armies: dict[str, list[Box]] = {}  # a counter and its name, or a grave
+        self.armies: dict[str, list[Box]] = {}  # a counter and its name, or a broken counter
         for army in scene.armies:
             if army.hex:
-                boxes = symbols.CHIP, symbols.name_box(labels[army.name])
+                boxes = symbols.COUNTER, symbols.name_box(labels[army.name])
                 self.armies[army.name] = [box.moved(terrain.centre(army.hex)) for box in boxes]
         for army in scene.armies:
             if hex := scene.broke_on(army):
                 x, y = terrain.centre(hex)
-                box = symbols.grave_box(labels[army.name])
-                self.armies[army.name] = [self._free(box, [hex], (x, y + 14))]
+                box = symbols.broken_counter_box(labels[army.name])
+                self.armies[army.name] = [self._place(box, [hex], (x, y + 14))]
 
-    def place_mark(self, clash: Clash) -> Point:
-        """On its own hex, towards its own armies and away from all others."""
-        hexes = _mean([self._terrain.centre(hex) for hex in clash.hexes])
-        armies = _mean([self.armies[name][0].middle for name in clash.armies])
+    def place_mark(self, fight: SceneFight) -> Point:
+        """Place a fight's mark on its hex, towards its own armies and away from all others."""
+        hexes = _mean([self._terrain.centre(hex) for hex in fight.hexes])
+        armies = _mean([self.armies[name][0].middle for name in fight.armies])
         wanted = _towards(hexes, armies, min(math.dist(hexes, armies), HEX / 8))
         bystanders = [
             boxes[-1].middle
             for name, boxes in self.armies.items()
-            if name not in clash.armies and math.dist(boxes[-1].middle, hexes) < 1.5 * HEX
+            if name not in fight.armies and math.dist(boxes[-1].middle, hexes) < 1.5 * HEX
         ]
-        self._marks.append(self._free(symbols.MARK, clash.hexes, wanted, bystanders))
+        self._marks.append(self._place(symbols.MARK, fight.hexes, wanted, bystanders))
         return self._marks[-1].middle
 
-    def tie(self, mark: Point, army: str) -> tuple[Point, Point, Point]:
-        """A curve from a mark to an army, round whatever else is in the way."""
-        end, (x, y) = self.armies[army][0].middle, mark
+    def connector(self, mark: Point, army: str) -> tuple[Point, Point, Point]:
+        """Return the start, control point and end of a curve from a mark to an army."""
+        x, y = mark
+        end = self.armies[army][0].middle
         others = [
             *(box for name, boxes in self.armies.items() if name != army for box in boxes),
             *(box for box in self._marks if box.middle != mark),
@@ -61,10 +63,10 @@ class Arrangement:
         bends = [(x + dx / 2 - dy * bend, y + dy / 2 + dx * bend) for bend in BENDS]
         return mark, min(bends, key=crossings), end
 
-    def way(self, start: Hex, end: Hex, reach: float) -> tuple[Point, Point]:
-        """An arrow's ends, which stop short of what stands on either hex."""
+    def arrow_ends(self, start: Hex, end: Hex, reach: float) -> tuple[Point, Point]:
+        """Return the ends of an arrow that goes `reach` of the way, and misses the counters."""
         (x, y), (to_x, to_y) = self._terrain.centre(start), self._terrain.centre(end)
-        # Each keeps to its right, so that two that meet can both be seen.
+        # Each arrow keeps to its right, so that two opposite arrows can both be seen.
         aside = (LANE if abs(to_x - x) < 1 else STEP) / HEX
         dx, dy = (y - to_y) * aside, (to_x - x) * aside
         if abs(to_y - y) < 1:
@@ -75,22 +77,21 @@ class Arrangement:
         clear = [spot for spot in spots if not Box(*spot, 6, 6).hits(taken)]
         return (clear[0], clear[-1]) if len(clear) > 3 else (spots[0], spots[-1])
 
-    def _free(
-        self, box: Box, hexes: Sequence[Hex], wanted: Point, shunned: Sequence[Point] = ()
+    def _place(
+        self, box: Box, hexes: Sequence[Hex], wanted: Point, avoided: Sequence[Point] = ()
     ) -> Box:
-        """The best spot on the hexes: if need be over their lettering, or else the nearest."""
+        """Move the box to the best free spot: on the hexes, over their labels, or else nearby."""
 
-        def badness(spot: Point) -> float:
-            return math.dist(spot, wanted) + sum(
-                max(0, HEX - math.dist(spot, it)) for it in shunned
-            )
+        def cost(spot: Point) -> float:
+            crowding = sum(max(0, HEX - math.dist(spot, other)) for other in avoided)
+            return math.dist(spot, wanted) + crowding
 
         terrain = self._terrain
         taken = [*self._marks, *(it for boxes in self.armies.values() for it in boxes)]
         around = {near for hex in hexes for near in (hex, *terrain.layout.neighbours(hex))}
-        lettering = [it for hex in around for it in terrain.lettered(hex)]
-        spots = sorted((spot for hex in hexes for spot in _spots(terrain.centre(hex))), key=badness)
-        for obstacles in [*taken, *lettering], taken:
+        labels = [it for hex in around for it in terrain.label_boxes(hex)]
+        spots = sorted((spot for hex in hexes for spot in _spots(terrain.centre(hex))), key=cost)
+        for obstacles in [*taken, *labels], taken:
             for spot in spots:
                 if not box.moved(spot).hits(obstacles):
                     return box.moved(spot)
@@ -119,5 +120,6 @@ def _towards(start: Point, end: Point, distance: float) -> Point:
 
 
 def _curve(start: Point, bend: Point, end: Point, t: float) -> Point:
+    """Return the point at `t` on a quadratic Bézier curve."""
     a, b, c = (1 - t) ** 2, 2 * t * (1 - t), t**2
     return a * start[0] + b * bend[0] + c * end[0], a * start[1] + b * bend[1] + c * end[1]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rules.hexes import Hex, Layout, Point
 
 CAMP_RADIUS = 2.7  # in hexes from the middle of the map, so a turn or two of marching
-# What a start costs, beside the square of its distance from the camp. Each outweighs the next.
+# Penalties added to a start hex's squared distance from its camp. Each outweighs the next.
 NEXT_TO_ENEMY, NO_RETREAT, ON_THE_EDGE = 100_000, 10_000, 40
 
 
@@ -23,43 +23,46 @@ class Approach(NamedTuple):
     other: Hex
 
 
-class Ground:
-    """The middle of a map, with as much room as these armies can use. `sides` has each army's."""
+class StartArea:
+    """The middle part of a map, large enough for the armies. `sides` gives each army's side."""
 
     def __init__(self, hexes: Collection[Hex], layout: Layout, sides: Sequence[Hashable]) -> None:
         self.map, self.layout, self.sides = hexes, layout, sides
         xs, ys = zip(*map(layout.centre, hexes), strict=True)
         self.middle = fmean(xs), fmean(ys)
-        near = set(sorted(hexes, key=partial(self.away, self.middle))[: 100 + 4 * len(sides)])
+        central_first = sorted(hexes, key=partial(self.distance_squared, self.middle))
+        near = set(central_first[: 100 + 4 * len(sides)])
         self.around = {hex: layout.neighbours(hex) for hex in hexes if hex in near}
         self.edges = {hex: sum(n not in hexes for n in ring) for hex, ring in self.around.items()}
 
-    def away(self, point: Point, hex: Hex) -> float:
-        """Squared, and rounded so that every machine breaks ties alike."""
+    def distance_squared(self, point: Point, hex: Hex) -> float:
+        """Return the squared distance, rounded so that every machine breaks ties alike."""
         return round(math.dist(point, self.layout.centre(hex)) ** 2, 6)
 
-    def bearings(self, radius: float) -> dict[Hashable, Point]:
-        """A point for each side, evenly round the middle, the first to the north."""
+    def camp_points(self, radius: float) -> dict[Hashable, Point]:
+        """Return a point for each side, spaced evenly round the middle, the first to the north."""
         sides, (x, y) = dict.fromkeys(self.sides), self.middle
         angles = {side: math.tau * n / len(sides) for n, side in enumerate(sides)}
         return {s: (x + radius * math.sin(a), y - radius * math.cos(a)) for s, a in angles.items()}
 
     def cost(self, camp: Point, hex: Hex) -> float:
-        return self.away(camp, hex) + ON_THE_EDGE * self.edges[hex]
+        return self.distance_squared(camp, hex) + ON_THE_EDGE * self.edges[hex]
 
     def camps(self) -> dict[Hashable, Hex]:
         radius = max(CAMP_RADIUS, math.sqrt(len(self.sides)) * 0.8, len(set(self.sides)) * 0.7)
         camps: dict[Hashable, Hex] = {}
-        for side, point in self.bearings(radius).items():
+        for side, point in self.camp_points(radius).items():
             free = self.around.keys() - camps.values()
             camps[side] = min(sorted(free), key=partial(self.cost, point))
         return camps
 
 
-def in_camps(ground: Ground, camps: Mapping[Hashable, Hex]) -> list[Hex]:
-    """Each side spreads from its camp, keeping its distance from the nearest other."""
-    distance, free, starts = ground.layout.distance, list(ground.around), []
-    for side in ground.sides:
+def in_camps(area: StartArea, camps: Mapping[Hashable, Hex]) -> list[Hex]:
+    """Return each army's start hex: near its camp, and as far from the enemy's as the camp is."""
+    distance = area.layout.distance
+    free = list(area.around)
+    starts = []
+    for side in area.sides:
         camp = camps[side]
         others = (hex for hex in camps.values() if hex != camp)
         enemy = min(others, key=partial(distance, camp), default=camp)
@@ -70,42 +73,45 @@ def in_camps(ground: Ground, camps: Mapping[Hashable, Hex]) -> list[Hex]:
     return starts
 
 
-def in_contact(ground: Ground) -> list[Hex]:
-    """Enemies in pairs, each pair with a free hex of its own between them (F7)."""
-    line, sides = _Line(ground), ground.sides
-    waiting, left_over = list(range(len(sides))), []
+def in_contact(area: StartArea) -> list[Hex]:
+    """Return each army's start hex: enemies in pairs, with a free hex between each pair (F7)."""
+    placement = _Placement(area)
+    sides = area.sides
+    waiting = list(range(len(sides)))
+    left_over = []
     while waiting:
         # The largest sides first, so that as few as possible are left without an opponent.
         size = Counter(sides[army] for army in waiting)
         first, *rest = sorted(waiting, key=lambda army: -size[sides[army]])
         second = next((army for army in rest if sides[army] != sides[first]), None)
         waiting.remove(first)
-        if second is not None and line.add_pair(first, second):
+        if second is not None and placement.add_pair(first, second):
             waiting.remove(second)
         else:
             left_over.append(first)
     for army in left_over:
-        line.add_one(army)
-    return [line.starts[army] for army in range(len(sides))]
+        placement.add_one(army)
+    return [placement.starts[army] for army in range(len(sides))]
 
 
-class _Line:
-    """The armies that have been placed so far."""
+class _Placement:
+    """The armies that `in_contact` has placed so far. An army is its index in `StartArea.sides`."""
 
-    def __init__(self, ground: Ground) -> None:
-        self.ground = ground
+    def __init__(self, area: StartArea) -> None:
+        self.area = area
         self.starts: dict[int, Hex] = {}
         self._side_on: dict[Hex, Hashable] = {}
         self._kept_free: set[Hex] = set()
-        camps = ground.bearings(max(1, len(set(ground.sides)) / 2))
-        self._camp_of = [camps[side] for side in ground.sides]
-        self._approaches = {way: self._risk(way) for way in self._all_approaches()}
+        camps = area.camp_points(max(1, len(set(area.sides)) / 2))
+        self._camp_of = [camps[side] for side in area.sides]
+        self._approaches = {way: self._retreat_penalty(way) for way in self._all_approaches()}
 
     def add_pair(self, first: int, second: int) -> bool:
+        """Place two enemies at the ends of the cheapest approach. Return False if none is free."""
         own, other = self._costs(first), self._costs(second)
         ways = {
-            way: risk + own[way.own] + other[way.other]
-            for way, risk in self._approaches.items()
+            way: penalty + own[way.own] + other[way.other]
+            for way, penalty in self._approaches.items()
             if way.own in own and way.between in own and way.other in own
         }
         if best := min(ways, key=ways.__getitem__, default=None):
@@ -115,11 +121,11 @@ class _Line:
         return best is not None
 
     def add_one(self, army: int) -> None:
-        """Facing an enemy who has an opponent already; on a crowded map, wherever there is room."""
-        own, side = self._costs(army), self.ground.sides[army]
+        """Place an army facing an enemy who is placed already, or else wherever there is room."""
+        own, side = self._costs(army), self.area.sides[army]
         ways = {
-            way: risk + own[way.own] + NO_RETREAT / 2 * (way.between in self._kept_free)
-            for way, risk in self._approaches.items()
+            way: penalty + own[way.own] + NO_RETREAT / 2 * (way.between in self._kept_free)
+            for way, penalty in self._approaches.items()
             if way.own in own
             and way.between not in self._side_on
             and self._side_on.get(way.other, side) != side
@@ -128,32 +134,33 @@ class _Line:
             self._put(army, best.own)
             self._kept_free.add(best.between)
         else:
-            free = own or [hex for hex in self.ground.around if hex not in self._side_on]
-            self._put(army, min(free, key=partial(self.ground.away, self.ground.middle)))
+            free = own or [hex for hex in self.area.around if hex not in self._side_on]
+            self._put(army, min(free, key=partial(self.area.distance_squared, self.area.middle)))
 
     def _put(self, army: int, hex: Hex) -> None:
-        self.starts[army], self._side_on[hex] = hex, self.ground.sides[army]
+        self.starts[army] = hex
+        self._side_on[hex] = self.area.sides[army]
 
     def _costs(self, army: int) -> dict[Hex, float]:
-        """Of each hex that may still be taken."""
-        ground, side = self.ground, self.ground.sides[army]
+        """Return what each hex that is still free would cost as this army's start."""
+        area, side = self.area, self.area.sides[army]
         enemies = (hex for hex, other in self._side_on.items() if other != side)
-        touched = {near for hex in enemies for near in ground.around[hex]}
+        touched = {near for hex in enemies for near in area.around[hex]}
         return {
-            hex: ground.cost(self._camp_of[army], hex) + NEXT_TO_ENEMY * (hex in touched)
-            for hex in ground.around
+            hex: area.cost(self._camp_of[army], hex) + NEXT_TO_ENEMY * (hex in touched)
+            for hex in area.around
             if hex not in self._side_on and hex not in self._kept_free
         }
 
     def _all_approaches(self) -> Iterator[Approach]:
-        around = self.ground.around
+        around = self.area.around
         for between, ring in around.items():
             for own, other in permutations([hex for hex in ring if hex in around], 2):
                 if other not in around[own]:
                     yield Approach(own, between, other)
 
-    def _risk(self, way: Approach) -> int:
-        """A loser retreats straight from the fight, and is broken if that is off the map (F19)."""
-        layout, ends = self.ground.layout, (way.own, way.other)
-        behind = (layout.step(hex, layout.direction(way.between, hex)) for hex in ends)
-        return NO_RETREAT * sum(hex not in self.ground.map for hex in behind)
+    def _retreat_penalty(self, way: Approach) -> int:
+        """Return the penalty for each of the two armies whose retreat would leave the map (F19)."""
+        step, direction = self.area.layout.step, self.area.layout.direction
+        behind = (step(hex, direction(way.between, hex)) for hex in (way.own, way.other))
+        return NO_RETREAT * sum(hex not in self.area.map for hex in behind)

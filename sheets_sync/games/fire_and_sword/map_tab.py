@@ -7,15 +7,15 @@ from rules.fire_and_sword.turn import Going
 from rules.hexes import Hex
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword.scenes import Counter, Scene, Theatre
+from sheets_sync.games.fire_and_sword.scenes import Scene, SceneArmy, Theatre
 from sheets_sync.layout.looks import SYNC_BLUE, heading
 from sheets_sync.layout.page import Area, Cell, Page, Style, text_height
 from sheets_sync.layout.widths import fitted, on_phone
 from sheets_sync.locale import Joined, Wording, _, show
 
-WIDTH, HEIGHT = 12, 68  # of a brick at the least, in characters and points
+WIDTH, HEIGHT = 12, 68  # a brick's least size, in characters and points
 LEAST_WIDTH = 5  # in bricks, so that a small map can grow
-LONGEST_NAME = 32  # of an army or a town in a brick; the legend has all of an army's
+LONGEST_NAME = 32  # characters of a name in a brick; the legend has an army's whole name
 LAND = Style(fill="EFEBDA", colour="6B6650", size=9, align="center", middle=True, frame="FFFFFF")
 TOWN = LAND._replace(fill="E2DBBB", colour="3D3A2A")
 FIGHT = LAND._replace(fill="FFD9A0", colour="1F2933")
@@ -30,7 +30,8 @@ MARCH_MARKS = {Going.MOVE: "→", Going.RETREAT: "«", Going.FAILED_MOVE: "→|"
 
 
 def map_page(theatre: Theatre) -> Page:
-    scene, layout = theatre.scenes[-1], theatre.layout
+    scene = theatre.scenes[-1]
+    layout = theatre.layout
     west, north = (min(line) for line in zip(*theatre.towns, strict=True))
     across, down = (1, 2) if layout.staggers_columns else (2, 1)
 
@@ -44,11 +45,11 @@ def map_page(theatre: Theatre) -> Page:
     columns = max(LEAST_WIDTH * across, *(area.right for area in areas.values()))
     bricks = {hex: _brick(hex, town, scene) for hex, town in theatre.towns.items()}
     width = max(fitted([text], style, WIDTH) for text, style in bricks.values())
-    height = max(
-        HEIGHT, *(text_height(show(text), width, style) for text, style in bricks.values())
-    )
+    heights = (text_height(show(text), width, style) for text, style in bricks.values())
+    height = max(HEIGHT, *heights)
     page = Page(words.MAP, [ceil(width / across)] * columns, SYNC_BLUE, is_picture=True)
-    span, title = on_phone(page.widths), heading(SYNC_BLUE)
+    span = on_phone(page.widths)
+    title = heading(SYNC_BLUE)
     page.add_note(Joined(" · ", words.MAP, Joined(" ", words.TURN, theatre.turn)), title, span)
     page.rows[0] += [Cell(None, title)] * (columns - span)
     for row in range(2, max(area.bottom for area in areas.values()) + 1):
@@ -66,16 +67,16 @@ def map_page(theatre: Theatre) -> Page:
 
 
 def _brick(hex: Hex, town: str | None, scene: Scene) -> Cell:
-    clashes = [clash for clash in scene.clashes if hex in clash.hexes]
-    mark = BATTLE_MARK if any(clash.is_battle for clash in clashes) else SKIRMISH_MARK
-    left = [
-        f"{MARCH_MARKS[going]} {way.end}"
-        for way, going in scene.marches
-        if way.start == hex and going is not Going.FAILED_MOVE
+    fights = [fight for fight in scene.fights if hex in fight.hexes]
+    mark = BATTLE_MARK if any(fight.is_battle for fight in fights) else SKIRMISH_MARK
+    departures = [
+        f"{MARCH_MARKS[going]} {route.end}"
+        for route, going in scene.marches
+        if route.start == hex and going is not Going.FAILED_MOVE
     ]
-    style = FIGHT if clashes else TOWN if town else LAND
+    style = FIGHT if fights else TOWN if town else LAND
     lines = [
-        Joined(" ", hex, mark if clashes else None, *left),
+        Joined(" ", hex, mark if fights else None, *departures),
         town and shorten(town, LONGEST_NAME),
     ]
     if army := next((army for army in scene.armies if army.hex == hex), None):
@@ -103,7 +104,7 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
         LEGEND,
     )
     happenings: list[Wording] = [
-        *(Joined(": ", Joined(" ", c.name, c.hexes), c.armies) for c in scene.clashes),
+        *(Joined(": ", Joined(" ", c.name, c.hexes), c.armies) for c in scene.fights),
         *(f"{w.army.name}: {w.start} {MARCH_MARKS[going]} {w.end}" for w, going in scene.marches),
     ]
     if happenings:
@@ -111,15 +112,15 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
         yield Joined("\n", *happenings), LEGEND
 
 
-def _whereabouts(army: Counter) -> Wording:
+def _whereabouts(army: SceneArmy) -> Wording:
     faction = army.faction and f"({army.faction})"
     return Joined(", ", Joined(" ", army.name, faction), army.hex or _("broken"), army.strength)
 
 
-def _shape(army: Counter) -> str:
-    round, place = divmod(army.alliance, len(SHAPES))
-    return SHAPES[place] + (str(round + 1) if round else "")
+def _shape(army: SceneArmy) -> str:
+    repeat, index = divmod(army.alliance, len(SHAPES))
+    return SHAPES[index] + (str(repeat + 1) if repeat else "")
 
 
-def _fill(army: Counter) -> str:
+def _fill(army: SceneArmy) -> str:
     return FILLS[army.alliance % len(FILLS)]

@@ -9,7 +9,7 @@ from rules.hexes import Point
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.arrangement import Arrangement
-from sheets_sync.games.fire_and_sword.scenes import Clash, Counter, Scene, Theatre
+from sheets_sync.games.fire_and_sword.scenes import Scene, SceneArmy, SceneFight, Theatre
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import Terrain
@@ -29,7 +29,8 @@ CREDIT = _(
 
 
 def picture(theatre: Theatre, backdrop: str | None, *, present_only: bool) -> Picture:
-    terrain, armies = Terrain(theatre, backdrop), theatre.scenes[-1].armies
+    terrain = Terrain(theatre, backdrop)
+    armies = theatre.scenes[-1].armies
     fits = within(symbols.LONGEST_NAME, TEXT, bold=True)
     labels = short_names([army.name for army in armies], fits)
     scenes = theatre.scenes[-1:] if present_only else theatre.scenes
@@ -38,16 +39,16 @@ def picture(theatre: Theatre, backdrop: str | None, *, present_only: bool) -> Pi
         terrain.width,
         terrain.height,
         tag("g", *terrain.ground()),
-        tag("g", symbols.haloed(*terrain.lettering()), pointer_events="none"),
+        tag("g", symbols.outlined(*terrain.lettering()), pointer_events="none"),
         [_frame(scene, terrain, labels) for scene in scenes],
         [*_sides(theatre.scenes[-1])],
         [*_legend()],
         CREDIT if terrain.is_moldavia else None,
-        _thickest([terrain.centre(army.hex) for army in armies if army.hex] or [middle]),
+        _most_central([terrain.centre(army.hex) for army in armies if army.hex] or [middle]),
     )
 
 
-def _thickest(spots: Sequence[Point]) -> Point:
+def _most_central(spots: Sequence[Point]) -> Point:
     return min(spots, key=lambda spot: sum(math.dist(spot, other) for other in spots))
 
 
@@ -61,8 +62,8 @@ def _sides(scene: Scene) -> Iterator[Key]:
 def _legend() -> Iterator[Key]:
     yield Key(symbols.mark(None, WHITE, is_battle=False), _("Skirmish or probe"))
     yield Key(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
-    yield Key(symbols.tie((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
-    yield Key(symbols.nameless_grave(), _("Broken army"))
+    yield Key(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
+    yield Key(symbols.broken_counter_key(), _("Broken army"))
     for style, name in (
         (PARTY, _("Scouting party")),
         (MARCHES[Going.MOVE], _("Movement")),
@@ -76,87 +77,87 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
     arrangement = Arrangement(scene, terrain, labels)
     sides = {army.name: army.alliance for army in scene.armies}
     # A battle shares the mark of the skirmish that led to it.
-    clashes = dict(enumerate((it for it in scene.clashes if not it.led_to_battle), start=1))
-    spots = {n: arrangement.place_mark(clash) for n, clash in clashes.items()}
+    fights = dict(enumerate((it for it in scene.fights if not it.led_to_battle), start=1))
+    spots = {n: arrangement.place_mark(fight) for n, fight in fights.items()}
 
     def mark(n: int) -> Element:
-        clash = clashes[n]
-        fill = colour(sides[clash.winner]) if clash.winner else DRAWN if clash.outcome else WHITE
-        return symbols.mark(n, fill, is_battle=clash.is_battle)
+        fight = fights[n]
+        fill = colour(sides[fight.winner]) if fight.winner else DRAWN if fight.outcome else WHITE
+        return symbols.mark(n, fill, is_battle=fight.is_battle)
 
-    def ties(n: int) -> Iterator[Element]:
-        for name in clashes[n].armies:
-            yield symbols.tie(*arrangement.tie(spots[n], name), colour(sides[name]))
+    def connectors(n: int) -> Iterator[Element]:
+        for name in fights[n].armies:
+            yield symbols.connector(*arrangement.connector(spots[n], name), colour(sides[name]))
 
-    def piece(army: Counter) -> Element:
+    def piece(army: SceneArmy) -> Element:
         if army.hex:
             at = terrain.centre(army.hex)
             parts = symbols.counter(army.alliance, labels[army.name], army.strength)
         else:
             at = arrangement.armies[army.name][0].middle
-            parts = symbols.grave(army.alliance, labels[army.name])
-        fights = Joined(" ", *(n for n, clash in clashes.items() if army.name in clash.armies))
-        return moved(at, *parts, data_army=army.name, data_fight=fights)
+            parts = symbols.broken_counter(army.alliance, labels[army.name])
+        numbers = Joined(" ", *(n for n, fight in fights.items() if army.name in fight.armies))
+        return moved(at, *parts, data_army=army.name, data_fight=numbers)
 
-    fought_over = sorted({hex for clash in clashes.values() for hex in clash.hexes})
+    fought_over = sorted({hex for fight in fights.values() for hex in fight.hexes})
     below = [
         tag("g", *map(terrain.shape, fought_over), fill=FOUGHT_OVER, fill_opacity=0.33),
         *_arrows(scene, arrangement),
-        *(tag("g", *ties(n), data_fight=n, class_="ties") for n in clashes),
+        *(tag("g", *connectors(n), data_fight=n, class_="ties") for n in fights),
     ]
     above = [
         *(piece(army) for army in scene.armies if army.name in arrangement.armies),
-        *(moved(spots[n], mark(n), data_fight=n, class_="mark") for n in clashes),
+        *(moved(spots[n], mark(n), data_fight=n, class_="mark") for n in fights),
     ]
     return Frame(
         Joined(" ", words.TURN, scene.turn) if scene.turn else _("The start"),
-        # A tap goes through to the hex.
+        # Neither layer takes a tap, so that it reaches the hex beneath.
         tag("g", *below, pointer_events="none"),
         tag("g", *above, pointer_events="none"),
         [
-            Key(mark(n), _title(clash), [*_story(clash, scene, labels)])
-            for n, clash in clashes.items()
+            Key(mark(n), _title(fight), [*_description(fight, scene, labels)])
+            for n, fight in fights.items()
         ],
     )
 
 
 def _arrows(scene: Scene, arrangement: Arrangement) -> Iterator[Element]:
-    marched = {way for way, _going in scene.marches}
-    fought = {(army, hex) for it in scene.clashes for army in it.armies for hex in it.hexes}
+    marched = {route for route, _going in scene.marches}
+    fought = {(army, hex) for it in scene.fights for army in it.armies for hex in it.hexes}
     for (army, start, end), entered in scene.parties.items():
         if (army, start, end) not in marched and (army.name, end) not in fought:
-            ends = arrangement.way(start, end, 0.85 if entered else 0.6)
+            ends = arrangement.arrow_ends(start, end, 0.85 if entered else 0.6)
             yield arrow(*ends, colour(army.alliance), *PARTY)
     for (army, start, end), going in scene.marches:
-        ends = arrangement.way(start, end, 0.65 if going is Going.FAILED_MOVE else 0.95)
+        ends = arrangement.arrow_ends(start, end, 0.65 if going is Going.FAILED_MOVE else 0.95)
         yield arrow(*ends, colour(army.alliance), *MARCHES[going])
 
 
-def _title(clash: Clash) -> Wording:
-    first, second = clash.armies
-    return Joined(": ", clash.hexes, _("{first} vs {second}", first=first, second=second))
+def _title(fight: SceneFight) -> Wording:
+    first, second = fight.armies
+    return Joined(": ", fight.hexes, _("{first} vs {second}", first=first, second=second))
 
 
-def _story(clash: Clash, scene: Scene, labels: Mapping[str, str]) -> Iterator[Wording]:
-    """The title has the armies' whole names, so here their labels will do."""
-    for it in scene.clashes:
-        if (it.hexes, it.armies) == (clash.hexes, clash.armies):
+def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> Iterator[Wording]:
+    """Yield what came of a fight. Short names will do, since its title has the whole ones."""
+    for it in scene.fights:
+        if (it.hexes, it.armies) == (fight.hexes, fight.armies):
             yield _result(it, labels)
     for army in scene.armies:
-        if scene.broke_in(army, clash):
+        if scene.broke_in(army, fight):
             yield Joined(": ", _("Broken army"), labels[army.name])
     for (army, start, end), going in scene.marches:
-        if clash.is_battle and going is Going.RETREAT and army.name in clash.armies:
+        if fight.is_battle and going is Going.RETREAT and army.name in fight.armies:
             yield RETREATED.fill({"player": labels[army.name], "start": start, "end": end})
 
 
-def _result(clash: Clash, labels: Mapping[str, str]) -> Wording:
-    if not clash.outcome:
-        return _("{fight}: still to be played.", fight=clash.name)
+def _result(fight: SceneFight, labels: Mapping[str, str]) -> Wording:
+    if not fight.outcome:
+        return _("{fight}: still to be played.", fight=fight.name)
     return _(
         "{fight}: {outcome}. Losses: {first} and {second}.",
-        fight=clash.name,
-        outcome=Joined(" ", clash.outcome, clash.winner and f"({labels[clash.winner]})"),
-        first=clash.losses[0],
-        second=clash.losses[1],
+        fight=fight.name,
+        outcome=Joined(" ", fight.outcome, fight.winner and f"({labels[fight.winner]})"),
+        first=fight.losses[0],
+        second=fight.losses[1],
     )

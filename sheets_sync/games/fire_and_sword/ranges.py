@@ -30,7 +30,7 @@ class Rectangle(NamedTuple):
 
 
 def rectangle(cell: Value | None) -> Rectangle | None:
-    """Between any two opposite corners. A single hex is the smallest."""
+    """Return the rectangle that a cell names by two opposite corners, or by a single hex."""
     if not isinstance(cell, str) or not (found := _AREA.fullmatch(fold(cell))):
         return None
     columns = [column_number(letters.upper()) for letters in found.groups()[::2] if letters]
@@ -39,9 +39,9 @@ def rectangle(cell: Value | None) -> Rectangle | None:
 
 
 def hex_by_hex(rows: Sequence[TypedRow]) -> Iterator[TypedRow]:
-    """A row for each hex. A range that is too large stays as it is, to be refused in its cell.
+    """Yield a row for each hex. A range that is too large stays whole, to be refused in its cell.
 
-    Where rows overlap, a single hex has the say, then the smallest range that gives a name.
+    Where rows overlap, a single hex wins, and then the smallest range that gives a name.
     """
     best: dict[Hex, tuple[bool, int]] = {}
     claims: list[tuple[TypedRow, tuple[bool, int], list[Hex]]] = []

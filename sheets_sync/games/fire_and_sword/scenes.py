@@ -1,4 +1,4 @@
-"""What the map shows of each turn, as plain values."""
+"""The map's contents, turn by turn, as plain values for the Map tab and the drawn map."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -10,31 +10,31 @@ from rules.hexes import Hex, Layout
 from sheets_sync.locale import Wording, _
 
 
-class Counter(NamedTuple):
+class SceneArmy(NamedTuple):
     """An army, as a turn left it."""
 
     name: str
     side: str | None
-    alliance: int  # counted from 0; an army without a side is one of its own
+    alliance: int  # the side's index, from 0; an army without a side has one to itself
     faction: str | None
-    start: Hex | None
-    hex: Hex | None
+    start: Hex | None  # where it began the turn
+    hex: Hex | None  # where it ended the turn; None if it is broken
     strength: int
 
 
-class Way(NamedTuple):
-    """Where an army went, or sent a party."""
+class Route(NamedTuple):
+    """The two hexes between which an army went, or sent a party."""
 
-    army: Counter
+    army: SceneArmy
     start: Hex
     end: Hex
 
 
-class Clash(NamedTuple):
+class SceneFight(NamedTuple):
     name: Wording
     hexes: Sequence[Hex]
     armies: Sequence[str]
-    is_battle: bool
+    is_battle: bool  # a division battle, and not a skirmish or a probe
     led_to_battle: bool
     outcome: Outcome | None  # the winner's, or a draw
     winner: str | None
@@ -42,32 +42,36 @@ class Clash(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """What the map shows of one turn."""
+
     turn: int
-    armies: Sequence[Counter]
-    parties: Mapping[Way, bool]  # whether each entered its hex
-    marches: Sequence[tuple[Way, Going]]
-    clashes: Sequence[Clash]  # the skirmishes, then the battles
+    armies: Sequence[SceneArmy]
+    parties: Mapping[Route, bool]  # whether each entered its hex
+    marches: Sequence[tuple[Route, Going]]
+    fights: Sequence[SceneFight]  # the skirmishes, then the battles
 
-    def broke_on(self, army: Counter) -> Hex | None:
-        """Where it left the map, if it did so in this turn."""
-        if army.hex or not (self.turn or army.strength):  # listed with 0, it comes later
+    def broke_on(self, army: SceneArmy) -> Hex | None:
+        """Return the hex from which the army left the map, if it broke in this turn."""
+        if army.hex or not (self.turn or army.strength):  # listed with 0, it arrives later
             return None
-        gone = (way for way, going in self.marches if going is not Going.FAILED_MOVE)
-        return [army.start, *(way.end for way in gone if way.army == army)][-1]
+        gone = (route for route, going in self.marches if going is not Going.FAILED_MOVE)
+        return [army.start, *(route.end for route in gone if route.army == army)][-1]
 
-    def broke_in(self, army: Counter, clash: Clash) -> bool:
-        """In its division battle, if it lasted until one; else where it took its losses."""
-        if army.name not in clash.armies or not self.broke_on(army):
+    def broke_in(self, army: SceneArmy, fight: SceneFight) -> bool:
+        """Return whether the army broke in this fight: its battle, or else one that cost it."""
+        if army.name not in fight.armies or not self.broke_on(army):
             return False
-        if any(it.is_battle and army.name in it.armies for it in self.clashes):
-            return clash.is_battle
-        return clash.losses[clash.armies.index(army.name)] > 0
+        if any(it.is_battle and army.name in it.armies for it in self.fights):
+            return fight.is_battle
+        return fight.losses[fight.armies.index(army.name)] > 0
 
 
 class Theatre(NamedTuple):
+    """The map, with a scene for each turn."""
+
     layout: Layout
     towns: Mapping[Hex, str | None]  # every hex of the map
-    turn: int  # under way
+    turn: int  # the turn under way
     scenes: Sequence[Scene]  # from the start, to the last turn whose scouting is revealed
 
 
@@ -86,8 +90,8 @@ def fight_name(fight: Fight) -> Wording:
 
 def _scene(turn: Turn) -> Scene:
     alliances = list(dict.fromkeys(army.alliance for army in turn.lines))
-    counters = {
-        army: Counter(
+    armies = {
+        army: SceneArmy(
             army.name,
             army.side,
             alliances.index(army.alliance),
@@ -101,14 +105,14 @@ def _scene(turn: Turn) -> Scene:
     claims = [battle.claim for battle in turn.battles]
     return Scene(
         turn.number,
-        [*counters.values()],
-        {Way(counters[p.army], turn.start_of(p.army), p.hex): p.entered for p in turn.parties},
-        [(Way(counters[m.army], m.start, m.end), m.going) for m in turn.marches],
+        [*armies.values()],
+        {Route(armies[p.army], turn.start_of(p.army), p.hex): p.entered for p in turn.parties},
+        [(Route(armies[m.army], m.start, m.end), m.going) for m in turn.marches],
         [
-            Clash(
+            SceneFight(
                 fight_name(fight),
                 fight.hexes,
-                [fight.first.army.name, fight.second.army.name],
+                [army.name for army in fight.armies],
                 is_battle=fight.level is Level.DIVISION,
                 led_to_battle=fight in claims,
                 outcome=fight.best if fight.outcome else None,

@@ -11,14 +11,14 @@ from sheets_sync.base.text import fold
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.form import Values
 from sheets_sync.forms.kinds import expect_type
-from sheets_sync.games.fire_and_sword.deployment import Ground, in_camps, in_contact
+from sheets_sync.games.fire_and_sword.deployment import StartArea, in_camps, in_contact
 from sheets_sync.games.fire_and_sword.forms import HEXES, PLAYERS
 from sheets_sync.games.fire_and_sword.settings import HEX_LAYOUT
 from sheets_sync.games.game import Opening, Rows
 from sheets_sync.locale import Language, _, current_language
 
 SIDES = (_("Commonwealth"), _("Ottomans"))
-CAMPS = (Hex(5, 3), Hex(7, 8))  # of two sides in Moldavia, each towards its own land
+CAMPS = (Hex(5, 3), Hex(7, 8))  # the two sides' camps in Moldavia, each towards its own land
 
 
 def town_name(town: moldavia.Town) -> str:
@@ -30,24 +30,25 @@ def built_in_map(layout: Layout) -> list[MapHex]:
 
 
 def is_built_in(hex: Hex, name: Fact, layout: Layout) -> bool:
-    """Whether Moldavia has this hex, with this town in either language."""
+    """Return whether Moldavia has this hex, with this town in either language."""
     if not (town := moldavia.hexes(layout).get(hex)):
         return hex in moldavia.hexes(layout) and name is None
     return fold(str(name)) in (fold(town.modern), fold(town.polish))
 
 
 def carried_over(rows: Rows, settings: SettingValues) -> Rows:
-    """An untouched Moldavia is laid out anew, since the layout or the language may change."""
+    """Return the rows for a new season. An unedited Moldavia is left out, to be laid out anew."""
     layout, towns = settings[HEX_LAYOUT], _towns(rows[HEXES])
     is_untouched = len(towns) == len(moldavia.hexes(layout)) and all(
         is_built_in(hex, name, layout) for hex, name in towns.items()
     )
-    # A strength of 0 only kept an army off the map until it joined.
+    # A strength of 0 only kept an army off the map until it joined, so it is not carried over.
     armies: list[Values] = [{**row, "strength": row["strength"] or None} for row in rows[PLAYERS]]
     return {PLAYERS: armies, HEXES: [] if is_untouched else rows[HEXES]}
 
 
 def completed(rows: Rows, settings: SettingValues, opening: Opening | None) -> Rows:
+    """Return a new book's rows, with a map, sides and start hexes where they are lacking."""
     layout = settings[HEX_LAYOUT]
     towns = _towns(rows.get(HEXES, [])) or dict(built_in_map(layout))
     armies: list[Values] = [
@@ -71,9 +72,10 @@ def _towns(rows: Sequence[Values]) -> Mapping[Hex, Fact]:
 def _starts(
     hexes: Collection[Hex], layout: Layout, sides: Sequence[Hashable], opening: Opening | None
 ) -> list[Hex]:
-    ground, each = Ground(hexes, layout, sides), list(dict.fromkeys(sides))
+    area = StartArea(hexes, layout, sides)
+    distinct = list(dict.fromkeys(sides))
     if opening is Opening.IN_CONTACT:
-        return in_contact(ground)
-    if len(each) <= len(CAMPS) and set(hexes) == moldavia.hexes(layout).keys():
-        return in_camps(ground, dict(zip(each, CAMPS, strict=False)))
-    return in_camps(ground, ground.camps())
+        return in_contact(area)
+    if len(distinct) <= len(CAMPS) and set(hexes) == moldavia.hexes(layout).keys():
+        return in_camps(area, dict(zip(distinct, CAMPS, strict=False)))
+    return in_camps(area, area.camps())

@@ -1,4 +1,4 @@
-"""The marks on the drawn map. Sizes are in pixels, as a page first shows them."""
+"""The symbols on the drawn map. Sizes are in pixels, before any zoom."""
 
 import math
 
@@ -8,13 +8,14 @@ from sheets_sync.layout.drawing import INK, PAPER, Attribute, Element, moved, po
 from sheets_sync.layout.lettering import text_width
 from sheets_sync.locale import Showable
 
-TEXT = 12  # the least that reads on a phone
+TEXT = 12  # the smallest font that is legible on a phone
 WHITE, DRAWN = "#fff", "#5f5a4e"
-# In the order of the Map tab's colours and shapes.
+# The sides' colours and shapes are in the same order as on the Map tab.
 COLOURS = ("#b3261e", "#1f5fa8", "#2a722e", "#6f42a1", "#8a5f00", "#006f62", "#b0347c", "#4d4d4d")
 SHAPES = ((24, 0), (4, 45), (3, -90), (4, 0))  # corners, and the angle of the first
-# From the middle of a hex. All stay inside it, so that no two armies can cover each other.
-CHIP, NAME_Y, LONGEST_NAME = Box(0, -21.5, 48, 21), -3.5, 84
+# A counter and its name, from the middle of a hex. They stay inside it, so armies never overlap.
+COUNTER = Box(0, -21.5, 48, 21)
+NAME_Y, LONGEST_NAME = -3.5, 84
 MARK, CROSS = Box(0, 0, 23, 23), 13
 
 
@@ -25,13 +26,13 @@ def colour(side: int) -> str:
 def label(
     text: Showable, at: Point, size: int = TEXT, fill: str = INK, **style: Attribute
 ) -> Element:
-    """Centred on a point."""
+    """Draw text centred on a point."""
     x, y = at[0], at[1] + 0.36 * size
     return tag("text", text, x=x, y=y, font_size=size, fill=fill, text_anchor="middle", **style)
 
 
-def haloed(*labels: Element) -> Element:
-    """So that they read over rivers, arrows and the GM's picture."""
+def outlined(*labels: Element) -> Element:
+    """Outline labels in the paper's colour, so that they are legible over any drawing."""
     return tag(
         "g", *labels, stroke=PAPER, stroke_width=3, stroke_linejoin="round", paint_order="stroke"
     )
@@ -42,18 +43,19 @@ def _rectangle(box: Box, **style: Attribute) -> Element:
     return tag("rect", x=x, y=y, width=box.width, height=box.height, rx=3, **style)
 
 
-def _ring(corners: int, first: float, *radii: float) -> str:
+def _polygon(corners: int, first: float, *radii: float) -> str:
+    """Return the points of a regular polygon, or of a star if there are two radii."""
     angles = (math.radians(first + 360 * n / corners) for n in range(corners))
     polar = ((radii[n % len(radii)], angle) for n, angle in enumerate(angles))
     return points((radius * math.cos(angle), radius * math.sin(angle)) for radius, angle in polar)
 
 
 def _badge(side: int) -> Element:
-    """For those who can't tell the colours: a shape, and a number once the shapes run out."""
+    """Draw a side's shape, for those who can't tell colours; a number once shapes run out."""
     is_hollow, shape = divmod(side, len(SHAPES))
     if is_hollow > 1:
         return label(side + 1, (0, 0), fill=WHITE)
-    outline = _ring(*SHAPES[shape], 5.5 if shape else 4.5)
+    outline = _polygon(*SHAPES[shape], 5.5 if shape else 4.5)
     fill = "none" if is_hollow else WHITE
     return tag("polygon", points=outline, fill=fill, stroke=WHITE, stroke_width=1.4)
 
@@ -63,34 +65,35 @@ def flag(side: int) -> Element:
 
 
 def name_box(name: str) -> Box:
-    return Box(0, NAME_Y, max(CHIP.width, text_width(name, TEXT, bold=True) + 8), 15)
+    return Box(0, NAME_Y, max(COUNTER.width, text_width(name, TEXT, bold=True) + 8), 15)
 
 
 def _name(name: str, at: Point, fill: str) -> Element:
-    """Held to its measured width, since a browser may not have our font."""
+    """Draw a name at its measured width, since a browser may not have our font."""
     length = text_width(name, TEXT, bold=True)
     fit: dict[str, Attribute] = {"textLength": length, "lengthAdjust": "spacingAndGlyphs"}
     return label(name, at, TEXT, fill, font_weight="bold", **fit)
 
 
 def counter(side: int, name: str, strength: int) -> list[Element]:
-    plate, size = name_box(name), 16 if strength < 100 else TEXT
+    plate = name_box(name)
+    size = 16 if strength < 100 else TEXT
     return [
-        _rectangle(CHIP, fill=colour(side), stroke=colour(side)),
-        moved((-14, CHIP.y), _badge(side)),
-        label(strength, (8, CHIP.y), size, WHITE, font_weight="bold"),
+        _rectangle(COUNTER, fill=colour(side), stroke=colour(side)),
+        moved((-14, COUNTER.y), _badge(side)),
+        label(strength, (8, COUNTER.y), size, WHITE, font_weight="bold"),
         _rectangle(plate, fill=WHITE, stroke=colour(side)),
         _name(name, plate.middle, INK),
     ]
 
 
-def grave_box(name: str) -> Box:
+def broken_counter_box(name: str) -> Box:
     return Box(0, 0, text_width(name, TEXT, bold=True) + 8 + CROSS, 16)
 
 
-def grave(side: int, name: str) -> list[Element]:
-    """Where an army broke."""
-    box = grave_box(name)
+def broken_counter(side: int, name: str) -> list[Element]:
+    """Draw the counter that marks where an army broke."""
+    box = broken_counter_box(name)
     return [
         _rectangle(box, fill=INK, stroke=colour(side), stroke_width=2),
         moved((CROSS / 2 + 2 - box.width / 2, 0), _cross()),
@@ -98,7 +101,7 @@ def grave(side: int, name: str) -> list[Element]:
     ]
 
 
-def nameless_grave() -> Element:
+def broken_counter_key() -> Element:
     return tag("g", _rectangle(Box(0, 0, 26, 16), fill=INK), _cross())
 
 
@@ -107,9 +110,9 @@ def _cross() -> Element:
 
 
 def mark(number: int | None, fill: str, *, is_battle: bool) -> Element:
-    """A fight: in the winner's colour, grey if drawn, and white until it has been played."""
+    """Draw a fight's numbered mark: a star for a division battle, else a disc."""
     edge, ink = (INK, INK) if fill == WHITE else (WHITE, WHITE)
-    outline = _ring(20, -90, 14.5, 10) if is_battle else _ring(24, 0, 10)
+    outline = _polygon(20, -90, 14.5, 10) if is_battle else _polygon(24, 0, 10)
     return tag(
         "g",
         tag("polygon", points=outline, fill=fill, stroke=edge, stroke_width=1.3),
@@ -117,8 +120,8 @@ def mark(number: int | None, fill: str, *, is_battle: bool) -> Element:
     )
 
 
-def tie(start: Point, bend: Point, end: Point, stroke: str) -> Element:
-    """From a fight's mark to one of its armies."""
+def connector(start: Point, bend: Point, end: Point, stroke: str) -> Element:
+    """Draw the curve from a fight's mark to one of its armies."""
     path = f"M{points([start])} Q{points([bend, end])}"
     return tag(
         "g",

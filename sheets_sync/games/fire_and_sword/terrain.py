@@ -28,14 +28,14 @@ LANDS = (
     (_("WALLACHIA"), (45.2, 26.6)),
     (_("BUDJAK"), (45.85, 29.45)),
 )
-FEW = 8  # hexes more or less, with which a map is Moldavia by its outline alone
+MOST_EDITS = 8  # a map with this many hexes added or removed is still Moldavia
 
 
 def is_moldavia(towns: Mapping[Hex, str | None], layout: Layout) -> bool:
-    """By its outline; or, however much was added, by most of its hexes and towns."""
+    """Return whether the map has nearly Moldavia's outline, or most of its hexes and towns."""
     built_in = moldavia.hexes(layout)
     missing = built_in.keys() - towns.keys()
-    if len(missing) + len(towns.keys() - built_in.keys()) <= FEW:
+    if len(missing) + len(towns.keys() - built_in.keys()) <= MOST_EDITS:
         return True
     in_place = [is_built_in(hex, towns.get(hex), layout) for hex, town in built_in.items() if town]
     return 3 * len(missing) <= len(built_in) and 2 * sum(in_place) > len(in_place)
@@ -50,14 +50,14 @@ class Terrain:
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
         self._towns = {hex: self._town(hex, name) for hex, name in theatre.towns.items()}
         framed = (*self._towns, *self._country)
-        xs, ys = zip(
-            *(corner for hex in framed for corner in self.layout.corners(hex)), strict=True
-        )
+        corners = (corner for hex in framed for corner in self.layout.corners(hex))
+        xs, ys = zip(*corners, strict=True)
         self._north_west = min(xs), min(ys)
         self.width = round((max(xs) - min(xs)) * HEX) + 2 * MARGIN
         self.height = round((max(ys) - min(ys)) * HEX) + 2 * MARGIN
 
     def _town(self, hex: Hex, name: str | None) -> str | None:
+        """Return a hex's town as it is drawn: translated if built in, else cut to fit."""
         town = moldavia.hexes(self.layout).get(hex) if self.is_moldavia else None
         if town and (not name or is_built_in(hex, name, self.layout)):
             return town_name(town) if name or self._country else None
@@ -76,8 +76,8 @@ class Terrain:
     def shape(self, hex: Hex, **style: Attribute) -> Element:
         return tag("polygon", points=points(map(self._pixel, self.layout.corners(hex))), **style)
 
-    def lettered(self, hex: Hex) -> Iterator[Box]:
-        """The room that a hex's label and town take."""
+    def label_boxes(self, hex: Hex) -> Iterator[Box]:
+        """Yield the boxes that a hex's label and its town's name take up."""
         if hex in self._towns:
             for text, y in (str(hex), LABEL_Y), (self._towns[hex], TOWN_Y):
                 if text:
@@ -118,7 +118,7 @@ class Terrain:
         line = {"points": border, "stroke": FRONTIER, "stroke_linejoin": "round"}
         yield tag("polygon", **line, fill=PAPER, stroke_width=10, stroke_opacity=0.18)
         for course in moldavia.RIVERS.values():
-            path = _flowing([self._place(place) for place in course])
+            path = _smooth_path([self._place(place) for place in course])
             yield tag(
                 "path", d=path, fill="none", stroke=WATER, stroke_width=3, stroke_linecap="round"
             )
@@ -136,9 +136,10 @@ class Terrain:
             yield label(land, self._place(place), 15, FAINT, letter_spacing=4, stroke="none")
         for river, place in moldavia.RIVER_LABELS.items():
             yield label(RIVER_NAMES[river], self._place(place), fill=RIVER_INK, letter_spacing=1)
-        taken = [box for hex in self._towns for box in self.lettered(hex)]
+        taken = [box for hex in self._towns for box in self.label_boxes(hex)]
         for town in moldavia.NEIGHBOURS:
-            (x, y), name = self._place(town.place), town_name(town)
+            x, y = self._place(town.place)
+            name = town_name(town)
             boxes = (Box(x, y + dy, text_width(name, TEXT), TEXT) for dy in (-11, 11))
             box = next((box for box in boxes if not box.hits(taken)), None)
             if box and not Box(x, y, 8, 8).hits(taken):  # the map's own towns come first
@@ -146,13 +147,12 @@ class Terrain:
                 yield label(name, box.middle, fill=FAINT)
 
 
-def _flowing(course: Sequence[Point]) -> str:
-    """A smooth path through every point."""
+def _smooth_path(course: Sequence[Point]) -> str:
 
-    def pull(at: Point, before: Point, after: Point) -> Point:
+    def handle(at: Point, before: Point, after: Point) -> Point:
         return at[0] + (after[0] - before[0]) / 8, at[1] + (after[1] - before[1]) / 8
 
     padded = [course[0], *course, course[-1]]
     stretches = zip(padded, padded[1:], padded[2:], padded[3:], strict=False)
-    curves = (points([pull(b, a, c), pull(c, d, b), c]) for a, b, c, d in stretches)
+    curves = (points([handle(b, a, c), handle(c, d, b), c]) for a, b, c, d in stretches)
     return f"M{points(course[:1])} C{' '.join(curves)}"
