@@ -60,10 +60,8 @@ def offer(result):
 
 def listed(result):
     """The cells that the offer names."""
-    if not (notice := offer(result)):
-        return []
-    others = re.findall(r"(\w+) ([A-Z]\d+): the (?:column|setting)", notice["message"])
-    return [(notice["tab"], notice["cell"]), *others]
+    message = notice["message"] if (notice := offer(result)) else ""
+    return re.findall(r"(\w+) ([A-Z]\d+): the (?:column|setting)", message)
 
 
 def accept(league):
