@@ -2,27 +2,31 @@
 
 from collections.abc import Collection, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
-from rules.editions import LATEST, Edition
 from rules.slots import Fact
 from sheets_sync.base.text import fold
 from sheets_sync.forms.names import Names
 
-if TYPE_CHECKING:
-    from sheets_sync.forms.form import Column, Setting
+S = TypeVar("S")
+T_co = TypeVar("T_co", bound=Fact, covariant=True)
 
-T = TypeVar("T", bound=Fact)
+
+class HasDefault(Protocol[T_co]):
+    """What a cell needs to know of a `Setting`, which is itself made of a kind of cell."""
+
+    @property
+    def default(self) -> T_co: ...
 
 
 class SettingValues:
-    """A setting that is not among the `given` has its default."""
+    """The value of each setting. One that is not among the `given` has its default."""
 
-    def __init__(self, given: Mapping["Setting[Fact]", Fact]) -> None:
-        self._given = given
+    def __init__(self, given: Mapping[S, Fact]) -> None:
+        self._given = cast("Mapping[object, Fact]", given)
 
-    def __getitem__(self, setting: "Setting[T]") -> T:
-        return cast(T, self._given.get(setting, setting.default))
+    def __getitem__(self, setting: HasDefault[T_co]) -> T_co:
+        return cast(T_co, self._given.get(setting, setting.default))
 
 
 class Handover(NamedTuple):
@@ -36,18 +40,10 @@ class Context(NamedTuple):
     names: Names
     settings: SettingValues
     handovers: Mapping[str, Handover] = MappingProxyType({})  # by folded name
-    unaccepted: Collection["Column | Setting[Fact]"] = ()  # of those newer than the campaign
-    edition: Edition = LATEST
+    unaccepted: Collection[object] = ()  # the newer columns and settings that the GM has not taken
 
-    def uses(self, part: "Column | Setting[Fact]") -> bool:
-        return part not in self.unaccepted
-
-    def misses(self, column: "Column") -> bool:
-        """Whether a column that looks like this one, under another heading, holds its tab up.
-
-        In the first edition that was a member's own, and such a campaign plays on as it did.
-        """
-        return self.uses(column) and max(column.since, self.edition) > Edition.FIRST
+    def uses(self, column_or_setting: object) -> bool:
+        return column_or_setting not in self.unaccepted
 
     def former_bearer(self, name: str, round: int) -> int | None:
         handover = self.handovers.get(fold(name))

@@ -4,20 +4,19 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple
 
 from rules.editions import Edition
 from rules.questions import Fault
 from rules.slots import SETTING, Answer, Entry, Fact, Slot
+from sheets_sync.books.book import Value
 from sheets_sync.forms.kinds import Kind, T_co
 from sheets_sync.locale import Joined, Phrase, Word, Wording, _
-
-if TYPE_CHECKING:
-    from sheets_sync.forms.rows import TypedRow
 
 KEYS = ("round", "player")  # a row with nothing else in it is blank
 
 Closing = Literal["orders", "results"]
+Cells = Mapping[str, Value]  # a row's filled cells as they were typed, by column
 Values = Mapping[str, Fact]  # a row's cells as they were understood, by column
 
 
@@ -75,8 +74,8 @@ class Form:
     rows_add_up: bool = False  # those that are known by the same cells all count
     standing: tuple[Enum, ...] = ()  # the values of the selector that may stand for every round
     rows_each: int = 0  # prefilled for each round and player
-    # Where one row may stand for many.
-    spread: Callable[[Sequence["TypedRow"]], Iterable["TypedRow"]] = iter
+    # Where one row may stand for many, this yields each of them with the index of the typed row.
+    spread: Callable[[Sequence[Cells]], Iterable[tuple[int, Cells]]] = enumerate
 
     @cached_property
     def column(self) -> Mapping[str, Column]:

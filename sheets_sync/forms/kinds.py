@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from rules.slots import Fact
 from sheets_sync.base import limits
@@ -20,13 +20,10 @@ from sheets_sync.base.text import (
 )
 from sheets_sync.books.book import Moment, UnreadableCell, Value
 from sheets_sync.forms import words
-from sheets_sync.forms.context import NO_CONTEXT, Context
+from sheets_sync.forms.context import NO_CONTEXT, Context, HasDefault
 from sheets_sync.forms.names import Names
 from sheets_sync.layout.page import Check, FromColumn, NoLonger, OneOf
 from sheets_sync.locale import Joined, Phrase, Showable, Wording, _, show, word_for
-
-if TYPE_CHECKING:
-    from sheets_sync.forms.form import Setting
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", bound=Fact, covariant=True)
@@ -95,19 +92,12 @@ class Kind(ABC, Generic[T_co]):
     @abstractmethod
     def parse(self, text: str, context: Context) -> T_co: ...
 
-    def could_be(self, value: Value) -> bool:
-        """Whether a cell under no known heading may have been meant as one of these."""
-        return is_broken(value) or self._meant(value) is not None
-
     def recognises(self, value: Value) -> bool:
-        """Whether it can hardly be anything else, as a hex or a choice, but no text or number."""
-        return isinstance(self._meant(value), Enum | tuple)
-
-    def _meant(self, value: Value) -> T_co | None:
+        """Return whether the cell is a hex or a choice of this kind, and so hardly a note."""
         try:
-            return self.read(value, NO_CONTEXT)
+            return isinstance(self.read(value, NO_CONTEXT), tuple)
         except Unreadable:
-            return None
+            return False
 
     def dump(self, value: Fact) -> Stored:
         return value if isinstance(value, int) else str(value)
@@ -166,9 +156,6 @@ class Choice(Kind[C]):
         close = nearest(key(text), self._spelt)
         hint = close and _("Did you mean {name}?", name=self._spelt[close])
         raise Unreadable("unknown-choice", Joined(" ", message, hint))
-
-    def could_be(self, value: Value) -> bool:
-        return is_broken(value) or nearest(key(str(value)), self._spelt) is not None
 
     def recognises(self, value: Value) -> bool:
         return key(str(value)) in self._spelt
@@ -258,7 +245,7 @@ class Choices(Kind[tuple[C, ...]]):
 class FromListing(Text):
     """A name from a list on Setup. Whether another name is a fault is for the rules to say."""
 
-    def __init__(self, *settings: "Setting[Sequence[str]]") -> None:
+    def __init__(self, *settings: HasDefault[Sequence[str]]) -> None:
         super().__init__()
         self.settings = settings
 
@@ -296,9 +283,6 @@ class PlayerName(Kind[int]):
             Joined(" ", _("no player '{typed}'.").fill(facts), hint.fill(facts)),
             likely=names.number(nearest(text, names.playing.values()) or ""),
         )
-
-    def could_be(self, value: Value) -> bool:
-        return True
 
     def load(self, stored: Stored) -> int:
         return expect_type(stored, int)

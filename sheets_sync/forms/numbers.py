@@ -68,9 +68,6 @@ class Number(Kind[int]):
             return whole
         raise Unreadable(code, message.fill(facts))
 
-    def could_be(self, value: Value) -> bool:
-        return is_figure(value) and not isinstance(value, Moment)
-
     def load(self, stored: Stored) -> int:
         if not isinstance(stored, int) or not self.low <= stored <= self.high:
             raise ValueError(stored)
@@ -123,9 +120,6 @@ class RoundOrEvery(Round):
             every=words.EVERY,
         )
         raise Unreadable("not-a-number", message)
-
-    def could_be(self, value: Value) -> bool:
-        return super().could_be(value) or self._meant(value) == EVERY
 
     def check(self, context: Context) -> Check:
         rounds = range(1, min(context.settings[self.last] or LISTED_ROUNDS, LISTED_ROUNDS) + 1)

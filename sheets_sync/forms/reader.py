@@ -10,9 +10,8 @@ from rules.questions import Fault
 from rules.slots import EVERY, Entry, Fact, Slot
 from rules.submissions import UnplacedRow
 from sheets_sync.base.problems import Place, Problem
-from sheets_sync.books.book import Value
 from sheets_sync.forms.context import Context
-from sheets_sync.forms.form import KEYS, Column, Form, Step, Values
+from sheets_sync.forms.form import KEYS, Cells, Column, Form, Step, Values
 from sheets_sync.forms.kinds import PlayerName, Unreadable
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.rows import Source, TabRows
@@ -44,8 +43,9 @@ class FormReader:
             return problem._replace(place=place, audience=self._audience)
 
         for tab in tabs:
-            lost = (key for key in tab.lost if self.context.misses(self.form.column[key]))
-            problems = [*tab.problems, *dict.fromkeys(tab.lost[key] for key in lost)]
+            columns = filter(self.context.uses, self.form.columns)
+            used = (tab.problems_if_used.get(column.key) for column in columns)
+            problems = [*tab.problems, *dict.fromkeys(filter(None, used))]
             refused = [problem.place for problem in problems]
             self.parsed.problems += map(told, problems)
             self.parsed.notices += (told(it) for it in tab.notices if it.place not in refused)
@@ -53,7 +53,8 @@ class FormReader:
             if problems:
                 self.give_up()
                 continue
-            for source, cells in self.form.spread(tab.rows):
+            for n, cells in self.form.spread([row.cells for row in tab.rows]):
+                source = tab.rows[n].source
                 self._read_row(source._replace(owner=name) if name else source, cells)
         steps = {step.name: step for step in self.form.steps}
         for slot, entries in self._entries.items():
@@ -62,7 +63,7 @@ class FormReader:
             in_order = sorted(entries, key=partial(_distinction, steps[slot.step]))
             self.parsed.answers[slot] = tuple(in_order)
 
-    def _read_row(self, source: Source, cells: Mapping[str, Value]) -> None:
+    def _read_row(self, source: Source, cells: Cells) -> None:
         values, errors = self._parse(cells)
         for name in [name for name in errors if self._may_be_a_note(self.form.column[name])]:
             error = errors.pop(name)
@@ -102,7 +103,7 @@ class FormReader:
         """A book from before the column may have one of that name, which must stop nothing."""
         return column.is_remark and column.since > Edition.FIRST
 
-    def _parse(self, cells: Mapping[str, Value]) -> tuple[Values, dict[str, Unreadable]]:
+    def _parse(self, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
         values, errors = dict[str, Fact](), dict[str, Unreadable]()
         for name, value in cells.items():
             try:

@@ -5,8 +5,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from sheets_sync.base.problems import Place, Problem
-from sheets_sync.books.book import Value, cell_name
-from sheets_sync.forms.form import KEYS, Form
+from sheets_sync.books.book import cell_name
+from sheets_sync.forms.form import KEYS, Cells, Form
 from sheets_sync.locale import Word, _
 
 NO_COLUMN = _("no column has the heading {name}. Put it back.")
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 class TypedRow(NamedTuple):
     source: Source
-    cells: Mapping[str, Value]  # the filled ones, by column
+    cells: Cells
 
     def without(self, columns: Collection[str]) -> "TypedRow":
         """As it would be on a tab that lacks these."""
@@ -46,7 +46,8 @@ class TabRows(NamedTuple):
     problems: Sequence[Problem] = ()  # with its headings, so that no row could be read
     notices: Sequence[Problem] = ()
     headings: Mapping[str, Place] = MappingProxyType({})  # by column
-    lost: Mapping[str, Problem] = MappingProxyType({})  # headings: see `Context.misses`
+    # What holds up the tab if the campaign uses a column of a later edition, by that column.
+    problems_if_used: Mapping[str, Problem] = MappingProxyType({})
 
 
 class BookRows(NamedTuple):

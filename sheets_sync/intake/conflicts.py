@@ -9,9 +9,8 @@ from sheets_sync.base import limits
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.text import fold, shorten, tidy
-from sheets_sync.forms.form import KEYS
+from sheets_sync.forms.form import KEYS, Cells
 from sheets_sync.forms.rows import BookRows
-from sheets_sync.intake.row_slots import Cells
 from sheets_sync.intake.rows import book_rows
 from sheets_sync.intake.stale_save import Merge
 from sheets_sync.journal.ledger import Ledger

@@ -1,6 +1,6 @@
 """Which slot a row is for, as far as its cells say before the players and settings are known."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cache
 from itertools import product, starmap
@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 from rules.slots import Fact
 from sheets_sync.base.text import fold, key, visible
-from sheets_sync.books.book import Value
 from sheets_sync.forms.common import FORMAT, RULES, SETUP
 from sheets_sync.forms.context import NO_CONTEXT
-from sheets_sync.forms.form import KEYS, Form
+from sheets_sync.forms.form import KEYS, Cells, Form
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.games import GAMES
 
 RowSlot = tuple[str, ...]  # a step's name, if any, and then what the key cells say
-Cells = Mapping[str, Value]
 
 
 class Part(NamedTuple):
@@ -95,7 +93,7 @@ def _understood(form: Form, column: str, cells: Cells) -> Fact:
     if column not in cells:
         return None
     if form is SETUP:
-        return _setting_names().get(key(str(cells[column])), str(cells[column]))
+        return setting_names().get(key(str(cells[column])), str(cells[column]))
     try:
         return form.column[column].kind.read(cells[column], NO_CONTEXT)
     except Unreadable:  # as a player's name is, here
@@ -103,7 +101,7 @@ def _understood(form: Form, column: str, cells: Cells) -> Fact:
 
 
 @cache
-def _setting_names() -> dict[str, str]:
+def setting_names() -> dict[str, str]:
     """By each spelling, since a restored book has them in the campaign's language."""
     settings = (it for game in GAMES.values() for it in game.all_settings.values())
     words = (setting.word for setting in (RULES, FORMAT, *settings))

@@ -10,7 +10,7 @@ from sheets_sync.forms import words
 from sheets_sync.forms.form import Form
 from sheets_sync.forms.rows import BookRows, TabRows
 from sheets_sync.forms.words import titles_of
-from sheets_sync.intake.table import Table
+from sheets_sync.intake.table import read_table
 from sheets_sync.locale import Word, _
 
 
@@ -19,14 +19,13 @@ def book_rows(book: Tabs, forms: Sequence[Form], *, is_order_book: bool = False)
     ours = [*words.WRITTEN_TABS, *(form.tab for form in forms)]
     known = {title for tab in ours for title in titles_of(tab, book.titles)}
     unknown = [title for title in book.titles if title not in known]
-    slips = {form: misspelt_tab(form.tab, unknown) for form in forms if not tabs[form]}
-    return BookRows(tabs, {form: slip for form, slip in slips.items() if slip})
+    typos = {form: misspelt_tab(form.tab, unknown) for form in forms if not tabs[form]}
+    return BookRows(tabs, {form: typo for form, typo in typos.items() if typo})
 
 
 def tab_rows(book: Tabs, form: Form, *, is_order_book: bool = False) -> list[TabRows]:
     grids = (book.grid(title, limits.ROWS) for title in titles_of(form.tab, book.titles))
-    tables = (Table(form, grid, is_order_book) for grid in grids)
-    return [TabRows(it.rows, it.problems, it.notices, it.places, it.lost) for it in tables]
+    return [read_table(form, grid, is_order_book) for grid in grids]
 
 
 def misspelt_tab(tab: Word, titles: Iterable[str]) -> Problem | None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import shorten, tidy
-from sheets_sync.forms.form import KEYS
-from sheets_sync.intake.row_slots import Cells
+from sheets_sync.forms.form import KEYS, Cells
 from sheets_sync.intake.stale_save import Merge, Mismatch
 from sheets_sync.locale import Joined, Showable, Wording, _
 

@@ -207,11 +207,9 @@ def _with_kept(book: BookRows, form: Form, kept: Slots) -> Sequence[TabRows]:
         ]
         rows += [row] if len(standing) == len(parts) else standing
     rows.sort(key=lambda row: row.source.row)
-    problems = [problem for tab in book.tabs[form] for problem in tab.problems]
-    notices = [notice for tab in book.tabs[form] for notice in tab.notices]
-    headings = {key: place for tab in book.tabs[form] for key, place in tab.headings.items()}
-    lost = {key: problem for tab in book.tabs[form] for key, problem in tab.lost.items()}
-    return [TabRows([] if problems else rows, problems, notices, headings, lost)]
+    first, *others = [tab._replace(rows=[]) for tab in book.tabs[form]] or [TabRows([])]
+    is_refused = any(tab.problems for tab in book.tabs[form])
+    return [first if is_refused else first._replace(rows=rows), *others]
 
 
 def _mismatches(book: BookRows, seen: Slots) -> Iterator[Mismatch]:

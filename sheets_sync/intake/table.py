@@ -6,96 +6,89 @@ from collections.abc import Iterator
 from sheets_sync.base.problems import Problem
 from sheets_sync.books.book import Grid, Row, Value
 from sheets_sync.forms import words
-from sheets_sync.forms.form import Form
+from sheets_sync.forms.form import Cells, Form
 from sheets_sync.forms.kinds import is_blank
 from sheets_sync.forms.names import labels_a_total
 from sheets_sync.forms.numbers import is_figure
-from sheets_sync.forms.rows import Source, TypedRow
+from sheets_sync.forms.rows import Source, TabRows, TypedRow
 from sheets_sync.intake.headings import Headings
-from sheets_sync.intake.sorted_rows import without_title
-from sheets_sync.intake.strays import report_strays
+from sheets_sync.intake.titles import without_title
+from sheets_sync.intake.unread_columns import report_unread_columns
 from sheets_sync.locale import _
 
 _TOTAL_ROW = _("this is the table's total row, so it is not read. If it is more, type it above.")
 
 
-class Table:
-    """The rows of a form on one tab. If its headings can't be trusted, it has none."""
+def read_table(form: Form, grid: Grid, is_order_book: bool) -> TabRows:
+    """Return the rows of a form on one tab; or none, if its headings can't be trusted."""
+    if not grid.rows:
+        return TabRows([])
+    headings = Headings(form, grid, is_order_book)
+    rows = without_title(headings, list(_filled_rows(headings)))
+    report_unread_columns(headings, rows)
+    problems = headings.problems
+    notices = [notice for notice in headings.notices if notice not in problems]
+    places = {key: headings.place(n) for key, n in headings.numbers.items()}
+    return TabRows([] if problems else rows, problems, notices, places, headings.problems_if_used)
 
-    def __init__(self, form: Form, grid: Grid, is_order_book: bool) -> None:
-        self.form, self.grid = form, grid
-        self._headings = headings = Headings(form, grid, is_order_book)
-        self.problems, self.notices, self.lost = headings.problems, headings.notices, headings.lost
-        self.rows: list[TypedRow] = []
-        self.places = {key: headings.place(headings.row, n) for key, n in headings.numbers.items()}
-        if not self.problems:
-            rows = self._without_title(list(self._filled()))
-            report_strays(headings, rows)
-            self.rows = [] if self.problems else rows
 
-    def _without_title(self, rows: list[TypedRow]) -> list[TypedRow]:
-        headings = self._headings
-        if not rows or rows[0].source.row > headings.row:
-            return rows
-        bare = (row.without(headings.later) for row in rows)
-        kept, notices = without_title(headings, [row for row in bare if row.cells])
-        self.notices.extend(notices)
-        numbers = {row.source.row for row in kept}
-        return [row for row in rows if row.source.row > headings.row or row.source.row in numbers]
+def _filled_rows(headings: Headings) -> Iterator[TypedRow]:
+    """Yield the rows that have a cell in one of our columns, but for headings and totals."""
+    form, grid, numbers = headings.form, headings.grid, headings.numbers
+    merged = _merged_cells(headings)
+    for number, row in grid.rows.items():
+        row = row | merged[number] if number in merged else row
+        cells = {key: row[n] for key, n in numbers.items() if not is_blank(row.get(n))}
+        if not cells or headings.top <= number <= headings.bottom:
+            continue
+        deciding = {key: it for key, it in cells.items() if key not in headings.later} or cells
+        if headings.are_repeated_in(deciding) or _is_total(form, row, deciding):
+            continue
+        source = Source(form.tab, grid.title, number, numbers)
+        if _is_marked_as_total(headings, number, deciding):
+            headings.notices.append(Problem("total-row", _TOTAL_ROW, source.place()))
+        else:
+            yield TypedRow(source, cells)
 
-    def _filled(self) -> Iterator[TypedRow]:
-        headings, spanned = self._headings, self._spanned()
-        numbers = headings.numbers
-        for number, row in self.grid.rows.items():
-            row = row | spanned[number] if number in spanned else row
-            cells = {f: row[n] for f, n in numbers.items() if not is_blank(row.get(n))}
-            if not cells or headings.top <= number <= headings.bottom:
-                continue
-            telling = {f: value for f, value in cells.items() if f not in headings.later} or cells
-            if headings.are_repeated_in(telling) or self._is_total(row, telling):
-                continue
-            source = Source(self.form.tab, self.grid.title, number, numbers)
-            if self._is_a_tables_total(number, telling):
-                self.notices.append(Problem("total-row", _TOTAL_ROW, source.place()))
-            else:
-                yield TypedRow(source, cells)
 
-    def _is_a_tables_total(self, number: int, cells: dict[str, Value]) -> bool:
-        """Under a label of the club's own. The usual ones are known in any book, table or not."""
-        first, *others = cells
-        column = self._headings.numbers[first]
-        is_in_one = any(
-            it.top == number and it.left <= column <= it.right for it in self.grid.totals
-        )
-        return (
-            is_in_one and not _is_label(cells[first]) and all(is_figure(cells[it]) for it in others)
-        )
+def _is_total(form: Form, row: Row, cells: Cells) -> bool:
+    """Return whether the row is a total's label and figures.
 
-    def _is_total(self, row: Row, cells: dict[str, Value]) -> bool:
-        """A label and figures. A label that may be a player's name is left to those who know."""
-        first = cells.get(self.form.columns[0].key)
-        if first is not None:
-            if not _is_label(first) and not _is_label(row[min(row)]):
-                return False
-            if _is_label(cells.get("name" if self.form.tab is words.PLAYERS else "player")):
-                return False
-        return any(map(_is_label, row.values())) and all(
-            _is_label(value) or is_figure(value) for value in cells.values()
-        )
+    A label that may be a player's name is left to `without_totals`, which knows the players.
+    """
+    first = cells.get(form.columns[0].key)
+    if first is not None:
+        if not _is_label(first) and not _is_label(row[min(row)]):
+            return False
+        if _is_label(cells.get("name" if form.tab is words.PLAYERS else "player")):
+            return False
+    return any(map(_is_label, row.values())) and all(
+        _is_label(value) or is_figure(value) for value in cells.values()
+    )
 
-    def _spanned(self) -> dict[int, Row]:
-        """The value of each cell merged downward, for the filled rows that it spans."""
-        rows, numbers, headings = self.grid.rows, sorted(self.grid.rows), self._headings
-        spanned: dict[int, Row] = {}
-        for area in self.grid.merges:
-            value, is_ours = (
-                rows.get(area.top, {}).get(area.left),
-                area.left in headings.numbers.values(),
-            )
-            if value is not None and is_ours and area.top > headings.bottom:
-                for number in numbers[bisect(numbers, area.top) : bisect(numbers, area.bottom)]:
-                    spanned.setdefault(number, {})[area.left] = value
-        return spanned
+
+def _is_marked_as_total(headings: Headings, number: int, cells: Cells) -> bool:
+    """Return whether this is the total row of a spreadsheet table, under a label of the club's."""
+    first, *others = cells
+    column = headings.numbers[first]
+    is_marked = any(
+        area.top == number and area.left <= column <= area.right for area in headings.grid.totals
+    )
+    return is_marked and not _is_label(cells[first]) and all(is_figure(cells[it]) for it in others)
+
+
+def _merged_cells(headings: Headings) -> dict[int, Row]:
+    """Return the value of each cell that is merged downward, for the filled rows that it spans."""
+    rows = headings.grid.rows
+    numbers = sorted(rows)
+    merged: dict[int, Row] = {}
+    for area in headings.grid.merges:
+        value = rows.get(area.top, {}).get(area.left)
+        is_ours = area.left in headings.numbers.values()
+        if value is not None and is_ours and area.top > headings.bottom:
+            for number in numbers[bisect(numbers, area.top) : bisect(numbers, area.bottom)]:
+                merged.setdefault(number, {})[area.left] = value
+    return merged
 
 
 def _is_label(value: Value | None) -> bool:

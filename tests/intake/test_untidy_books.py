@@ -195,7 +195,7 @@ def test_what_is_no_hex(typed):
         ("B2", None, "no-player", "this row has no Player"),
         ("A2", 4, "beyond-last-round", "4 is beyond the last round"),
         ("E1", "Straty", "repeated-heading", "is also in D1"),
-        ("D1", "#REF!", "broken-heading", "no column has the heading Units lost"),
+        ("D1", "#REF!", "missing-heading", "can't be read. If it is Units lost"),
         ("D1", "Units lost (own)", "misspelt-heading", "If you meant Units lost"),
         ("D1", "Units lots", "misspelt-heading", "If you meant Units lost"),
     ],
