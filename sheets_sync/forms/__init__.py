@@ -1,1 +1,1 @@
-"""How a tab that people fill is described, once: for reading, templates, dropdowns and docs."""
+"""Forms, which describe the tabs that people fill: for reading, templates, dropdowns and docs."""

@@ -47,7 +47,7 @@ SETUP = Form(
     known_by=("setting",),
 )
 
-# These two say how to read the book, and are no part of a campaign.
+# Rules and Format say how to read the book, and are no part of a campaign.
 RULES = Setting[str | None](
     "rules", Word("Rules", "Zasady"), Name(), None, _("The game. Leave it as it is.")
 )
@@ -95,7 +95,7 @@ LINKS_ONLY = Setting(
     is_for_clock=True,  # it decides whose answers have come in time
     since=Edition.SECOND,
 )
-SETTINGS = (NAME, LANGUAGE, DEADLINE, DICE_SEED)  # which the rules don't read
+SETTINGS = (NAME, LANGUAGE, DEADLINE, DICE_SEED)  # the rules read none of these
 
 
 def confirmation(rule: str) -> Setting[bool]:
@@ -112,12 +112,12 @@ def confirmation(rule: str) -> Setting[bool]:
 
 
 def name_of(entrant: Entry) -> str:
-    """Every game's entry for a row on Players begins with the name and the side."""
+    """Return the name, with which every game's entry for a row on Players begins."""
     return str(entrant[0])
 
 
 def discord_of(entrant: Entry) -> str:
-    """And it ends with this."""
+    """Return the Discord cell, with which every game's entry for a row on Players ends."""
     return str(entrant[-1] or "")
 
 
@@ -149,9 +149,7 @@ def rulings_form(
         Column("reason", words.REASON, Text(), 30, is_remark=True),
     )
     keys = tuple(column.key for column in columns)
-
     whom_and_what = keys[: keys.index("value")]
-
     step = Step(
         RULING,
         make_entry,

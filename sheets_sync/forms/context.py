@@ -13,7 +13,7 @@ T_co = TypeVar("T_co", bound=Fact, covariant=True)
 
 
 class HasDefault(Protocol[T_co]):
-    """What a cell needs to know of a `Setting`, which is itself made of a kind of cell."""
+    """A `Setting`, as far as a kind of cell knows it: settings are themselves made of kinds."""
 
     @property
     def default(self) -> T_co: ...
@@ -30,7 +30,7 @@ class SettingValues:
 
 
 class Handover(NamedTuple):
-    """A name has passed from one player to another. In the rounds he had played, it is his."""
+    """A name's passing to another player. Up to `last_round` it still means the `former` one."""
 
     former: int
     last_round: int
@@ -40,7 +40,7 @@ class Context(NamedTuple):
     names: Names
     settings: SettingValues
     handovers: Mapping[str, Handover] = MappingProxyType({})  # by folded name
-    unaccepted: Collection[object] = ()  # the newer columns and settings that the GM has not taken
+    unaccepted: Collection[object] = ()  # the newer columns and settings not yet accepted
 
     def uses(self, column_or_setting: object) -> bool:
         return column_or_setting not in self.unaccepted

@@ -13,7 +13,7 @@ EXACT_BELOW = 10**15  # a number cell keeps 15 digits
 class DiscordId(Text):
     def read(self, value: Value | None, context: Context) -> str | None:
         if isinstance(value, int | float) and value >= EXACT_BELOW:
-            value = f"{value:.5E}"  # its last digits would name a stranger
+            value = f"{value:.5E}"  # the last digits are lost, and would name a stranger
         return super().read(value, context)
 
     def described(self) -> Wording:
@@ -26,6 +26,7 @@ def id_in(cell: str) -> str | None:
 
 
 def fault_of(cell: str) -> Wording:
+    """Return why a cell that holds no id is wrong."""
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
         return _(
             "this id was rounded, as a long number is, so nobody is pinged. Format the column as "

@@ -26,29 +26,30 @@ class Column(NamedTuple):
     kind: Kind[Fact]
     width: int = 10
     needed: bool = False  # without it a row answers nothing
-    is_usual: bool = False  # nearly every answer has it
-    is_remark: bool = False  # it is shown, and never played
+    is_usual: bool = False  # the rules nearly always need it, so no tab can do without it
+    is_remark: bool = False  # it is shown, but changes no result
     since: Edition = Edition.FIRST  # in an older campaign it may be a member's own
     meaning: Phrase | None = None  # what the GM of such a campaign is told that it would do
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """How a row becomes an entry in a slot."""
+    """A step says how a row becomes an entry in a slot."""
 
     name: str
     make_entry: Callable[[Iterable[Fact]], Entry]
-    columns: tuple[str, ...]  # that fill the entry's fields, in order
-    rule: str
+    columns: tuple[str, ...]  # the columns that fill the entry's fields, in order
+    rule: str  # its number in the rulebook
     title: Phrase
     when: tuple[Enum, ...] = ()  # the values of the form's selector that mean this step
     subject_from: tuple[str, ...] = ()  # the columns that name the slot's subject
     subject: Callable[[str], str] = str  # drops what does not count from that name
     several_by: str | None = None  # a slot may take several rows, which differ in this column
-    part_of: str | None = None  # the step without whose answer, in the same row, it says nothing
-    # For a tab whose rows are numbered instead: what marks an edited row as still the same one.
+    part_of: str | None = None  # it counts only beside this step's answer in the same row
+    # On a tab whose slots are numbered, this returns what stays the same when a row is edited.
     identity: Callable[[Entry], Hashable] | None = None
-    spacing: int = 1  # of those numbers; with room between them, an inserted row keeps its place
+    spacing: int = 1  # between those numbers, so that an inserted row can keep its place
+    # This returns what the same row says for another slot, as a pairing does for the opponent's.
     twin: Callable[[Slot, Entry], Iterable[tuple[Slot, Entry]]] = lambda slot, entry: ()
     faults: Callable[[Answer], Iterable[Fault]] = lambda answer: ()
 
@@ -61,19 +62,21 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Form:
+    """The description of a tab that people fill."""
+
     tab: Word
     columns: tuple[Column, ...]
     steps: tuple[Step, ...]
     purpose: Phrase
     by_players: bool = False  # else the GM fills it
     is_secret: bool = False  # until the rules reveal a row
-    is_decree: bool = False  # its rows count on the GM's word alone, though no rule asks for them
+    is_decree: bool = False  # its rows count by the GM's decision, though no rule asks for them
     closed_by: Closing | None = None
     selector: str | None = None  # the column that says which step a row is for
-    known_by: tuple[str, ...] = ()  # where the slots don't say which row is which, these do
-    rows_add_up: bool = False  # those that are known by the same cells all count
+    known_by: tuple[str, ...] = ()  # the columns that tell rows apart, where slots don't
+    rows_add_up: bool = False  # rows that are alike in those columns all count
     standing: tuple[Enum, ...] = ()  # the values of the selector that may stand for every round
-    rows_each: int = 0  # prefilled for each round and player
+    rows_each: int = 0  # how many rows are prefilled for each round and player
     # Where one row may stand for many, this yields each of them with the index of the typed row.
     spread: Callable[[Sequence[Cells]], Iterable[tuple[int, Cells]]] = enumerate
 
@@ -83,12 +86,12 @@ class Form:
 
     @cached_property
     def common_columns(self) -> list[str]:
-        """Those that say whose row it is, and for which step."""
+        """The columns that say whose row it is, and for which round and step."""
         return [key for key in (*KEYS, self.selector) if key and key in self.column]
 
     @property
     def needs_selector(self) -> bool:
-        """Else a row without one is for whichever steps its other cells are."""
+        """Whether a row must fill the selector. If not, its other cells can choose its steps."""
         return self.selector is not None and self.column[self.selector].needed
 
     def steps_selected(self, selected: Fact) -> list[Step]:
@@ -97,7 +100,7 @@ class Form:
         ]
 
     def steps_addressed(self, selected: Fact, filled: Iterable[str]) -> list[Step]:
-        """A Field row that gives only a role is for the role's step alone."""
+        """Return the selected steps that a row fills. A Field row may give only a role, say."""
         steps = self.steps_selected(selected)
         details = set(filled).difference(self.common_columns if self.needs_selector else KEYS)
         addressed = [step for step in steps if not details.isdisjoint(step.columns)]
@@ -114,14 +117,15 @@ class Setting(Generic[T_co]):
     default: T_co  # also for a campaign from before the setting, whose play it must not alter
     meaning: Phrase
     rule: str = ""
-    is_house: bool = False  # the source leaves it open
-    is_free: bool = False  # may be edited at any time without the GM's word
-    # A fault in it stops the clock, but no sync. Once a deadline is out, it needs the GM's word.
+    is_house: bool = False  # a house rule: the rulebook leaves it open
+    is_free: bool = False  # may be edited at any time without the GM's decision
+    # A fault in it stops the clock, but no sync. Once a deadline is out, an edit is a change.
     is_for_clock: bool = False
     since: Edition = Edition.FIRST  # in an older campaign it may be a member's own note
 
     @property
     def is_played(self) -> bool:
+        """Whether results may depend on it."""
         return not (self.is_free or self.is_for_clock)
 
     @property

@@ -37,8 +37,9 @@ _ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|ERROR!|SPILL!
 
 
 class Unreadable(Exception):
+    """A cell can't be read. `likely` is the player whom a misspelt name probably meant."""
+
     def __init__(self, code: str, message: Wording, likely: int | None = None) -> None:
-        """`likely` is the player who was probably meant."""
         self.code, self.message, self.likely = code, message, likely
 
 
@@ -47,6 +48,7 @@ def is_blank(value: Value | None) -> bool:
 
 
 def is_broken(value: Value) -> bool:
+    """Return whether the cell shows an error, or is a formula with no value."""
     return isinstance(value, UnreadableCell) or bool(_ERROR.match(str(value)))
 
 
@@ -62,6 +64,8 @@ def did_you_mean(text: str, names: Iterable[str]) -> Phrase | None:
 
 
 class Kind(ABC, Generic[T_co]):
+    """A kind of cell: how its value is read, stored, shown, validated, and described."""
+
     is_number = False
 
     def __init__(self, longest: int = limits.TEXT_LENGTH) -> None:
@@ -71,22 +75,18 @@ class Kind(ABC, Generic[T_co]):
         if value is None or is_blank(value):
             return None
         if isinstance(value, UnreadableCell):
-            raise Unreadable(
-                "formula-without-value",
-                _(
-                    "this formula has no value yet. Type the value itself, or open the book in a "
-                    "spreadsheet program and save it."
-                ),
+            message = _(
+                "this formula has no value yet. Type the value itself, or open the book in a "
+                "spreadsheet program and save it."
             )
+            raise Unreadable("formula-without-value", message)
         text = tidy(str(value))
         if error := _ERROR.match(text):
             message = _("this cell shows the error {error}. Type the value itself.", error=error[0])
             raise Unreadable("error-value", message)
         if len(text) > self.longest:
-            raise Unreadable(
-                "too-long",
-                _("this is too long: the limit is {most} characters.", most=self.longest),
-            )
+            message = _("this is too long: the limit is {most} characters.", most=self.longest)
+            raise Unreadable("too-long", message)
         return self.parse(Moment(text) if isinstance(value, Moment) else text, context)
 
     @abstractmethod
@@ -104,10 +104,10 @@ class Kind(ABC, Generic[T_co]):
 
     @abstractmethod
     def load(self, stored: Stored) -> T_co:
-        """Raises KeyError for a name that this version does not know."""
+        """Return a stored value. Raise KeyError for a name that this version does not know."""
 
     def shown(self, value: Fact, names: Names) -> Showable:
-        """As a cell that reads back as `value`."""
+        """Return what to write in a cell, so that it reads back as `value`."""
         return value
 
     def check(self, context: Context) -> Check:
@@ -186,7 +186,7 @@ class Switch(Choice[bool]):
 
 
 class Listing(Kind[tuple[str, ...]]):
-    """Names parted by semicolons or line breaks."""
+    """A list of names, separated by semicolons or line breaks."""
 
     def __init__(self, exactly: int | None = None) -> None:
         super().__init__()
@@ -195,14 +195,12 @@ class Listing(Kind[tuple[str, ...]]):
     def parse(self, text: str, context: Context) -> tuple[str, ...]:
         items = tuple(as_seen(item.strip()) for item in re.split("[;\n]", text) if visible(item))
         if not items or len(items) != (self.exactly or len(items)):
-            raise Unreadable(
-                "wrong-list",
-                _(
-                    "names in this list: {count}; needed: {needed}. Part them with semicolons.",
-                    count=len(items),
-                    needed=self.exactly or 1,
-                ),
+            message = _(
+                "names in this list: {count}; needed: {needed}. Part them with semicolons.",
+                count=len(items),
+                needed=self.exactly or 1,
             )
+            raise Unreadable("wrong-list", message)
         return items
 
     def dump(self, value: Fact) -> list[str]:
@@ -267,7 +265,7 @@ class FromListing(Text):
 
 
 class PlayerName(Kind[int]):
-    """A player, held as his permanent number."""
+    """A player's name, which is read as his permanent number."""
 
     def parse(self, text: str, context: Context) -> int:
         names = context.names

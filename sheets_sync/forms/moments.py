@@ -22,7 +22,7 @@ DAILY = Word("daily", "codziennie", "everyday", "day", "dzień", "dnia")
 SERIAL_ZERO = datetime(1899, 12, 30)
 YEARS = range(2000, 2100)
 
-# Compiled when first used, since a book with no clock has no need of them.
+# These patterns are compiled when first used, since a book with no clock never needs them.
 _FILLERS = r"\b(?:at|on|by|of|and|every|each|w|we|o|i|do|co|oraz|godz\w*|kazd\w+|r)\b"
 _TOKEN = (
     r"(?P<iso>\d{4})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)t?"
@@ -38,7 +38,7 @@ _NAMED_TIMES = {
     **dict.fromkeys(["midnight", "polnoc", "polnocy"], 24 * 60),
 }
 
-Days = int | date | None  # as in a Cue
+Days = int | date | None  # a weekday from 0, a date, or every day
 
 
 class _NotUnderstood(Exception):
@@ -46,11 +46,13 @@ class _NotUnderstood(Exception):
 
 
 class Moments(Kind[tuple[Deadline, ...]]):
+    """A list of deadlines, each of them a day with a time."""
+
     def parse(self, text: str, context: Context) -> tuple[Deadline, ...]:
         deadlines: list[Deadline] = []
         for item in filter(key, re.split("[;\n]", text)):
             try:
-                deadlines += _deadlines_in(_as_typed(item))
+                deadlines += _deadlines_in(_serial_as_date(item))
             except _NotUnderstood:
                 message = _(
                     "'{typed}' is not a day with a time. Type it like Tuesday 20:00, daily 21:00 "
@@ -61,25 +63,27 @@ class Moments(Kind[tuple[Deadline, ...]]):
         return tuple(dict.fromkeys(deadlines))
 
     def dump(self, value: Fact) -> list[str]:
-        return [f"{'daily' if day is None else day} {time}" for day, time in _spelt(value)]
+        return [f"{'daily' if day is None else day} {time}" for day, time in _days_and_times(value)]
 
     def load(self, stored: Stored) -> tuple[Deadline, ...]:
         return tuple(_loaded(*expect_type(item, str).split()) for item in expect_type(stored, list))
 
     def shown(self, value: Fact, names: Names) -> Showable:
         days: dict[int | str | None, Showable] = {None: DAILY, **dict(enumerate(WEEKDAYS))}
-        return Joined("; ", *(Joined(" ", days.get(day, day), time) for day, time in _spelt(value)))
+        return Joined(
+            "; ", *(Joined(" ", days.get(day, day), time) for day, time in _days_and_times(value))
+        )
 
     def described(self) -> Wording:
         return _("a list of days with times")
 
 
 class Day(Text):
-    """Held as an ISO date."""
+    """A date, which is read as its ISO text."""
 
     def parse(self, text: str, context: Context) -> str:
         with suppress(_NotUnderstood):
-            days = [part for part in _parts(_as_typed(text)) if isinstance(part, date)]
+            days = [part for part in _parts(_serial_as_date(text)) if isinstance(part, date)]
             if len(days) == 1:
                 return days[0].isoformat()
         message = _("'{typed}' is not a date. Type it like 2027-01-06.", typed=shorten(text))
@@ -93,13 +97,13 @@ class Day(Text):
 
 
 class Zone(Text):
-    """Held as its IANA name."""
+    """A time zone, which is read as its IANA name."""
 
     def __init__(self) -> None:
         super().__init__(limits.NAME_LENGTH)
 
     def parse(self, text: str, context: Context) -> str:
-        # Listing the zones is slow; but some disks would open one under any letter case.
+        # Listing all zones is slow. Letter case is checked first, since some disks ignore it.
         if re.fullmatch(r"[A-Z][a-z]+/[A-Z][a-z]+", text) and _is_zone(text):
             return text
         zones = _zones()
@@ -129,13 +133,13 @@ def _is_zone(name: str) -> bool:
 
 @cache
 def _zones() -> dict[str, str]:
-    """By their names, and by their cities. Etc/GMT+1 is left out: it is an hour behind UTC."""
+    """Return the zones by name and by city. Etc/GMT+1 is left out: it is an hour behind UTC."""
     names = sorted(n for n in available_timezones() - {"localtime"} if not re.search(r"GMT.\d", n))
     cities = {key(name.rpartition("/")[2]): name for name in names}
     return cities | {key(name): name for name in names}
 
 
-def _spelt(deadlines: Fact) -> Iterator[tuple[int | str | None, str]]:
+def _days_and_times(deadlines: Fact) -> Iterator[tuple[int | str | None, str]]:
     for item in expect_type(deadlines, tuple):
         day, minutes = expect_type(item, Deadline)
         yield day, "{:02}:{:02}".format(*divmod(minutes, 60))
@@ -143,15 +147,14 @@ def _spelt(deadlines: Fact) -> Iterator[tuple[int | str | None, str]]:
 
 def _loaded(day: str, time: str) -> Deadline:
     hours, minutes = map(int, time.split(":"))
+    minutes += 60 * hours
     if day == "daily":
-        return Deadline(None, 60 * hours + minutes)
-    return Deadline(
-        int(day) if day.isdigit() else str(date.fromisoformat(day)), 60 * hours + minutes
-    )
+        return Deadline(None, minutes)
+    return Deadline(int(day) if day.isdigit() else str(date.fromisoformat(day)), minutes)
 
 
-def _as_typed(text: str) -> str:
-    """A date cell that has lost its format is a count of days."""
+def _serial_as_date(text: str) -> str:
+    """Return the text; or its date, if it is the count of days that an unformatted date shows."""
     with suppress(ValueError, OverflowError):
         if int(days := float(text)) in DATE_SERIALS:
             moment = SERIAL_ZERO + timedelta(minutes=round(days * 24 * 60))
@@ -160,7 +163,7 @@ def _as_typed(text: str) -> str:
 
 
 def _deadlines_in(item: str) -> Iterator[Deadline]:
-    """Each time goes with the days before it; or after it, if the item begins with a time."""
+    """Pair each time with the days before it; or after it, if the item begins with a time."""
     parts = list(_parts(item))
     days: list[Days] = []
     for part in reversed(parts) if parts and isinstance(parts[0], timedelta) else parts:
@@ -169,17 +172,16 @@ def _deadlines_in(item: str) -> Iterator[Deadline]:
             continue
         if not days:
             raise _NotUnderstood
-        for day in _without_glosses(days):
-            yield Deadline(
-                day.isoformat() if isinstance(day, date) else day, int(part.total_seconds()) // 60
-            )
+        minutes = part // timedelta(minutes=1)
+        for day in _without_weekdays_of_dates(days):
+            yield Deadline(day.isoformat() if isinstance(day, date) else day, minutes)
         days = []
     if days or not parts:
         raise _NotUnderstood
 
 
-def _without_glosses(days: Sequence[Days]) -> Sequence[Days]:
-    """In "Tuesday 12.01.2027", the weekday only says which day that is."""
+def _without_weekdays_of_dates(days: Sequence[Days]) -> Sequence[Days]:
+    """Drop the weekday of "Tuesday 12.01.2027", or refuse it if it is not that date's."""
     dates = [day for day in days if isinstance(day, date)]
     if dates and not set(days) <= {*dates, *(day.weekday() for day in dates)}:
         message = _(
@@ -210,13 +212,11 @@ def _parts(item: str) -> Iterator[Days | timedelta]:
 
 def _time(token: re.Match[str]) -> timedelta:
     hour, minute = int(token["hour"]), int(token["minute"] or 0)
+    may_be_evening = hour <= 12 and not token["minute"]  # such as a bare 8
+    may_be_a_date = "." in token[0] and 1 <= minute <= 12  # such as 12.01
     if token["half"] and 1 <= hour <= 12:
         hour = hour % 12 + 12 * (token["half"] == "p")
-    elif (
-        token["half"]
-        or (hour <= 12 and not token["minute"])
-        or ("." in token[0] and 1 <= minute <= 12)
-    ):  # a bare 8 may be in the evening
+    elif token["half"] or may_be_evening or may_be_a_date:
         raise _NotUnderstood
     if minute > 59 or 60 * hour + minute > 24 * 60:
         raise _NotUnderstood
@@ -227,13 +227,12 @@ def _date(token: re.Match[str]) -> date:
     if token["iso"]:
         year, month, day = map(int, token.group("iso", "iso_month", "iso_day"))
     elif name := token["month"] or token["month_first"]:
-        year, day = (
-            int(token["its_year"] or token["that_year"]),
-            int(token["before"] or token["after"]),
-        )
+        year = int(token["its_year"] or token["that_year"])
+        day = int(token["before"] or token["after"])
         month = _number_of(name, MONTHS) + 1
     else:
-        year, (day, month) = int(token["year"].rjust(3, "0").rjust(4, "2")), _day_and_month(token)
+        year = int(token["year"] if len(token["year"]) == 4 else f"20{token['year']}")
+        day, month = _day_and_month(token)
     with suppress(ValueError):
         if year in YEARS:
             return date(year, month, day)
@@ -241,7 +240,7 @@ def _date(token: re.Match[str]) -> date:
 
 
 def _day_and_month(token: re.Match[str]) -> tuple[int, int]:
-    """Polish puts the day first, as does everybody who writes dates with dots."""
+    """Return the day and the month. The day is first in Polish, and in any date with dots."""
     first, second = int(token["first"]), int(token["second"])
     if token["mark"] == ".":
         return first, second

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sheets_sync.base.text import fold
 
-# Total War and Jan Suma are names.
+# This must not match names such as "Total War" and "Jan Suma".
 _TOTAL = re.compile(
     r"\W*(?:(?:(?:round|runda|turn|tura) ?)?\d+ |grand |sub[ -]?)?"
     r"(?:(?:razem|ogolem|lacznie|w sumie|podsumowanie|in total|(?:liczba|ilosc) graczy)\b.*"
@@ -23,11 +23,13 @@ def labels_a_total(text: str) -> bool:
 
 
 def is_fuller(name: str, other: str) -> bool:
-    """As Iga Lis is than Iga."""
+    """Return whether `name` has all the words of `other` and more, as "Iga Lis" has of "Iga"."""
     return set(fold(other).split()) < set(fold(name).split())
 
 
 class Names:
+    """Each player's name by his number, and his number by any name that he has had."""
+
     def __init__(self) -> None:
         self.playing: dict[int, str] = {}
         self.typed: set[str] = set()  # the folded names on Players, accepted or not
@@ -38,7 +40,7 @@ class Names:
         return self._ever.get(number, f"#{number}")
 
     def add(self, number: int, name: str) -> None:
-        """A former name goes on working, so that old rows need no retyping."""
+        """Name a player. His former names go on working, so that old rows need no retyping."""
         self.playing[number] = self._ever[number] = name
         self._numbers[fold(name)] = number
 

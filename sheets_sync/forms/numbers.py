@@ -13,7 +13,7 @@ from sheets_sync.forms.kinds import Kind, Stored, Unreadable, is_broken
 from sheets_sync.layout.page import Between, Check, OneOf
 from sheets_sync.locale import Wording, _
 
-LISTED_ROUNDS = 60  # that fit a dropdown
+LISTED_ROUNDS = 60  # the most that fit a dropdown
 DATE_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
 
 _DATE = re.compile(r"\d+([-/:]\d+)+.*|\d+\.\d+\.\d+.*")
@@ -27,7 +27,7 @@ _NUMBER = re.compile(
 
 
 def is_figure(value: Value) -> bool:
-    """A number, with or without words after it, or a formula that may stand for one."""
+    """Return whether the cell begins with a number, or is a formula that may stand for one."""
     return is_broken(value) or fold(str(value)).lstrip("-+\u2212")[:1].isdigit()
 
 
@@ -43,27 +43,21 @@ class Number(Kind[int]):
         whole, fraction = (int(found["whole"]), found["fraction"] or "") if found else (0, "")
         facts: Values = {"typed": shorten(text), "low": self.low, "high": self.high}
         if isinstance(text, Moment) or _DATE.fullmatch(visible(text)) or whole in DATE_SERIALS:
-            code, message = (
-                "date-for-number",
-                _(
-                    "{typed} is a date or a time, where a number belongs. Set the cell's format "
-                    "to Number and type one whole number."
-                ),
+            code = "date-for-number"
+            message = _(
+                "{typed} is a date or a time, where a number belongs. Set the cell's format "
+                "to Number and type one whole number."
             )
         elif not found:
             code, message = "not-a-number", _("'{typed}' is not a number. Type one whole number.")
         elif fraction.strip("0") or len(fraction) == 3:  # 1,000 is one or a thousand
             code, message = "not-whole", _("{typed} is not a whole number. Type one, like 4.")
         elif whole < 0 <= self.low:
-            code, message = (
-                "negative",
-                _("{typed} is negative. Type a number from {low} to {high}."),
-            )
+            code = "negative"
+            message = _("{typed} is negative. Type a number from {low} to {high}.")
         elif not self.low <= whole <= self.high:
-            code, message = (
-                "out-of-range",
-                _("{typed} is beyond the limit. Type a number from {low} to {high}."),
-            )
+            code = "out-of-range"
+            message = _("{typed} is beyond the limit. Type a number from {low} to {high}.")
         else:
             return whole
         raise Unreadable(code, message.fill(facts))
@@ -88,18 +82,17 @@ class Round(Number):
         self.last = last
 
     def parse(self, text: str, context: Context) -> int:
-        round, last = super().parse(text, context), context.settings[self.last]
+        round = super().parse(text, context)
+        last = context.settings[self.last]
         if last and round > last:
-            raise Unreadable(
-                "beyond-last-round",
-                _(
-                    "{round} is beyond the last round, which is {last}. Correct it, or ask the GM "
-                    "to lengthen the campaign on {setup}.",
-                    round=round,
-                    last=last,
-                    setup=words.SETUP,
-                ),
+            message = _(
+                "{round} is beyond the last round, which is {last}. Correct it, or ask the GM "
+                "to lengthen the campaign on {setup}.",
+                round=round,
+                last=last,
+                setup=words.SETUP,
             )
+            raise Unreadable("beyond-last-round", message)
         return round
 
     def described(self) -> Wording:
@@ -107,7 +100,7 @@ class Round(Number):
 
 
 class RoundOrEvery(Round):
-    """On a tab that takes standing orders."""
+    """A round, or the word "every" for a standing order."""
 
     def parse(self, text: str, context: Context) -> int:
         if key(text) in map(key, words.EVERY.spellings):

@@ -19,7 +19,7 @@ from sheets_sync.locale import Phrase, Wording, _
 
 
 class FormReader:
-    """Reads one form from one book. `owner` is the player whose order book it is."""
+    """A reader of one form in one book. `owner` is the player whose order book it is, or 0."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class FormReader:
     def read(self, tabs: Iterable[TabRows]) -> None:
         name = self.context.names[self.owner] if self.owner else None
 
-        def told(problem: Problem) -> Problem:
+        def addressed(problem: Problem) -> Problem:
             place = problem.place and problem.place._replace(owner=name)
             return problem._replace(place=place, audience=self._audience)
 
@@ -47,8 +47,8 @@ class FormReader:
             used = (tab.problems_if_used.get(column.key) for column in columns)
             problems = [*tab.problems, *dict.fromkeys(filter(None, used))]
             refused = [problem.place for problem in problems]
-            self.parsed.problems += map(told, problems)
-            self.parsed.notices += (told(it) for it in tab.notices if it.place not in refused)
+            self.parsed.problems += map(addressed, problems)
+            self.parsed.notices += (addressed(it) for it in tab.notices if it.place not in refused)
             self.parsed.columns.setdefault((self.form, self.owner), set()).update(tab.headings)
             if problems:
                 self.give_up()
@@ -59,7 +59,7 @@ class FormReader:
         steps = {step.name: step for step in self.form.steps}
         for slot, entries in self._entries.items():
             self.parsed.sources[slot] = entries
-            # In an order of their own, since that of the rows means nothing.
+            # The entries are sorted, since the order of the rows must mean nothing.
             in_order = sorted(entries, key=partial(_distinction, steps[slot.step]))
             self.parsed.answers[slot] = tuple(in_order)
 
@@ -75,9 +75,10 @@ class FormReader:
             return
 
         common, selected = self.form.common_columns, values.get(self.form.selector or "")
-        if not self._is_whole(source, common, values, errors):
+        if not self._check_cells(source, common, values, errors):
             # Say all that is wrong with the row at once.
-            self._is_whole(source, [name for name in errors if name not in common], values, errors)
+            others = [name for name in errors if name not in common]
+            self._check_cells(source, others, values, errors)
             likely = errors["player"].likely if "player" in errors else player
             self._doubt(self.form.steps_selected(selected), round, likely)
             return
@@ -91,7 +92,8 @@ class FormReader:
             return
         for step in self.form.steps_addressed(selected, cells):
             own = dict.fromkeys((*step.columns, *step.subject_from))
-            if self._is_whole(source, [name for name in own if name not in common], values, errors):
+            details = [name for name in own if name not in common]
+            if self._check_cells(source, details, values, errors):
                 self._enter(step, values, source)
             elif any(name in errors for name in step.subject_from):
                 self._doubt([step], round, player)
@@ -100,7 +102,7 @@ class FormReader:
 
     @staticmethod
     def _may_be_a_note(column: Column) -> bool:
-        """A book from before the column may have one of that name, which must stop nothing."""
+        """Return whether an older book may have its own notes here, which must stop nothing."""
         return column.is_remark and column.since > Edition.FIRST
 
     def _parse(self, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
@@ -120,25 +122,22 @@ class FormReader:
             errors.pop("player", None)
         return values, errors
 
-    def _is_whole(
-        self,
-        source: Source,
-        columns: list[str],
-        values: Values,
-        errors: Mapping[str, Unreadable],
+    def _check_cells(
+        self, source: Source, columns: list[str], values: Values, errors: Mapping[str, Unreadable]
     ) -> bool:
+        """Report these columns' unreadable or missing cells. Return whether there were none."""
         whole = True
         for name in columns:
             if name in errors:
                 self._refuse(errors[name].code, errors[name].message, source.place(name))
             elif name not in values and self.form.column[name].needed:
-                self._lack(source, name)
+                self._report_blank(source, name)
             else:
                 continue
             whole = False
         return whole
 
-    def _lack(self, source: Source, column: str) -> None:
+    def _report_blank(self, source: Source, column: str) -> None:
         message = _(
             "this row has no {heading}. Fill it in, or clear the row.",
             heading=self.form.column[column].word,
@@ -175,13 +174,12 @@ class FormReader:
         return Slot(round or 0, step.name, player or 0, subject)
 
     def _speaks_for(self, player: int | None) -> bool:
-        """Once a player has an order book, only it speaks for him."""
-        return not self.form.by_players or (player in self.parsed.order_book_owners) == bool(
-            self.owner
-        )
+        """Return whether this book counts for him. Once he has an order book, only that does."""
+        has_order_book = player in self.parsed.order_book_owners
+        return not self.form.by_players or has_order_book == bool(self.owner)
 
     def _add(self, step: Step, slot: Slot, entry: Entry, source: Source) -> Source | None:
-        """Put an entry in its slot; or return the row that says otherwise."""
+        """Put an entry in its slot; or return the source of a row that disagrees with it."""
         entries = self._entries.setdefault(slot, {})
         for other, its_source in entries.items():
             if other != entry and _distinction(step, other) == _distinction(step, entry):
@@ -193,7 +191,7 @@ class FormReader:
 
     def _refuse_entry(self, fault: Fault, source: Source) -> None:
         if fault.is_blank:
-            self._lack(source, fault.column)
+            self._report_blank(source, fault.column)
         else:
             self._refuse(
                 fault.code, self.faults[fault.code].fill(fault.facts), source.place(fault.column)
@@ -210,7 +208,7 @@ class FormReader:
                 self.parsed.bad_rows.unplaced.add(UnplacedRow(round, step.name, player))
 
     def give_up(self) -> None:
-        """Hold up everybody for whom this tab speaks, since it can't be read."""
+        """Hold up everybody who answers on this tab, since it can't be read."""
         players = (
             [self.owner] if self.owner else filter(self._speaks_for, self.context.names.playing)
         )
@@ -218,7 +216,7 @@ class FormReader:
 
 
 def _distinction(step: Step, entry: Entry) -> tuple[int, ...]:
-    """What tells an entry from the others in its slot: its hex, if the slot takes several."""
+    """Return what tells an entry from the others in its slot: its hex, if there may be several."""
     value = step.values(entry)[step.several_by] if step.several_by else None
     return value if isinstance(value, Hex) else ()
 

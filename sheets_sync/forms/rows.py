@@ -18,12 +18,12 @@ class Source(NamedTuple):
     tab: Word
     title: str
     row: int
-    columns: Mapping[str, int]
-    owner: str | None = None
+    columns: Mapping[str, int]  # the number of each column, by its key
+    owner: str | None = None  # the player whose order book it is in
     is_gone: bool = False  # a stale save took it out of the book, and it still counts
 
     def place(self, column: str | None = None) -> Place:
-        """The cell in a column, or else the row's first cell after its round and player."""
+        """Return the cell in a column, or else the row's first but for its round and player."""
         own = [n for name, n in self.columns.items() if name not in KEYS]
         number = self.columns.get(column or "") or min(own or self.columns.values())
         cell = None if self.is_gone else cell_name(self.row, number)
@@ -35,15 +35,17 @@ class TypedRow(NamedTuple):
     cells: Cells
 
     def without(self, columns: Collection[str]) -> "TypedRow":
-        """As it would be on a tab that lacks these."""
+        """Return the row as it would be on a tab that lacks these columns."""
         numbers = {key: n for key, n in self.source.columns.items() if key not in columns}
         cells = {key: value for key, value in self.cells.items() if key not in columns}
         return TypedRow(self.source._replace(columns=numbers), cells)
 
 
 class TabRows(NamedTuple):
+    """The rows of one tab, and what is wrong with its layout."""
+
     rows: Sequence[TypedRow]
-    problems: Sequence[Problem] = ()  # with its headings, so that no row could be read
+    problems: Sequence[Problem] = ()  # if there are any, no row was read
     notices: Sequence[Problem] = ()
     headings: Mapping[str, Place] = MappingProxyType({})  # by column
     # What holds up the tab if the campaign uses a column of a later edition, by that column.
@@ -51,8 +53,10 @@ class TabRows(NamedTuple):
 
 
 class BookRows(NamedTuple):
-    tabs: Mapping[Form, Sequence[TabRows]]  # none if it is missing; two if it is in each language
-    misspelt: Mapping[Form, Problem]  # the tab that may be the missing one
+    """The tabs of one book, by form. A form has none if missing, and two if in each language."""
+
+    tabs: Mapping[Form, Sequence[TabRows]]
+    misspelt: Mapping[Form, Problem]  # about a tab that may be the missing one, misspelt
 
     def rows(self, form: Form) -> Iterator[TypedRow]:
         return (row for tab in self.tabs[form] for row in tab.rows)

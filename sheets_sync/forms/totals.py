@@ -9,9 +9,12 @@ from sheets_sync.locale import _
 
 
 def without_totals(tab: TabRows, playing: Names) -> TabRows:
-    """A row like a total is a player's if it gives a side or the like, or if he plays already."""
+    """Return the tab with a notice in place of each total row.
+
+    A row like a total is a player's if it has a side or other text, or if he plays already.
+    """
     names = {source.row: str(cells.get("name", "")) for source, cells in tab.rows}
-    count = str(len(tab.rows) - 1)  # all that a table of one column shows, below its last row
+    count = str(len(tab.rows) - 1)  # the total of a table with one column is this bare number
     totals = {
         source.row: source
         for source, cells in tab.rows

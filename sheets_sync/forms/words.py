@@ -18,7 +18,7 @@ HELP = Word("Help", "Pomoc")
 STANDINGS = Word("Standings", "Tabela", "Klasyfikacja")
 TO_DO = Word("To do", "Do zrobienia")
 BATTLES = Word("Battles", "Bitwy")
-HISTORY = Word("History", "Historia")  # which Excel reserves; a tab that is called so stays so
+HISTORY = Word("History", "Historia")  # Excel reserves it, but a tab with this name keeps it
 CHRONICLE = Word("Chronicle", "Kronika", *HISTORY.spellings)
 LOG = Word("Log", "Dziennik")
 MAP = Word("Map", "Mapa")
@@ -48,6 +48,6 @@ EVERY = Word("every", "zawsze", "always", "each", "every turn", "każda", "każd
 
 
 def titles_of(tab: Word, titles: Iterable[str]) -> list[str]:
-    """Those of a book's titles that are one of this tab's names."""
+    """Return those of a book's titles that are one of this tab's names."""
     spellings = {key(spelling) for spelling in tab.spellings}
     return [title for title in titles if key(title) in spellings]

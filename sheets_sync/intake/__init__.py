@@ -1,1 +1,1 @@
-"""A book's tabs as rows."""
+"""Taking the rows that people have typed out of a book's tabs."""

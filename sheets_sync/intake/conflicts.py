@@ -20,15 +20,12 @@ from sheets_sync.tabs.stamps import Stamps
 
 class ConflictCopy(NamedTuple):
     file: str
-    only_there: list[Wording]
+    only_there: list[Wording]  # where its rows are that the book lacks
 
     @property
     def warning(self) -> Problem:
-        rows = Joined(
-            "; ",
-            *self.only_there[: limits.CONFLICT_ROWS],
-            "…" * (len(self.only_there) > limits.CONFLICT_ROWS),
-        )
+        most = limits.CONFLICT_ROWS
+        rows = Joined("; ", *self.only_there[:most], "…" if len(self.only_there) > most else None)
         message = _("{file} is a conflict copy with no rows of its own. It can be deleted.")
         if self.only_there:
             message = _(
@@ -39,7 +36,7 @@ class ConflictCopy(NamedTuple):
 
 
 def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[ConflictCopy]:
-    """Books beside this one that are named like it, and are the same campaign's same book."""
+    """Yield the files beside this book that are named like it and bear its campaign and owner."""
     owner = _owner(stamps, ledger)
     for book in stamps.book.conflict_copies():
         with suppress(SyncError):
@@ -48,9 +45,8 @@ def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[Co
                 continue
             is_order_book = any(same_location(at, book.location) for at in ledger.order_books)
             if not is_order_book and _owner(copy, ledger) == owner:
-                theirs = _filled(
-                    book_rows(book, [*merge.rows.tabs], is_order_book=owner is not None)
-                )
+                rows = book_rows(book, [*merge.rows.tabs], is_order_book=owner is not None)
+                theirs = _filled(rows)
                 ours = {*_filled(merge.rows), *_seen_since(copy.count, merge, ledger)}
                 only_there = [where for content, where in theirs.items() if content not in ours]
                 yield ConflictCopy(PurePath(book.location).name, only_there)
@@ -60,10 +56,10 @@ def _owner(stamps: Stamps, ledger: Ledger) -> int | str | None:
     return stamps.owner and (ledger.names.number(stamps.owner) or stamps.owner)
 
 
-def _seen_since(count: int | None, merge: Merge, ledger: Ledger) -> Iterator[Hashable]:
-    """Rows that the copy merely has from before they were replaced must not be typed again."""
+def _seen_since(first: int | None, merge: Merge, ledger: Ledger) -> Iterator[Hashable]:
+    """Yield the rows of the snapshots from `first` on: if replaced since, they aren't missing."""
     for number, snapshot in ledger.snapshots.get(merge.snapshot.book, {}).items():
-        if count and number >= count:
+        if first and number >= first:
             for tab, rows in snapshot.shown.items():
                 yield from (_content(tab, row.values) for row in rows)
 
@@ -73,7 +69,7 @@ def _content(tab: str, cells: Cells) -> Hashable:
 
 
 def _filled(book: BookRows) -> dict[Hashable, Wording]:
-    """Where each filled row is, by its content."""
+    """Return where each filled row is, by its content."""
     rows: dict[Hashable, Wording] = {}
     for form in book.tabs:
         for source, cells in book.rows(form):

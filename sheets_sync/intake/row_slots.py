@@ -1,4 +1,4 @@
-"""Which slot a row is for, as far as its cells say before the players and settings are known."""
+"""Finding a row's slots from its cells alone, before the players and settings are known."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -18,7 +18,7 @@ RowSlot = tuple[str, ...]  # a step's name, if any, and then what the key cells 
 
 
 class Part(NamedTuple):
-    """What one row says to one slot. An order and its scenario are two parts of one row."""
+    """The cells of one row that answer one slot. An order and its scenario are two parts."""
 
     row: int
     cells: Cells
@@ -27,19 +27,19 @@ class Part(NamedTuple):
 def parts_of(form: Form, cells: Cells) -> Iterator[tuple[RowSlot, Cells]]:
     if not cells.keys() - set(KEYS):
         return
-    selected = _understood(form, form.selector, cells) if form.selector else None
+    selected = _value_in(form, form.selector, cells) if form.selector else None
     is_for_steps = not form.known_by and (not form.needs_selector or isinstance(selected, Enum))
     steps = form.steps_addressed(selected, cells) if is_for_steps else []
     for step in steps:
         own = {*form.common_columns, *step.columns, *step.subject_from}
-        slot = step.name, *_spelt(form, [*KEYS, *step.subject_from], cells)
+        slot = step.name, *_key_texts(form, [*KEYS, *step.subject_from], cells)
         yield slot, {column: value for column, value in cells.items() if column in own}
     if not steps:
-        yield ("", *_spelt(form, form.known_by or KEYS, cells)), cells
+        yield ("", *_key_texts(form, form.known_by or KEYS, cells)), cells
 
 
 def without_subject(slot: RowSlot) -> RowSlot:
-    """The same for a row that names its hex and one that leaves it out."""
+    """Return a slot that is the same for a row that names its hex and one that leaves it out."""
     step, *keys = slot
     return (step, *keys[: len(KEYS)]) if step else slot
 
@@ -53,30 +53,30 @@ def by_slot(form: Form, rows: Iterable[tuple[int, Cells]]) -> dict[RowSlot, list
 
 
 def content(parts: Iterable[Part]) -> list[list[tuple[str, str]]]:
-    """Equal for rows that say the same, wherever they stand and whichever program saved them."""
+    """Return what the rows say, whatever their order and whichever program saved them."""
     return sorted(sorted((c, visible(str(v))) for c, v in part.cells.items()) for part in parts)
 
 
 def with_both_edits(was: list[Part], ours: list[Part], theirs: list[Part]) -> list[Part]:
-    """Our rows, with what they did to those that there were. Where the edits clash, just ours."""
+    """Return `ours` with the edits that made `theirs` of `was`; or unchanged, if the two clash."""
     removed, our_removed = _without(was, theirs), _without(was, ours)
     added, our_added = _without(theirs, was), _without(ours, was)
     added, our_added = _without(added, our_added), _without(our_added, added)
-    if _without(removed, our_removed) != removed or any(
-        starmap(_is_edit, product(added, our_added))
-    ):
+    both_removed_one = _without(removed, our_removed) != removed
+    if both_removed_one or any(starmap(_is_edit, product(added, our_added))):
         return ours
     return _without(ours, removed) + added
 
 
 def _is_edit(one: Part, other: Part) -> bool:
-    """Of the same row, by the look of it: all cells but one are the same."""
+    """Return whether two rows differ in just one cell, and so look like versions of one row."""
     ours, theirs = (dict(content([part])[0]) for part in (one, other))
     return sum(ours.get(column) != theirs.get(column) for column in ours | theirs) == 1
 
 
 def _without(parts: list[Part], others: list[Part]) -> list[Part]:
-    left, contents = [], content(others)
+    left = []
+    contents = content(others)
     for part in parts:
         if (own := content([part])[0]) in contents:
             contents.remove(own)
@@ -85,24 +85,24 @@ def _without(parts: list[Part], others: list[Part]) -> list[Part]:
     return left
 
 
-def _spelt(form: Form, columns: Iterable[str], cells: Cells) -> Iterator[str]:
-    return (fold(str(_understood(form, column, cells))) for column in columns)
+def _key_texts(form: Form, columns: Iterable[str], cells: Cells) -> Iterator[str]:
+    return (fold(str(_value_in(form, column, cells))) for column in columns)
 
 
-def _understood(form: Form, column: str, cells: Cells) -> Fact:
+def _value_in(form: Form, column: str, cells: Cells) -> Fact:
     if column not in cells:
         return None
     if form is SETUP:
         return setting_names().get(key(str(cells[column])), str(cells[column]))
     try:
         return form.column[column].kind.read(cells[column], NO_CONTEXT)
-    except Unreadable:  # as a player's name is, here
+    except Unreadable:  # a player's name always is, since no players are known here
         return str(cells[column])
 
 
 @cache
 def setting_names() -> dict[str, str]:
-    """By each spelling, since a restored book has them in the campaign's language."""
+    """Return each setting's English name, by the key of each of its spellings."""
     settings = (it for game in GAMES.values() for it in game.all_settings.values())
     words = (setting.word for setting in (RULES, FORMAT, *settings))
     return {key(spelling): word.english for word in words for spelling in word.spellings}

@@ -29,6 +29,7 @@ def tab_rows(book: Tabs, form: Form, *, is_order_book: bool = False) -> list[Tab
 
 
 def misspelt_tab(tab: Word, titles: Iterable[str]) -> Problem | None:
+    """Return a problem for the first of these titles that is a near miss of the tab's."""
     for title in titles:
         if close := nearest(title, tab.spellings, 0.75):
             message = _("this tab is not read. If you meant {name}, rename it.", name=close)

@@ -1,4 +1,4 @@
-"""Taking the rows of the shared book. Its Setup says what game the rest of it is."""
+"""Taking the rows of the shared book. Its Setup says which game's tabs to read."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,14 +22,14 @@ from sheets_sync.locale import Word, _, speak
 
 def shared_rows(book: Tabs) -> Inputs:
     refuse_order_book(book)
-    _need_tab(book, words.SETUP)
+    _require_tab(book, words.SETUP)
     tabs = tab_rows(book, SETUP)
     setup = [row for tab in tabs for row in tab.rows]
-    _speak_as_asked(setup)
+    _switch_language(setup)
     if problems := [problem for tab in tabs for problem in tab.problems]:
         raise unusable(problems)
     game = _game(setup)
-    _need_tab(book, words.PLAYERS)
+    _require_tab(book, words.PLAYERS)
     return Inputs(game, book_rows(book, [SETUP, *game.all_forms]))
 
 
@@ -39,7 +39,7 @@ def refuse_order_book(book: Tabs) -> None:
         raise SyncError("order-book", message)
 
 
-def _need_tab(book: Tabs, tab: Word) -> None:
+def _require_tab(book: Tabs, tab: Word) -> None:
     if not titles_of(tab, book.titles):
         message = _("The book has no {tab} tab.", tab=tab).with_cure(
             _(
@@ -52,8 +52,8 @@ def _need_tab(book: Tabs, tab: Word) -> None:
         raise SyncError("missing-tab", message, [hint] if hint else [])
 
 
-def _speak_as_asked(setup: Sequence[TypedRow]) -> None:
-    """First of all, so that even a refusal is in the league's language."""
+def _switch_language(setup: Sequence[TypedRow]) -> None:
+    """Switch to the language on Setup at once, so that even a refusal is in it."""
     for row in rows_of(LANGUAGE, setup):
         with suppress(Unreadable):
             speak(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)

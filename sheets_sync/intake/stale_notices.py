@@ -1,4 +1,4 @@
-"""What is said of a stale save. No order is ever quoted."""
+"""The notices about a stale save. They never quote an order."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,10 @@ OVERWRITTEN = _(
 
 
 def kept_notices(merge: Merge, round: int) -> Iterator[Problem]:
-    """They stand until the cell is edited. A row that is merely gone is let go a round later."""
+    """Yield a notice for each slot where an earlier row counts instead of what the book shows.
+
+    It lasts until the cell is edited; for a row that is merely gone, until the next round is over.
+    """
     for mismatch in merge.kept:
         if not mismatch.shown and _is_before(mismatch, round - 1):
             continue
@@ -74,7 +77,7 @@ def _text(cells: Cells, column: str) -> str:
 
 
 def _place(mismatch: Mismatch) -> Place:
-    """The first cell that differs; but for a secret order, which that is would tell of it."""
+    """Return the first cell that differs; but not of a secret order, which that would betray."""
     if mismatch.form.is_secret or not (mismatch.shown and mismatch.seen):
         cells = (mismatch.shown or mismatch.seen)[0].cells
         return mismatch.source.place(next((c for c in cells if c not in KEYS), None))

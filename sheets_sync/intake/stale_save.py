@@ -1,7 +1,7 @@
-"""A stale save: in a shared folder, an old copy of a book can be saved over a newer one.
+"""Merging a stale save: in a shared folder, an old copy of a book can be saved over a newer one.
 
-The book's count says which sighting the copy began from. What its owner changed since counts. What
-he left as it was gives way to what was seen last, until somebody edits that cell.
+The snapshot number in the book says which snapshot the copy began from. What its owner has changed
+since then counts. What he left alone gives way to what was seen last, until that cell is edited.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -27,25 +27,27 @@ class Mismatch(NamedTuple):
     """A slot in which the book shows other rows than were seen last."""
 
     form: Form
-    source: Source  # of what it shows, or of what is gone
+    source: Source  # of the row that the book shows, or of the one that is gone
     shown: Sequence[Part]
     seen: Sequence[Part]
 
 
 class Merge(NamedTuple):
-    rows: BookRows  # those that count
-    snapshot: Snapshot  # the latest, which may be this one
-    kept: Sequence[Mismatch] = ()  # where what was seen counts
+    """The result of merging a book with its earlier snapshots."""
+
+    rows: BookRows  # the rows that count
+    snapshot: Snapshot  # the latest snapshot, which may be of this very book
+    kept: Sequence[Mismatch] = ()  # the slots where the rows that were seen last still count
     is_stale: bool = False  # this very save is an old copy that lacks something
-    overwritten: Sequence[Mismatch] = ()  # where a row that was seen is lost to it
+    overwritten: Sequence[Mismatch] = ()  # the slots where this save replaces rows that were seen
 
 
 class Copy(NamedTuple):
-    """A book as it was found."""
+    """A book as a sync found it."""
 
-    name: str  # under which its sightings are kept
+    name: str  # under which its snapshots are stored
     rows: BookRows
-    found_at: int | None  # its count
+    found_at: int | None  # the snapshot number that is written in it
     fingerprint: str
 
     def snapshot(self, number: int, rows: bytes, kept: Slots) -> Snapshot:
@@ -56,20 +58,20 @@ class Copy(NamedTuple):
 
 
 def merge(copy: Copy, earlier: Mapping[int, Snapshot]) -> Merge:
-    """`earlier` is the book's sightings, by number."""
-    book, count = copy.rows, copy.found_at
+    """Merge a book with its `earlier` snapshots, which are keyed by their numbers."""
+    book, found_at = copy.rows, copy.found_at
     if not earlier:
-        return Merge(book, copy.snapshot(count or 1, packed(_shown(book, None)), {}))
+        return Merge(book, copy.snapshot(found_at or 1, packed(_shown(book, None)), {}))
     latest, forms = earlier[max(earlier)], list(book.tabs)
-    base = _base(count, earlier, latest)
+    base = _base(found_at, earlier, latest)
     shown = _shown(book, base)
     verdict = _Verdict(_kept_slots(forms, latest.kept), {}, is_stale=False)
     if latest.shows(rows := packed(shown)):
         snapshot = latest._replace(is_written=True)
     else:
-        if verdict.kept or base is not latest or count is None:
-            verdict = _three_ways(copy, shown, base, earlier)
-        snapshot = copy.snapshot(max(latest.number, count or 0) + 1, rows, verdict.kept)
+        if verdict.kept or base is not latest or found_at is None:
+            verdict = _three_way_merge(copy, shown, base, earlier)
+        snapshot = copy.snapshot(max(latest.number, found_at or 0) + 1, rows, verdict.kept)
     return Merge(
         book._replace(tabs={form: _with_kept(book, form, verdict.kept) for form in forms}),
         snapshot,
@@ -80,47 +82,53 @@ def merge(copy: Copy, earlier: Mapping[int, Snapshot]) -> Merge:
 
 
 def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRows:
-    """The rows that counted at the last sync, for when the book is out of reach."""
+    """Return the rows that counted at the last sync, for when the book is out of reach."""
     latest = earlier[max(earlier)]
     shown, kept = latest.shown, _kept_slots(forms, latest.kept)
 
     def tab(form: Form) -> TabRows:
         parts = _parts(form, shown.get(form.tab.english, []))
-        return TabRows([TypedRow(_gone(form, str(form.tab), row), cells) for row, cells in parts])
+        return TabRows(
+            [TypedRow(_source_of_gone_row(form, str(form.tab), row), cells) for row, cells in parts]
+        )
 
     book = BookRows({form: [tab(form)] for form in forms}, {})
     return book._replace(tabs={form: _with_kept(book, form, kept) for form in forms})
 
 
-def _gone(form: Form, title: str, row: int) -> Source:
+def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
     columns = {column.key: n for n, column in enumerate(form.columns, start=1)}
     return Source(form.tab, title, row, columns, is_gone=True)
 
 
 class _Verdict(NamedTuple):
-    """As in `Merge`, with the rows that were seen in each slot."""
+    """The fields of `Merge` that say whose rows count, with the earlier rows of each slot."""
 
     kept: Slots
     overwritten: Slots
     is_stale: bool
 
 
-def _three_ways(
+def _three_way_merge(
     copy: Copy, shown: RowsByTab, base: Snapshot, earlier: Mapping[int, Snapshot]
 ) -> _Verdict:
+    """Compare each slot as it is `now`, as it `was` in the base, and as it was seen `last`."""
     latest, forms = earlier[max(earlier)], list(copy.rows.tabs)
     now, was, last = (_slots(forms, rows) for rows in (shown, base.shown, latest.shown))
+    # These are the snapshots of other saves that began from the same base.
     siblings = [s for s in earlier.values() if s.found_at == base.number < s.number]
     is_resaved = any(sibling.fingerprint == copy.fingerprint for sibling in siblings)
     edited = set() if is_resaved else _edited(now, was, [_slots(forms, s.shown) for s in siblings])
-    counted, edited_since = last | _kept_slots(forms, latest.kept), set(_differing(last, was))
+    counted = last | _kept_slots(forms, latest.kept)
+    edited_since = set(_differing(last, was))
     kept: Slots = {}
     overwritten: Slots = {}
     there = {(form, without_subject(slot)) for form, slot in now}
     for slot in _differing(now, counted):
-        is_lost = copy.found_at is None and (slot[0], without_subject(slot[1])) not in there
+        form, row_slot = slot
+        is_lost = copy.found_at is None and (form, without_subject(row_slot)) not in there
         ours, theirs = now.get(slot, []), counted.get(slot, [])
-        adds_up = slot[0].rows_add_up and (ours or slot in edited_since)
+        adds_up = form.rows_add_up and (ours or slot in edited_since)
         both = with_both_edits(was.get(slot, []), ours, theirs) if adds_up else ours
         if slot not in edited:
             kept[slot] = theirs
@@ -132,15 +140,15 @@ def _three_ways(
     return _Verdict(kept, overwritten, is_stale=base is not latest and bool(differs))
 
 
-def _base(count: int | None, earlier: Mapping[int, Snapshot], latest: Snapshot) -> Snapshot:
-    """The sighting that the book grew from. With no count, it is never stale."""
-    if count is None or (count == latest.found_at and not latest.is_written):
+def _base(found_at: int | None, earlier: Mapping[int, Snapshot], latest: Snapshot) -> Snapshot:
+    """Return the snapshot that the book began from. A book with no number is never stale."""
+    if found_at is None or (found_at == latest.found_at and not latest.is_written):
         return latest
-    return next((snapshot for number, snapshot in earlier.items() if number >= count), latest)
+    return next((snapshot for number, snapshot in earlier.items() if number >= found_at), latest)
 
 
 def _shown(book: BookRows, base: Snapshot | None) -> RowsByTab:
-    """A tab that is missing or can't be read is taken to be as it was, rather than cleared."""
+    """Return the book's rows. A missing or unreadable tab has those of `base`, and not none."""
     shown: RowsByTab = {}
     unseen = [f for f, tabs in book.tabs.items() if not tabs or any(tab.problems for tab in tabs)]
     before = base.shown if base and unseen else {}
@@ -151,10 +159,10 @@ def _shown(book: BookRows, base: Snapshot | None) -> RowsByTab:
 
 
 def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[tuple[Form, RowSlot]]:
-    """What the copy's owner changed.
+    """Return the slots that the copy's owner changed.
 
-    He may have opened it after somebody's save and before the next sync, so an edit that was
-    already seen at that count is not his: unless there is no other for which he would have saved.
+    He may have opened it after somebody's save and before the next sync. So an edit that a sibling
+    snapshot has already is not his, unless it is the only one: he saved for some reason.
     """
     changed = _differing(now, was)
     unseen = set(changed).intersection(*(_differing(now, sibling) for sibling in siblings))
@@ -195,7 +203,7 @@ def _stored(kept: Slots) -> list[Kept]:
 
 
 def _with_kept(book: BookRows, form: Form, kept: Slots) -> Sequence[TabRows]:
-    """The form's tabs, with the kept rows in place of those that give way."""
+    """Return the form's tabs, with the kept rows in place of those that give way."""
     own = {(f, slot): parts for (f, slot), parts in kept.items() if f is form}
     if not own:
         return book.tabs[form]
@@ -221,4 +229,4 @@ def _mismatches(book: BookRows, seen: Slots) -> Iterator[Mismatch]:
             if its_form is form and (there := shown.get(slot)):
                 yield Mismatch(form, rows[there[0].row].source, there, parts)
             elif its_form is form and parts:
-                yield Mismatch(form, _gone(form, title, parts[0].row), [], parts)
+                yield Mismatch(form, _source_of_gone_row(form, title, parts[0].row), [], parts)
