@@ -101,7 +101,7 @@ class Ledger:
     @property
     def context(self) -> Context:
         unaccepted = [feature.part for feature in self.unaccepted(self.game)]
-        return Context(self.names, self.settings, self.handovers, unaccepted, self.edition)
+        return Context(self.names, self.settings, self.handovers, unaccepted)
 
     @property
     def order_book_of(self) -> dict[int, str | None]:

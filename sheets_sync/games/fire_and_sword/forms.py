@@ -162,7 +162,7 @@ ORDERS = Form(
         Column("order", words.ORDER, Choice(Order), 18, needed=True),
         HEX_COLUMN,
         Column("strength", STRENGTH, Number(), 8, is_usual=True),
-        Column("roster", Word("Roster", "Rozpiska"), Text(), 40, is_usual=True),
+        Column("roster", Word("Roster", "Rozpiska"), Text(), 40),
         Column("role", Word("Role", "Rola"), Choice(Role), 11),
     ),
     (

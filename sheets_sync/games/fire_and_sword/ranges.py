@@ -11,7 +11,7 @@ from rules.letters import column_number
 from sheets_sync.base import limits
 from sheets_sync.base.text import fold
 from sheets_sync.books.book import Value
-from sheets_sync.forms.rows import TypedRow
+from sheets_sync.forms.form import Cells
 
 HEX_PATTERN = r"(?:he(?:x|ks) )?([a-z]{1,2})[ .-]{0,3}0*([1-9]\d{0,2})"
 _AREA = re.compile(rf"{HEX_PATTERN}(?: ?(?::|-|\.\.\.?| to | do ) ?{HEX_PATTERN})?", re.ASCII)
@@ -38,24 +38,24 @@ def rectangle(cell: Value | None) -> Rectangle | None:
     return Rectangle(range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1))
 
 
-def hex_by_hex(rows: Sequence[TypedRow]) -> Iterator[TypedRow]:
+def hex_by_hex(rows: Sequence[Cells]) -> Iterator[tuple[int, Cells]]:
     """Yield a row for each hex. A range that is too large stays whole, to be refused in its cell.
 
     Where rows overlap, a single hex wins, and then the smallest range that gives a name.
     """
     best: dict[Hex, tuple[bool, int]] = {}
-    claims: list[tuple[TypedRow, tuple[bool, int], list[Hex]]] = []
+    claims: list[tuple[int, tuple[bool, int], list[Hex]]] = []
     room = limits.ROWS
-    for row in rows:
-        area = rectangle(row.cells.get("hex"))
+    for n, row in enumerate(rows):
+        area = rectangle(row.get("hex"))
         if not area or max(map(len, area)) > WIDEST_MAP or area.size > room:
-            yield row
+            yield n, row
             continue
         room -= area.size
-        rank = area.size > 1 and "name" not in row.cells, area.size
-        claims.append((row, rank, hexes := list(area.hexes())))
+        rank = area.size > 1 and "name" not in row, area.size
+        claims.append((n, rank, hexes := list(area.hexes())))
         best |= {hex: min(rank, best.get(hex, rank)) for hex in hexes}
-    for row, rank, hexes in claims:
+    for n, rank, hexes in claims:
         for hex in hexes:
             if best[hex] == rank:
-                yield row._replace(cells={**row.cells, "hex": str(hex)})
+                yield n, {**rows[n], "hex": str(hex)}

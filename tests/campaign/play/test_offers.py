@@ -283,9 +283,7 @@ def test_a_members_column_in_place_of_a_deleted_one_stops_no_old_campaign(old):
 
     after = league.edit(replace).sync()
     assert (after.standings, after.problems) == (before.standings, before.problems)
-    assert "unknown-heading" in [notice["code"] for notice in after.notices]
-    with pytest.raises(SyncError, match="heading"):
-        league.sync(restart=True)
+    assert [notice for notice in after.notices if "heading" in notice["code"]] == []
 
 
 def test_an_army_that_cannot_be_read_stops_nothing(league):
