@@ -21,8 +21,7 @@ from sheets_sync.forms.names import Names
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows, TabRows, TypedRow
-from sheets_sync.forms.setup_reader import read_settings, rows_of
-from sheets_sync.forms.totals import without_totals
+from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, rows_of
 from sheets_sync.games.game import Game, Rows
 from sheets_sync.intake.shared_book import shared_rows
 from sheets_sync.journal.ledger import Ledger
@@ -60,12 +59,10 @@ def old_season(game: Game, book: Book) -> OldSeason:
     skipped = list(_read_settings(game, inputs.shared, parsed))
     for form in game.setup_forms:
         tabs = _without_notes(form, inputs.shared.tabs[form], skipped)
-        if form is game.form_of[PLAYER]:
-            tabs = [without_totals(tab, played.names if played else Names()) for tab in tabs]
-        FormReader(form, NO_CONTEXT, game.faults, parsed).read(tabs)
-    unfinished = [notice for notice in parsed.notices if notice.code == "unfinished-row"]
-    if problems := [*parsed.problems, *unfinished]:
-        raise SyncError("bad-setup", UNREADABLE, problems)
+        reader = FormReader(form, NO_CONTEXT, game.faults, parsed)
+        read_setup_tab(reader, tabs, played.names if played else Names())
+    if parsed.problems:
+        raise SyncError("bad-setup", UNREADABLE, parsed.problems)
 
     typed = parsed.answers
     settings = {s: typed[s.slot][0][0] for s in game.all_settings.values() if s.slot in typed}

@@ -1,16 +1,19 @@
-"""Turning the rows of Setup into the values of its settings."""
+"""Parsing the tabs that nothing can be played without: Setup, Players and Hexes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rules.slots import Answer, Fact, Slot
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.text import key, nearest, shorten
-from sheets_sync.forms import common
+from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting, SettingEntry
 from sheets_sync.forms.kinds import Unreadable
+from sheets_sync.forms.names import Names
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
-from sheets_sync.forms.rows import TypedRow
+from sheets_sync.forms.reader import FormReader
+from sheets_sync.forms.rows import TabRows, TypedRow
+from sheets_sync.forms.totals import without_totals
 from sheets_sync.locale import Joined, _
 
 
@@ -62,6 +65,19 @@ def read_settings(
         if slot in in_force:
             parsed.answers[slot] = in_force[slot]
     return mild
+
+
+def read_setup_tab(reader: FormReader, tabs: Sequence[TabRows], playing: Names) -> None:
+    """Parse Players or Hexes, where what would be a notice elsewhere may be a problem.
+
+    `playing` is empty before the start, when a player above the headings would be left out unseen.
+    """
+    if reader.form.tab is words.PLAYERS:
+        tabs = [without_totals(tab, playing) for tab in tabs]
+    earlier = len(reader.parsed.notices)
+    reader.read(tabs)
+    serious = ["unfinished-row"] if playing.playing else ["unfinished-row", "title-or-player"]
+    reader.parsed.problems += (it for it in reader.parsed.notices[earlier:] if it.code in serious)
 
 
 def _unknown(name: str, close: str | None, row: TypedRow) -> Problem:

@@ -42,7 +42,7 @@ def without_title(headings: Headings, rows: Sequence[TypedRow]) -> list[TypedRow
         place = title[-1].place(first)
         # Any text may be a name. A tab with cells merged across can't have been sorted.
         if form.tab is words.PLAYERS and not is_merged:
-            headings.problems.append(Problem("above-headings", _TITLE_OR_PLAYER, place))
+            headings.notices.append(Problem("title-or-player", _TITLE_OR_PLAYER, place))
         else:
             headings.notices.append(Problem("above-headings", _TITLE, place))
     return block[start:] + below

@@ -70,7 +70,14 @@ def test_every_tab_by_any_column_either_way_up(book, tmp_path):
     ],
 )
 def test_what_may_be_a_title_or_a_player_is_asked_about(club, lines, cell):
-    assert refusal(with_players(club, lines)) == [("above-headings", "Players", cell)]
+    assert refusal(with_players(club, lines)) == [("title-or-player", "Players", cell)]
+
+
+def test_once_the_campaign_has_begun_it_stops_nothing(played):
+    before, tabs = played.sync(), played.tabs()
+    result = played.write(tabs | {"Players": [["Normandy"], *tabs["Players"]]}).sync(republish=True)
+    assert (result.status, result.standings) == (0, before.standings)
+    assert [(it["code"], it["cell"]) for it in result.notices] == [("title-or-player", "A1")]
 
 
 @pytest.mark.parametrize("lines", ["Normandy; ; Player; Tom; Zofia", "Player; name; Tom; Zofia"])

@@ -19,8 +19,7 @@ from sheets_sync.forms.form import Setting
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows
-from sheets_sync.forms.setup_reader import read_settings, unusable
-from sheets_sync.forms.totals import without_totals
+from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusable
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _, speak
@@ -96,12 +95,9 @@ def _read_setup(
     parsed = ParsedInput(notices=[it for tab in book.tabs[common.SETUP] for it in tab.notices])
     mild = read_settings(book.rows(common.SETUP), settings, in_force, parsed)
     for form in game.setup_forms:
-        tabs = book.tabs[form]
-        if form is game.form_of[PLAYER]:
-            tabs = [without_totals(tab, ledger.names) for tab in tabs]
-        FormReader(form, ledger.context, game.faults, parsed).read(tabs)
-    unfinished = [notice for notice in parsed.notices if notice.code == "unfinished-row"]
-    if problems := [*parsed.problems, *unfinished, *_namesakes(parsed)]:
+        reader = FormReader(form, ledger.context, game.faults, parsed)
+        read_setup_tab(reader, book.tabs[form], ledger.names)
+    if problems := [*parsed.problems, *_namesakes(parsed)]:
         raise unusable(problems)
     return parsed, mild
 
