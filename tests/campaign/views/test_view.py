@@ -65,6 +65,16 @@ def test_a_view_is_plain_values_without_secrets(book, order, tmp_path):
         assert (campaign.ledger.secret in texts, "Hush" in texts) == (False, is_her_receipt)
 
 
+def test_a_hint_from_an_order_book_is_in_its_owners_view_alone(league, private):
+    """A hint names a row that a player has begun, or that is ready for him."""
+    cli("invite", league.path, "Ola", private / "ola.xlsx")
+    campaign = campaign_of(league)
+    ola = campaign.ledger.names.number("Ola")
+    for audience in LEAGUE, *campaign.ledger.names.playing:
+        [hers] = [asked for asked in campaign.seen_by(audience).awaited if asked.player == "Ola"]
+        assert (hers.hint is not None) == (audience == ola)
+
+
 def open_questions(club, player):
     view = campaign_of(club).seen_by(player)
     return [(asked.question.slot.step, asked.status) for asked in view.questions]
