@@ -1,6 +1,8 @@
+import gc
 import json
 import os
 import socket
+import subprocess
 import threading
 from datetime import datetime, timedelta, timezone
 
@@ -12,11 +14,17 @@ from tests.support.club import Club
 from tests.support.discord_server import Discord
 from tests.support.google_club import GoogleClub
 from tests.support.google_server import Google, service_account_key
+from tests.support.outside import ALL_TESTS
+from tests.support.pickled_workbook import pickle_new_books
 
 REAL_SHEET = os.environ.get("SHEETS_SYNC_TEST_SHEET")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection of garbage walks all that has been imported
 
 
 @pytest.fixture(autouse=True)
@@ -32,9 +40,23 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+def refuse_a_process(*arguments, **options):
+    pytest.fail("Another process can't read a pickled book: mark this test real_workbooks.")
+
+
 @pytest.fixture
-def club(tmp_path):
-    return Club(tmp_path / "league.xlsx")
+def pickled(request, monkeypatch):
+    """Has the product pickle the books that it makes, unless they must be real. Says whether."""
+    if ALL_TESTS or request.node.get_closest_marker("real_workbooks"):
+        return False
+    pickle_new_books(monkeypatch)
+    monkeypatch.setattr(subprocess, "Popen", refuse_a_process)
+    return True
+
+
+@pytest.fixture
+def club(tmp_path, pickled):
+    return Club(tmp_path / "league.xlsx", pickled)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""What both kinds of book must do alike. docs/development.md says how to use a real sheet."""
+"""What every kind of book must do alike. docs/development.md says how to use a real sheet."""
 
 import re
 from itertools import count
@@ -11,11 +11,16 @@ from sheets_sync.layout.looks import SYNC_BLUE, TEXT
 from sheets_sync.layout.page import Page
 from sheets_sync.syncing.opener import BookOpener
 from tests.support.club import Club, by_player, cli, codes
+from tests.support.pickled_workbook import pickle_new_books
 
 
-@pytest.fixture(params=["excel", "google"])
-def club(request, club):
-    return club if request.param == "excel" else request.getfixturevalue("sheet")
+@pytest.fixture(params=["excel", "pickled", "google"])
+def club(request, tmp_path, monkeypatch):
+    if request.param == "google":
+        return request.getfixturevalue("sheet")
+    if request.param == "pickled":
+        pickle_new_books(monkeypatch)
+    return Club(tmp_path / "league.xlsx", is_pickled=request.param == "pickled")
 
 
 def test_pages_come_back_as_they_were_written(league):
@@ -100,11 +105,12 @@ def test_the_same_campaign_gives_the_same_cells(name, sheet, tmp_path, monkeypat
     monkeypatch.setattr("sheets_sync.journal.ledger.new_secret", lambda: "secret")
     monkeypatch.setattr("secrets.token_hex", lambda size: f"{next(ids):0{2 * size}}")
     found = []
-    for club in Club(tmp_path / "twin.xlsx"), sheet:
+    pickle_new_books(monkeypatch)
+    for club in Club(tmp_path / "twin.xlsx"), Club(tmp_path / "third.xlsx", is_pickled=True), sheet:
         result = club.write(typed).sync()
         # All but the campaign's id, the checks that follow from it, and the time.
         found.append((result, re.sub(r"\b[0-9a-f]{8,10}\b|\d\d:\d\d", "", repr(club.tabs()))))
-    assert found[0] == found[1]
+    assert found[0] == found[1] == found[2]
 
 
 def test_no_cell_of_the_members_is_written_over(club):

@@ -21,6 +21,8 @@ from sheets_sync.books.excel.book import ExcelBook
 from tests.support.club import Club, awaited, by_player, cli, parts, repack
 from tests.support.outside import libreoffice_save, shared
 
+pytestmark = pytest.mark.real_workbooks
+
 MAY_CHANGE = {
     "[Content_Types].xml",
     "xl/workbook.xml",

@@ -11,6 +11,8 @@ from sheets_sync.layout.looks import SYNC_BLUE, TEXT
 from sheets_sync.layout.page import Page
 from tests.support.club import cli
 
+pytestmark = pytest.mark.real_workbooks
+
 
 def add_table(sheet, ref, **options):
     """As Excel does it: the cells are unmerged, and the top ones become headings."""

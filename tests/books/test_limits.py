@@ -15,7 +15,10 @@ import resource, runpy
 resource.setrlimit(resource.RLIMIT_AS, (500_000_000, 500_000_000))
 runpy.run_module("sheets_sync")
 """
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory cap")
+pytestmark = [
+    pytest.mark.real_workbooks,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory cap"),
+]
 
 
 def capped_sync(path):

@@ -30,6 +30,7 @@ def test_exit_statuses(league):
     assert json.loads(run.stdout)["problems"][0]["cell"] == "B3"
 
 
+@pytest.mark.real_workbooks
 def test_json_is_one_plain_object(played):
     run = subprocess.run(
         [sys.executable, "-m", "sheets_sync", "sync", played.path, "--json"],
@@ -71,6 +72,7 @@ def test_players_text_stays_text(club):
     assert [standing["player"] for standing in club.sync().standings] == names
 
 
+@pytest.mark.real_workbooks
 def test_piped_output_is_plain(played):
     played.type(Orders="2 | Mery | Attack")
     command = [sys.executable, "-m", "sheets_sync", "sync", played.path]
@@ -105,6 +107,7 @@ def test_every_commands_help_has_an_example(name):
     assert f"Example:\n    sheets-sync {name}" in cli(name, "--help").stdout
 
 
+@pytest.mark.real_workbooks
 def test_new_lays_out_a_book_that_is_ready(club):
     cli("new", "bolt-action", club.path, "--players", "Merry, Ola")
     tabs = club.tabs()
@@ -251,6 +254,7 @@ def test_only_intel_macs_are_held_to_an_older_cryptography(system, machine, is_c
     assert (applies and "49" not in cap.specifier) == is_capped
 
 
+@pytest.mark.real_workbooks
 def test_it_runs_with_no_streams_as_under_pythonw(league):
     code = "import sys; sys.stdin = sys.stdout = sys.stderr = None; import sheets_sync.__main__"
     for book, status in (league.path, 0), (league.path.with_name("gone.xlsx"), 2):

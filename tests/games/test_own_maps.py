@@ -57,6 +57,7 @@ def test_a_range_that_grows_after_the_start_is_a_change(club):
     assert club.sync(accept_changes=True).status == 0
 
 
+@pytest.mark.real_workbooks
 def test_a_dropdown_of_hexes_lets_an_unlisted_one_through(club):
     cli("new", "fire-and-sword", club.path, "--players", "Ola,Jan")
 

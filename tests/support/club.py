@@ -7,9 +7,12 @@ from pathlib import Path
 
 import openpyxl
 from click.testing import CliRunner
+from openpyxl.utils.cell import coordinate_to_tuple
 
 import sheets_sync
+from sheets_sync.books.book import Grid, area_name
 from sheets_sync.cli.main import main
+from tests.support.pickled_workbook import PickledWorkbook, is_plain
 
 HEADINGS = {
     "bolt-action": {
@@ -66,8 +69,10 @@ def codes(result):
 
 
 class Club:
-    def __init__(self, path):
-        self.path = Path(path)
+    """A club edits whatever is at its path. `is_pickled` says which kind of book `write` makes."""
+
+    def __init__(self, path, is_pickled=False):
+        self.path, self.is_pickled = Path(path), is_pickled
 
     @property
     def address(self):
@@ -80,22 +85,32 @@ class Club:
         return self.type(**tabs)
 
     def write(self, tabs):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, rows in tabs.items():
-            sheet = book.create_sheet(title)
-            for row in rows:
-                sheet.append(row)
-        book.save(self.path)
+        if self.is_pickled and all(map(is_plain, values_in(tabs))):
+            return self._save(PickledWorkbook(map(Grid, tabs))).append(tabs)
+        workbook_of(tabs).save(self.path)
         return self
 
     def edit(self, change):
-        book = openpyxl.load_workbook(self.path)
+        """Change the book through openpyxl. A pickled book becomes a real workbook by it."""
+        if pickled := self._pickled():
+            book = workbook_of(self.tabs())
+            for grid in pickled.grids:
+                for area in grid.merges:
+                    book[grid.title].merge_cells(area_name(area))
+            for cell in (cell for sheet in book for row in sheet.rows for cell in row):
+                if cell.data_type == "f":
+                    cell.data_type = "s"  # a pickled book has no formulas, only text like one
+        else:
+            book = openpyxl.load_workbook(self.path)
         change(book)
         book.save(self.path)
         return self
 
     def append(self, tabs):
+        if book := self._pickled(values_in(tabs)):
+            for title, rows in tabs.items():
+                book.append(title, rows)
+            return self._save(book)
         return self.edit(lambda book: [book[t].append(r) for t, rows in tabs.items() for r in rows])
 
     def type(self, **tabs):
@@ -104,18 +119,30 @@ class Club:
         return self.append({tab: [cells(line) for line in rows] for tab, rows in lines.items()})
 
     def set(self, tab, **values):
+        if book := self._pickled(values.values()):
+            for name, value in values.items():
+                book.put(tab, *coordinate_to_tuple(name), value)
+            return self._save(book)
         return self.edit(lambda book: [book[tab].__setitem__(c, v) for c, v in values.items()])
 
     def delete(self, tab):
+        if book := self._pickled():
+            book.grids.remove(book[tab])
+            return self._save(book)
         return self.edit(lambda book: book.remove(book[tab]))
 
     def rename(self, tab, title):
+        if book := self._pickled():
+            book[tab].title = title
+            return self._save(book)
         return self.edit(lambda book: setattr(book[tab], "title", title))
 
     def sync(self, **options):
         return sheets_sync.sync(self.address, **options)
 
     def tabs(self):
+        if book := self._pickled():
+            return {title: book.values(title) for title in book.titles}
         book = openpyxl.load_workbook(self.path, data_only=True)
         return {sheet.title: trimmed(sheet.values) for sheet in book.worksheets}
 
@@ -125,6 +152,28 @@ class Club:
     def text(self, tab):
         rows = self.rows(tab)
         return "\n".join(" | ".join(str(v) for v in row if v is not None) for row in rows)
+
+    def _pickled(self, values=()):
+        """Return the book if it is a pickled one that can hold these values."""
+        return all(map(is_plain, values)) and PickledWorkbook.load(self.path.read_bytes())
+
+    def _save(self, book):
+        self.path.write_bytes(book.to_bytes())
+        return self
+
+
+def values_in(tabs):
+    return (value for rows in tabs.values() for row in rows for value in row)
+
+
+def workbook_of(tabs):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in tabs.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
 
 
 def trimmed(rows):

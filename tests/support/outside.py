@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
+ALL_TESTS = bool(os.environ.get("SHEETS_SYNC_ALL_TESTS"))
 
 
 def shared(pattern):
@@ -20,7 +21,7 @@ def shared(pattern):
 def program(*names):
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
-    if os.environ.get("SHEETS_SYNC_ALL_TESTS"):
+    if ALL_TESTS:
         pytest.fail(f"{names[0]} is not installed, and this run must not skip it")
     pytest.skip(f"{names[0]} is not installed")
 

@@ -21,7 +21,10 @@ from tests.support.club import Club, awaited, cli
 from tests.support.outside import ROOT
 from tests.support.watching import Script, watched
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+pytestmark = [
+    pytest.mark.real_workbooks,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits"),
+]
 COMMAND = [sys.executable, "-m", "sheets_sync"]
 
 

@@ -192,6 +192,7 @@ def test_a_campaign_whose_book_is_gone_is_put_away_and_can_come_back(played):
         assert ("Round 2" in gm.text, pages.get("Ola").status_code) == (True, 200)
 
 
+@pytest.mark.real_workbooks
 def test_a_cure_is_carried_out_for_damage_that_only_a_write_meets(played):
     written = max(name for name in parts(played.path) if re.search(r"sheets/sheet\d+.xml$", name))
     played.type(Orders="2 | Merry | Attack")

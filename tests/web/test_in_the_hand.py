@@ -7,6 +7,8 @@ from tests.support.browser import axe_findings, layout_faults, unfold
 from tests.support.long_names import ALEKSANDER, MARIA
 from tests.support.phone import phones
 
+pytestmark = pytest.mark.real_workbooks
+
 FOCUSED = "document.activeElement.name"
 
 

@@ -6,6 +6,8 @@ from rules.slots import EVERY
 from tests.support.club import Club, by_player, cli
 from tests.support.phone import phones
 
+pytestmark = pytest.mark.real_workbooks
+
 
 @pytest.fixture
 def twin(tmp_path):

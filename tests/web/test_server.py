@@ -33,6 +33,7 @@ def order(process, path, word):
     return reply.status_code
 
 
+@pytest.mark.real_workbooks
 def test_a_server_that_is_killed_after_a_303_has_lost_nothing(league):
     paths = links(league)["players"]
     with server(league.path) as process, ThreadPoolExecutor() as phones:
@@ -44,6 +45,7 @@ def test_a_server_that_is_killed_after_a_303_has_lost_nothing(league):
     assert cli("audit", league.path).exit_code == 0
 
 
+@pytest.mark.real_workbooks
 def test_nor_if_no_sync_had_come_to_the_answer(league):
     path = links(league)["players"]["Ola"]
     with server(league.path) as process:
@@ -55,6 +57,7 @@ def test_nor_if_no_sync_had_come_to_the_answer(league):
     assert ("Ola", "order") not in awaited(league.sync())
 
 
+@pytest.mark.real_workbooks
 def test_a_second_server_is_told_of_the_first_and_ctrl_c_stops_that(league, home):
     with server(league.path) as process:
         second = cli("serve", "--port", 0)
