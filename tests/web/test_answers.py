@@ -200,6 +200,7 @@ def test_a_standing_order_answers_until_it_is_taken_back(war):
 
 
 @pytest.mark.parametrize("roster", ["<script>alert(1)</script>", "=1+1", "a\x00\x01\x0bb\r\nc"])
+@pytest.mark.real_workbooks
 def test_a_roster_or_name_stays_text(club, roster):
     name = "<i>Ola</i>"
     club.found("fire-and-sword", Players=f"{name} | | | D6\nJan | | | F6")
