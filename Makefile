@@ -7,7 +7,7 @@ demo: .venv/ready
 	$(BIN)/sheets-sync demo
 
 test: .venv/ready
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto $(if $(SHEETS_SYNC_ALL_TESTS),,-m 'not slow')
 
 lint: .venv/ready
 	$(BIN)/ruff check .

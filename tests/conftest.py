@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import threading
+from collections import defaultdict
 from datetime import datetime, timedelta, timezone
 
 import hypothesis
@@ -21,6 +22,23 @@ REAL_SHEET = os.environ.get("SHEETS_SYNC_TEST_SHEET")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as slow the cases that are not in their test's sample.
+
+    A sample is spread from the first case to the last, so that every parameter varies in it.
+    """
+    sampled = defaultdict(list)
+    for item in items:
+        if mark := item.get_closest_marker("sample"):
+            sampled[item.function, *mark.args].append(item)
+    for (_test, size), cases in sampled.items():
+        kept = {n * (len(cases) - 1) // max(size - 1, 1) for n in range(size)}
+        for n, case in enumerate(cases):
+            if n not in kept:
+                case.add_marker("slow")
 
 
 def pytest_collection_finish():

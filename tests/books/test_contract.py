@@ -86,6 +86,7 @@ def test_a_map_wider_than_column_z(club):
     assert sum("sheets-sync" in str(value) for value in club.rows("Map")[0]) == 1
 
 
+@pytest.mark.slow
 def test_a_log_longer_than_1000_rows(club):
     club.found("bolt-action", Setup="Rounds | 6", Players="\n".join(f"P{n}" for n in range(64)))
     for closing in ["orders", "results"] * 4:
@@ -96,6 +97,7 @@ def test_a_log_longer_than_1000_rows(club):
     assert club.rows("Log") == log
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["bolt-action.xlsx", "moldavia.xlsx"])
 def test_the_same_campaign_gives_the_same_cells(name, sheet, tmp_path, monkeypatch):
     cli("demo", tmp_path)

@@ -31,6 +31,7 @@ MAY_CHANGE = {
 }
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("sample", shared("samples/xlsx/*.xls?"))
 def test_every_part_that_is_not_ours_stays_as_it_was(sample, tmp_path, office):
     club = Club(shutil.copyfile(sample, tmp_path / sample.name))
@@ -79,6 +80,7 @@ def test_cells_are_read_as_openpyxl_reads_them(sample):
             )
 
 
+@pytest.mark.slow
 def test_three_rounds_with_libreoffice_saving_between_syncs(club, office):
     cli("new", "bolt-action", club.path, "--players", "Merry,Ola")
     club.sync()

@@ -45,6 +45,7 @@ def write(club, *rows):
     return book.write([page])
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("ref", ["A1:C40", "A2:D9", "B3:N30"])
 @pytest.mark.parametrize("title", ["To do", "Standings", "Battles", "Log", "Map"])
 def test_a_table_anywhere_on_a_written_tab(club, title, ref):

@@ -69,6 +69,7 @@ def replay(google, *exchanges):
     google.faults["GET"] = [lambda proper, x=x: (x["status"], x["reply"]) for x in exchanges]
 
 
+@pytest.mark.slow
 def test_real_descriptions_of_sheets_are_read(recorded, google):
     merges = []
     for exchange in (x for x in recorded if "sheets" in x["reply"]):

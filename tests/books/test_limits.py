@@ -93,6 +93,7 @@ REFUSALS = {
 }
 
 
+@pytest.mark.sample(4)
 @pytest.mark.parametrize("case", REFUSALS)
 def test_refused_and_left_alone(league, case):
     spoil, reason = REFUSALS[case]
@@ -102,6 +103,7 @@ def test_refused_and_left_alone(league, case):
     assert (league.path.read_bytes(), len(run.stderr.splitlines()) <= 2) == (before, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", [ORDERS, "xl/worksheets/sheet9.xml"], ids=["Orders", "Standings"])
 @pytest.mark.parametrize(
     "row", [b'<row r="%d" s="0" customFormat="1"/>', b'<row r="%d"><c s="0"/><c s="0"/></row>']

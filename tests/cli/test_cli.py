@@ -146,6 +146,7 @@ def test_new_never_overwrites_a_tab(league):
     assert "already has a tab called" in run.stderr
 
 
+@pytest.mark.usefixtures("pickled")
 def test_demo_can_be_run_again_but_spares_a_real_book(tmp_path):
     first, second = cli("demo", tmp_path), cli("demo", tmp_path)
     assert (first.exit_code, second.exit_code, second.stdout) == (0, 0, first.stdout)

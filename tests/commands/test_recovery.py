@@ -35,7 +35,7 @@ def test_undo_takes_back_an_acceptance_and_what_it_displaced(played):
 
 
 @pytest.fixture(params=["bolt-action.xlsx", "moldavia.xlsx"])
-def demo(request, tmp_path):
+def demo(request, tmp_path, pickled):
     cli("demo", tmp_path)
     club = Club(tmp_path / request.param)
     club.set("Setup", B7=None).type(

@@ -201,6 +201,7 @@ def test_what_the_gm_never_accepted_is_pointed_out(played, spring):
     assert "not played so: Bye points, Ola." in new(spring, "bolt-action", "--from", played.path)
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("name", CAMPAIGNS)
 def test_every_book_of_the_first_release_has_a_next_season(name, club, spring):
     old = shutil.copyfile(FROZEN / name / "league.xlsx", club.path).read_bytes()

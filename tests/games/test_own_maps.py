@@ -70,6 +70,7 @@ def test_a_dropdown_of_hexes_lets_an_unlisted_one_through(club):
     club.edit(look)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("added", ["K4 | Raszków", "A1:L12\nK4 | Raszków"])
 def test_moldavia_with_more_hexes_keeps_its_border_and_rivers(club, tmp_path, added):
     cli("new", "fire-and-sword", club.path, "--players", "Ola,Jan")
@@ -77,6 +78,7 @@ def test_moldavia_with_more_hexes_keeps_its_border_and_rivers(club, tmp_path, ad
     assert all(name in picture for name in ("Dniester", "Iași", "Raszków", "Natural Earth"))
 
 
+@pytest.mark.slow
 def test_moldavia_with_fewer_hexes_and_a_renamed_town_keeps_them_too(club, tmp_path):
     cli("new", "fire-and-sword", club.path, "--players", "Ola,Jan")
     capital = club.rows("Hexes").index(["G5", "Iași"]) + 1
@@ -85,6 +87,7 @@ def test_moldavia_with_fewer_hexes_and_a_renamed_town_keeps_them_too(club, tmp_p
     assert [name in picture for name in ("Dniester", "Stolica", "Iași")] == [True, True, False]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("hexes", ["A1:K10", "A1:I10", "A1:H9", "A1:C3"])
 def test_another_map_is_not_moldavia(club, tmp_path, hexes):
     club.found("fire-and-sword", Players=ARMIES, Hexes=hexes)

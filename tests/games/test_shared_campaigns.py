@@ -32,11 +32,13 @@ def assert_ends_as_expected(result, expected):
         assert found[key] == expected[key]
 
 
+@pytest.mark.sample(8)
 @pytest.mark.parametrize("campaign", CAMPAIGNS)
 def test_synced_once(campaign, club):
     assert_ends_as_expected(club.write(campaign["tabs"]).sync(), campaign["expected"])
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("campaign", CAMPAIGNS)
 def test_synced_step_by_step(campaign, club):
     tabs = campaign["tabs"]
@@ -82,6 +84,7 @@ def war_retold(tabs):
     return tabs | {"Results": reports}
 
 
+@pytest.mark.sample(8)
 @pytest.mark.parametrize("campaign", CAMPAIGNS)
 def test_retold_with_one_full_report_a_game(campaign, club):
     retold = league_retold if "Pairings" in campaign["tabs"] else war_retold

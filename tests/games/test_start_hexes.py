@@ -48,6 +48,7 @@ def gaps(side_on, layout):
     return [layout.distance(a, b) for a, b in combinations(side_on, 2) if side_on[a] != side_on[b]]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("layout", Layout)
 @pytest.mark.parametrize("own_map", [None, oblong(11, 10)], ids=["Moldavia", "A1:K10"])
 def test_every_army_can_meet_an_enemy_in_turn_1_and_retreat(layout, own_map):

@@ -103,6 +103,7 @@ def fill(club, tab, text):
     return club.set(tab, **dict(line.split(" | ") for line in text.splitlines()))
 
 
+@pytest.mark.usefixtures("pickled")
 @pytest.mark.parametrize("rules", CAMPAIGNS)
 def test_a_campaign_wholly_in_polish_is_its_english_twin(rules, tmp_path):
     english, polish = Club(tmp_path / "en.xlsx"), Club(tmp_path / "pl.xlsx")

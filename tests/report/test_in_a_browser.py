@@ -37,6 +37,7 @@ def map_width(page):
     return page.locator(".land > svg").bounding_box()["width"]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("language", Language)
 @pytest.mark.parametrize("width", SCREENS)
 @pytest.mark.parametrize("campaign", ["league", "map"])
@@ -69,6 +70,7 @@ def test_the_checks_find_what_they_are_for(browser):
         assert "color-contrast" in dict(axe_findings(page))
 
 
+@pytest.mark.slow
 def test_the_dark_theme_is_our_own(browser, saved):
     with tab(browser, color_scheme="dark") as page:
         page.goto(saved("league"))
@@ -79,6 +81,7 @@ def test_the_dark_theme_is_our_own(browser, saved):
         assert max(paper) < 60 < 190 < min(ink)
 
 
+@pytest.mark.slow
 def test_the_headings_stay_in_sight_and_a_name_leads_to_its_season(browser, saved):
     with tab(browser) as page:
         page.goto(saved("league"))
@@ -93,6 +96,7 @@ def test_the_headings_stay_in_sight_and_a_name_leads_to_its_season(browser, save
         assert 44 <= summary.bounding_box()["y"] < SCREENS[390] / 2
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(("width", "least"), [(320, 4), (390, 5), (1366, 7)])
 def test_the_map_opens_on_the_armies_and_fits_with_its_controls(browser, saved, width, least):
     with tab(browser, width) as page:
@@ -105,6 +109,7 @@ def test_the_map_opens_on_the_armies_and_fits_with_its_controls(browser, saved, 
         assert page.evaluate(IN_VIEW)
 
 
+@pytest.mark.slow
 def test_the_map_keeps_its_place_when_the_window_changes(browser, saved):
     with tab(browser) as page:
         page.goto(saved("map") + "#map")
@@ -115,6 +120,7 @@ def test_the_map_keeps_its_place_when_the_window_changes(browser, saved):
         assert page.evaluate(IN_VIEW) == before
 
 
+@pytest.mark.slow
 def test_a_finger_pans_and_two_zoom(browser, saved):
     with tab(browser, has_touch=True, is_mobile=True) as page:
         page.goto(saved("map") + "#map")
@@ -135,6 +141,7 @@ def test_a_finger_pans_and_two_zoom(browser, saved):
         page.wait_for_function(f"document.querySelector('.land').scrollLeft > {left} + 50")
 
 
+@pytest.mark.slow
 def test_a_fight_in_the_list_and_its_mark_pick_each_other(browser, saved):
     with tab(browser, 1366) as page:
         page.goto(saved("map") + "#map")
@@ -146,6 +153,7 @@ def test_a_fight_in_the_list_and_its_mark_pick_each_other(browser, saved):
         assert page.inner_text("[aria-pressed=true]:visible b").startswith("F5, F6")
 
 
+@pytest.mark.slow
 def test_a_tap_on_a_counter_reaches_its_hex(browser, saved):
     with tab(browser, 1366) as page:
         page.goto(saved("map") + "#map")

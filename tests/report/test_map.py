@@ -109,6 +109,7 @@ def check(war):
     return marks_seen, graves
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("sides", [2, 4])
 @pytest.mark.parametrize("layout", Layout)
 def test_marks_are_on_their_hexes_and_tied_to_their_armies_and_nothing_is_covered(layout, sides):

@@ -22,7 +22,7 @@ def report(club, folder, *options):
 
 
 @pytest.fixture
-def moldavia(tmp_path):
+def moldavia(tmp_path, pickled):
     cli("demo", tmp_path)
     return Club(tmp_path / "moldavia.xlsx")
 
@@ -49,6 +49,7 @@ def test_a_league_gets_a_dispatch_and_a_page_without_secrets(played, tmp_path):
     assert report(played, tmp_path / "out") == attacking
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("language", "words"),
     [("en", {"Iași", "Dniester", "Turn 2"}), ("pl", {"Jassy", "Dniestr", "Tura 2"})],
@@ -59,6 +60,7 @@ def test_the_map_of_moldavia(moldavia, tmp_path, language, words):
     assert min(struct.unpack(">II", files["map.png"][16:24])) > 1500
 
 
+@pytest.mark.slow
 def test_the_png_has_its_text_from_our_own_font(moldavia, tmp_path):
     before = report(moldavia, tmp_path / "out")["map.png"]
     moldavia.set("Players", A2="Żaneta").sync(accept_changes=True)

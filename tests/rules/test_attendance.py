@@ -118,6 +118,7 @@ def assert_nobody_is_idle(season):
         assert len({entrants[n].side for n in idle}) == 1 < len({entrants[n].side for n in field})
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("mode", [PairingMode.SWISS, PairingMode.ROUND_ROBIN])
 @pytest.mark.parametrize("seed", range(30))
 def test_a_changing_field(mode, seed):
@@ -134,6 +135,7 @@ def test_a_changing_field(mode, seed):
         season.rng.choice([*moves, *[season.play_some] * 6])()
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("mode", [PairingMode.SWISS, PairingMode.ROUND_ROBIN])
 @pytest.mark.parametrize("seed", range(20))
 def test_four_players_repeat_no_game_after_a_drop_out(mode, seed):

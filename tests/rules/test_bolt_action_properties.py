@@ -22,6 +22,7 @@ from rules.bolt_action.entries import (
 )
 from rules.bolt_action.settings import PairingMode, Settings, Shortfall
 from rules.slots import RULING, Settled, Slot
+from tests.support.outside import ALL_TESTS
 from tests.support.table import Table
 
 AUTOMATIC = [PairingMode.SWISS, PairingMode.ROUND_ROBIN]
@@ -91,16 +92,19 @@ def assert_legal(league, sizes):
         assert not any(pair[0].is_ally(pair[1]) for pair in pairs if len(pair) == 2)
 
 
+@pytest.mark.parametrize(
+    "fields", [range(2, 17), pytest.param(range(17, 65), marks=pytest.mark.slow)], ids=str
+)
 @pytest.mark.parametrize("mode", AUTOMATIC)
-def test_pairings_are_legal_for_2_to_64_players(mode):
-    for players in range(2, 65):
+def test_pairings_are_legal_for_2_to_64_players(mode, fields):
+    for players in fields:
         league = play_out(Table(play, Settings(pairing=mode), entrants(players)), players)
         assert_legal(league, [players])
         met = Counter(frozenset(b.numbers) for b in league.battles)
         assert players < 3 or max(met.values()) == 1  # no rematch, and no second bye
 
 
-@settings(max_examples=60)
+@settings(max_examples=60 if ALL_TESTS else 10)
 @given(
     st.lists(st.integers(1, 16), min_size=2, max_size=4), st.sampled_from(AUTOMATIC), st.integers()
 )
@@ -132,6 +136,7 @@ def matchings(players):
             yield [(players[0], other), *rest]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("seed", range(12))
 def test_swiss_is_the_best_of_all_pairings(seed):
     league = play_out(Table(play, Settings(6), entrants(7 + seed % 2)), seed)
@@ -154,6 +159,7 @@ def test_swiss_is_the_best_of_all_pairings(seed):
         byes.update(pair[0] for pair in pairs if len(pair) == 1)
 
 
+@pytest.mark.sample(8)
 @pytest.mark.parametrize("seed", range(20))
 @pytest.mark.parametrize("sizes", [[4], [5], [6], [8], [3, 3]])
 def test_a_round_robin_is_built_around_the_gms_rows(sizes, seed):

@@ -31,6 +31,7 @@ def random_war(layout, sides, rng):
     return table
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("sides", [2, 3, 4])
 @pytest.mark.parametrize("layout", Layout)
 def test_random_play(layout, sides):

@@ -58,6 +58,7 @@ def with_mishap(kind, n, *arguments):
     return run.returncode == 0 and "left for the next sync" not in run.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "step"), [("kill", 1), ("full", 2), ("limit", 6000)])
 def test_after_a_mishap_the_next_sync_gives_the_result_of_an_unbroken_run(
     ready, kind, step, tmp_path, tmp_path_factory
@@ -78,6 +79,7 @@ def test_after_a_mishap_the_next_sync_gives_the_result_of_an_unbroken_run(
     assert n > 3 * step
 
 
+@pytest.mark.slow
 def test_a_first_sync_that_is_killed_needs_no_flag_afterwards(league, home):
     blank = league.path.read_bytes()
     for n in count(1):
@@ -101,6 +103,7 @@ def test_a_close_that_failed_and_is_run_again_closes_once(club, monkeypatch):
     assert "this one was not carried out" in result.notices[0]["message"]
 
 
+@pytest.mark.slow
 def test_syncs_started_together_do_no_harm(league, home):
     league.type(Orders="1 | Merry | Attack\n1 | Ola | Attack")
     runs = [

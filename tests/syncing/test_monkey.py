@@ -123,6 +123,7 @@ FLAGS = [
 ]
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("seed", [0, 9, 12, 21, 41])
 @pytest.mark.parametrize("rules", GAMES)
 def test_no_traceback_no_cell_changed_and_every_repeat_idle(rules, seed, club, tmp_path_factory):

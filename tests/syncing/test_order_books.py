@@ -130,6 +130,7 @@ def test_a_newcomer_under_a_players_old_name_gets_a_file_of_his_own(league, book
     assert books["Merry"].text("Briefing").startswith("Merry Lis |")
 
 
+@pytest.mark.slow
 def test_a_google_league_of_twenty_keeps_within_the_quota(sheet, google, tmp_path):
     names = [f"Player {n}" for n in range(20)]
     links = {name: google.create() for name in names}
@@ -173,6 +174,7 @@ def hex_orders(rng):
     return legal or [[2, "No scouts"]], [rng.choice(illegal)], rng.sample(ahead, rng.randint(0, 2))
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("rules", GAMES)
 def test_orders_not_yet_revealed_change_nothing_that_others_see(
     rules, club, private, home, tmp_path_factory, discord, at

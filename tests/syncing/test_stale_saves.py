@@ -310,6 +310,7 @@ EDITS = {
 }
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("rules", GAMES)
 def test_copies_of_any_age_lose_no_row_and_bring_none_back(rules, seed, club, tmp_path_factory):

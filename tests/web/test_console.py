@@ -250,6 +250,7 @@ MEEK = {
 }
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("name", [it for it in CAMPAIGNS if kept(it, "sync.json")["waiting"]])
 def test_a_campaign_of_the_first_release_opens_and_plays_on_from_the_pages(name, home, tmp_path):
     league = unpack(name, tmp_path, home)

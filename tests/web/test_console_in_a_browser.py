@@ -3,6 +3,8 @@
 import re
 import socket
 
+import pytest
+
 from tests.support.browser import axe_findings, layout_faults, tab, unfold
 from tests.support.club import Club
 from tests.support.served import server
@@ -31,6 +33,7 @@ def report(phone, link, fold, outcome, lost, opponents):
     phone.wait_for_load_state()
 
 
+@pytest.mark.slow
 def test_a_polish_league_of_seven(browser, tmp_path):
     with (
         server("--public-url", "https://liga.example.org") as served,
@@ -107,6 +110,7 @@ def test_a_polish_league_of_seven(browser, tmp_path):
     assert "Termin rozkazów | wtorek 20:00" in spring.text("Ustawienia")
 
 
+@pytest.mark.slow
 def test_a_hex_campaign_on_google_and_a_move_to_another_port(
     browser, google, sheet, tmp_path, monkeypatch
 ):

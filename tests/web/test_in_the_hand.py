@@ -49,6 +49,7 @@ def test_news_comes_without_a_reload_and_spares_a_half_filled_form(browser, pair
         assert form.evaluate("(it) => it.isSameForm")
 
 
+@pytest.mark.slow
 def test_a_double_tap_back_and_a_second_phone_do_no_harm(browser, pair):
     with phones(browser, pair, "Ola", "Ola", "Jan") as (ola, second, jan):
         stale = second.open().fill("order", "Attack")
@@ -72,6 +73,7 @@ def test_a_double_tap_back_and_a_second_phone_do_no_harm(browser, pair):
     assert pair.text("Log").count('"rows": [{"order": "Attack"}]') == 1
 
 
+@pytest.mark.slow
 def test_a_refusal_stays_to_be_read(browser, pair):
     with phones(browser, pair, "Ola") as (ola,):
         form = ola.open().fill("order", "Attack")
@@ -88,6 +90,7 @@ def reads_well(*phones):
         assert (layout_faults(phone.page), axe_findings(phone.page)) == ({}, [])
 
 
+@pytest.mark.slow
 def test_every_form_of_a_league_reads_well(browser, club):
     setup = "Language | pl\nPrepared positions | yes"
     club.found("bolt-action", Setup=setup, Players=f"{ALEKSANDER}\n{MARIA}").sync()
@@ -104,6 +107,7 @@ def test_every_form_of_a_league_reads_well(browser, club):
         reads_well(dark)  # with a dispute, and confirming
 
 
+@pytest.mark.slow
 def test_every_form_of_a_turn_reads_well(browser, club):
     players = f"{ALEKSANDER} | Korona | | E4\n{MARIA} | Turcy | | E6"
     club.found("fire-and-sword", Setup="Language | pl", Players=players).sync()
@@ -127,6 +131,7 @@ def test_every_form_of_a_turn_reads_well(browser, club):
         reads_well(light)
 
 
+@pytest.mark.slow
 def test_a_campaign_of_the_first_release_is_asked_only_what_it_takes(browser, tmp_path, home):
     club = frozen.unpack("swiss-half-way", tmp_path, home)
     frozen.relocate(home, tmp_path)

@@ -23,6 +23,7 @@ def ends_alike(club, twin):
     return tapped
 
 
+@pytest.mark.slow
 def test_a_whole_league_without_javascript(browser, club, twin):
     for it in club, twin:
         setup = "Rounds | 3\nReplacement points | 12\nPrepared positions | yes\nDice seed | same"
@@ -67,6 +68,7 @@ def test_a_whole_league_without_javascript(browser, club, twin):
     assert by_player(result, "victory_points") == {"Ola": 4, "Jan": 3}
 
 
+@pytest.mark.slow
 def test_three_turns_on_the_map(browser, club, twin):
     for it in club, twin:
         players = "Ola | Crown | | E4\nJan | Porte | | E6"

@@ -67,6 +67,7 @@ def seen_by_others(pages, stamps):
     ]
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_others_see_the_same_whatever_he_has_sent(moment, club, home, at, discord, private):
     (rules, tabs), so_far, orders, row = MOMENTS[moment]

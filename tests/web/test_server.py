@@ -45,6 +45,7 @@ def test_a_server_that_is_killed_after_a_303_has_lost_nothing(league):
     assert cli("audit", league.path).exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.real_workbooks
 def test_nor_if_no_sync_had_come_to_the_answer(league):
     path = links(league)["players"]["Ola"]
@@ -79,6 +80,7 @@ def test_a_taken_port_says_what_to_do_and_is_not_remembered():
     )
 
 
+@pytest.mark.slow
 def test_the_demo_is_served(tmp_path):
     with server(tmp_path / "demo", command="demo") as process:
         link = next(line.split()[-1] for line in process.stdout if "Zofia: http" in line)

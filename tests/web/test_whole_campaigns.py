@@ -69,6 +69,7 @@ def down(pages, request):
     return faults.clear
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize(
     ("book", "mishap"), [("club", locked), ("club", broken), ("sheet", down), ("sheet", broken)]
 )

@@ -138,6 +138,7 @@ def some_moments(rng, start):
     return "; ".join(f"{day} {rng.choice(times)}" for day in rng.sample(days, rng.randint(1, 3)))
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("seed", range(40))
 def test_nobody_is_closed_early_or_twice_and_no_sync_closes_two_steps(seed, at):
     rng = random.Random(seed)

@@ -47,6 +47,7 @@ def campaign_of(club):
     return run(club.address, SyncRequest(), BookOpener()).campaign
 
 
+@pytest.mark.usefixtures("pickled")
 @pytest.mark.parametrize(
     ("book", "order"),
     [("bolt-action.xlsx", "3 | Attack | Hush"), ("moldavia.xlsx", "3 | Scout | E4 | 5 | Hush")],
