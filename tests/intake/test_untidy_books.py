@@ -133,6 +133,7 @@ def test_hidden_filtered_and_merged_rows(club, demo):
     assert_clean(club.write(demo[0]).edit(tidy_up), demo)
 
 
+@pytest.mark.real_workbooks
 def test_saved_by_libreoffice_with_formulas(club, demo, office):
     club.write(demo[0]).set("Orders", A2="=3-2", B2="=Players!A2", G2='=IF(TRUE,"","x")')
     libreoffice_save(club.path, office)
@@ -338,6 +339,7 @@ def grids(club, titles):
     return [book.grid(title) for title in titles]
 
 
+@pytest.mark.real_workbooks
 def test_a_wrong_dimension_hides_no_rows(played):
     repack(
         played.path, lambda name, xml: re.sub(rb'dimension ref="[^"]*"', b'dimension ref="A1"', xml)
