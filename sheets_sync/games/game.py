@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeVar
 
 from rules.editions import Edition
-from rules.questions import Field, Question
+from rules.questions import Question
 from rules.referee import Dice, Referee
 from rules.slots import (
     HAND_DICE,
@@ -33,7 +32,8 @@ from sheets_sync.forms.features import FEATURE, FEATURE_STEP, Feature, features_
 from sheets_sync.forms.form import Form, Setting, SettingEntry, Step, Values
 from sheets_sync.forms.kinds import Kind, Switch
 from sheets_sync.games.position import Position
-from sheets_sync.locale import Phrase, Word, Wording
+from sheets_sync.games.prompt import Prompt
+from sheets_sync.locale import Phrase, Word
 
 Rows = dict[Form, list[Values]]
 SettingsT = TypeVar("SettingsT")
@@ -57,28 +57,6 @@ class Opening(Enum):
 class Preset(NamedTuple):
     settings: Mapping[Setting[Fact], Fact]
     opening: Opening | None = None
-
-
-class Instructions(NamedTuple):
-    """What a question's player is told. The caller fills in {round}, {row} and the tabs' names."""
-
-    task: Phrase  # short enough for a glance
-    advice: Sequence[Wording] = ()  # for him alone: what each choice gives
-    how: Sequence[Phrase] = ()  # the same for all who are asked this
-    one_row: Sequence[Phrase] = ()  # likewise, but only where his tab takes a full report
-    besides: Sequence[Phrase] = ()  # likewise, after those: what he may do instead, or ahead
-
-
-class Ask(NamedTuple):
-    """How a page puts a question. What may be answered is the question's own to say."""
-
-    headline: Wording
-    advice: Sequence[Wording] = ()
-    hints: Mapping[Fact, Wording] = MappingProxyType({})  # what each choice gives him
-    also: Sequence[Field] = ()  # that the same row can give ahead, for another question
-    budget: int | None = None  # that the numbers of its several rows share
-    is_aside: bool = False  # most players will pass it over
-    instead: Mapping[str, "Ask"] = MappingProxyType({})  # by step: what he may give in its place
 
 
 @dataclass
@@ -124,17 +102,14 @@ class Game(ABC):
     def faults_in_setup(self, past: Past) -> list[Finding]: ...
 
     @abstractmethod
-    def instructions(self, question: Question) -> Instructions: ...
-
-    @abstractmethod
-    def ask(self, question: Question) -> Ask | None:
-        """None for one that is never put to a player by itself."""
+    def prompt(self, question: Question) -> Prompt:
+        """Return the words for a question that is open, or that once was."""
 
     @abstractmethod
     def joining(self, entrant: Entry, edition: Edition) -> Phrase | None:
         """A caution about adding this player after the start, if his row calls for one."""
 
-    def standing_orders(self, past: Past) -> Mapping[str, Ask]:
+    def standing_orders(self, past: Past) -> Mapping[str, Prompt]:
         """By step."""
         return {}
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sheets_sync.layout.picture import Picture
 
 Figures = Mapping[str, int | str | None]  # a game's own, by their keys in the JSON
+REPORTED_BY = _("Reported for both by {player}.")  # the last line of a card
 
 
 class Standing(NamedTuple):

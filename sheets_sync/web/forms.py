@@ -1,31 +1,30 @@
-"""A slip as an HTML form, and what a browser sends as rows."""
+"""Turns an answer form into HTML inputs, and what a browser sends back into rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import chain, combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from rules.hexes import Hex
 from rules.questions import Among, Field, Within
 from rules.slots import EVERY, Fact
 from sheets_sync.base.text import key
-from sheets_sync.campaign.pages.answer_forms import AnswerForm
-from sheets_sync.campaign.pages.sending import Cell
+from sheets_sync.campaign.pages.page_view import AnswerForm, Cell
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import is_blank
 from sheets_sync.locale import Word, Wording, word_for
 
-MOST_ROWS = 10  # beyond any question's, and enough to say so
-T = TypeVar("T")
+MOST_ROWS = 10  # more than any question takes, so that too many rows are still refused
 Rows = Sequence[Mapping[str, str]]
 
 
-class Refused(NamedTuple):
-    """What he sent, and why it will not do."""
+class Refusal(NamedTuple):
+    """The rows that a player sent, and why they were not taken."""
 
+    tab: Word
+    form_id: str | None  # a program that posts an answer names no form
     rows: Rows
     faults: Mapping[Cell, Wording]
 
@@ -38,106 +37,84 @@ class Option(NamedTuple):
 
 
 class Input(NamedTuple):
+    """One field in one row of a form."""
+
     id: str
-    name: str
-    label: Word
+    label: Word  # its English spelling is the input's name
     value: str
-    options: Sequence[Option]  # none for a number or a text
+    options: Sequence[Option]  # empty for a number or a text
     within: Within | None
     is_needed: bool
     when: Sequence[Enum]
     fault: Wording | None
-    earlier: Sequence[Mapping[str, str]]  # his own rows to pick it from, by the fields' names
+    earlier: Sequence[Mapping[str, str]]  # his earlier rows to copy from, by the inputs' names
 
 
-class Told(NamedTuple):
-    """What his opponent's report says of them both."""
-
-    outcome: Fact
-    figures: Sequence[tuple[Word, Fact, Fact]]  # his own first
+def path_of(tab: Word) -> str:
+    """Return the last part of the address that a form for this tab posts to."""
+    return tab.english.lower()
 
 
-class SlipForm(NamedTuple):
-    slip: AnswerForm
-    id: str
-    tab: str  # the end of the address that it posts to
-    hidden: Mapping[str, str]
-    first: Input
-    pairs: Sequence[tuple[Input, Input]]  # his own, and the same for his opponent
-    rows: Sequence[Sequence[Input]]  # of the other fields
-    told: Told | None
-    confirmation: Mapping[str, str] | None
-    faults: Sequence[Wording]  # that no field shows
-    is_refused: bool
-
-    @property
-    def hexes(self) -> list[str]:
-        """To choose from, which he may tap on the map."""
-        options = (option for row in self.rows[:1] for it in row for option in it.options)
-        return [option.value for option in options if isinstance(option.label, Hex)]
-
-
-def id_of(slip: AnswerForm) -> str:
-    return "-".join(map(str, ["slip", *slip.slot[:2], slip.slot.subject, slip.against]))
-
-
-def path_of(form: Form) -> str:
-    return form.tab.english.lower()
-
-
-def slip_form(
-    slip: AnswerForm, texts: Mapping[str, Sequence[Values]], refused: Refused | None
-) -> SlipForm:
-    id, (head, *rest) = id_of(slip), slip.fields
-    rows = refused.rows if refused else [_texts(row) for row in slip.rows]
-    faults = dict(refused.faults) if refused else {}
-
-    def named(cells: Mapping[str, str]) -> dict[str, str]:
-        return {slip.form.column[column].word.english: text for column, text in cells.items()}
-
-    def input(n: int, field: Field) -> Input:
-        word, legal = slip.form.column[field.column].word, field.legal
-        value = rows[n].get(field.column, "") if n < len(rows) else ""
-        shared = [it.column for it in rest if not isinstance(it.legal, Among)]
-        earlier = (_texts(row) for row in texts.get(field.column, ()))
-        return Input(
-            f"{id}-{n}-{field.column}",
-            word.english,
-            word,
-            value,
-            [*_options(slip, legal, value)] if isinstance(legal, Among) else [],
-            legal if isinstance(legal, Within) else None,
-            field.needed,
-            field.when,
-            faults.pop((n, field.column), None),
-            [named({c: row[c] for c in shared if c in row}) for row in earlier],
-        )
-
-    fixed = _texts(slip.fixed) | {"round": _round_of(slip)}
-    first = input(0, head)
-    paired = _paired({field.column: field for field in rest}, slip)
-    pairs = [(input(0, own), input(0, other)) for own, other in paired.values()]
-    single = [field for field in rest if not any(field in pair for pair in paired.values())]
-    others = [[input(n, field) for field in single] for n in range(max(slip.most_rows, len(rows)))]
-    return SlipForm(
-        slip,
-        id,
-        path_of(slip.form),
-        named(fixed) | {"slip": id, "against": str(slip.against)},
-        first,
-        pairs,
-        others if single else [],
-        _told(slip, slip.report) if slip.report else None,
-        named(_texts(slip.confirmation)) | {"confirms": slip.report_mark}
-        if slip.confirmation
-        else None,
-        list(faults.values()),
-        refused is not None,
+def input_for(form: AnswerForm, field: Field, row: int = 0) -> Input:
+    value = _text(form.rows[row].get(field.column) if row < len(form.rows) else None)
+    copied = [it.column for it in form.fields[1:] if not isinstance(it.legal, Among)]
+    earlier = form.earlier.get(field.column, ())
+    return Input(
+        id=f"{form.id}-{row}-{field.column}",
+        label=form.headings[field.column],
+        value=value,
+        options=_options(form, field, value),
+        within=field.legal if isinstance(field.legal, Within) else None,
+        is_needed=field.needed,
+        when=field.when,
+        fault=form.faults.get((row, field.column)),
+        earlier=[named(form, {column: it.get(column) for column in copied}) for it in earlier],
     )
 
 
+def paired_inputs(form: AnswerForm) -> list[list[Input]]:
+    """Return each input for a figure of the player's own, with the one for his opponent's."""
+    fields = {field.column: field for field in form.fields}
+    return [[input_for(form, fields[column]) for column in pair] for pair in _pairs(form, fields)]
+
+
+def input_rows(form: AnswerForm) -> list[list[Input]]:
+    """Return the inputs of each row, without the first field and the paired ones."""
+    fields = _row_fields(form)
+    count = max(form.most_rows, len(form.rows)) if fields else 0
+    return [[input_for(form, field, row) for field in fields] for row in range(count)]
+
+
+def other_faults(form: AnswerForm) -> list[Wording]:
+    """Return the faults in cells that have no input."""
+    shown = {(0, field.column) for field in form.fields}
+    shown |= {(row, field.column) for row in range(len(form.rows)) for field in _row_fields(form)}
+    return [fault for cell, fault in form.faults.items() if cell not in shown]
+
+
+def reported_figures(form: AnswerForm, report: Values) -> list[tuple[Word, Fact, Fact]]:
+    """Return the heading of each figure in a report, the player's own, and his opponent's."""
+    return [
+        (form.headings[own], report[own], report[other])
+        for own, other in _pairs(form, report)
+        if (report[own], report[other]) != (None, None)
+    ]
+
+
+def hidden_values(form: AnswerForm) -> dict[str, str]:
+    fixed = named(form, {**form.fixed, "round": _round_of(form)})
+    return fixed | {"form_id": form.id, "against": str(form.against)}
+
+
+def named(form: AnswerForm, row: Values) -> dict[str, str]:
+    """Return the filled cells of a row as a browser would send them."""
+    return {
+        form.headings[column].english: _text(it) for column, it in row.items() if it is not None
+    }
+
+
 def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
-    """A field that comes once is for every row, if it says whose row it is and for what."""
+    """Return a request's fields as rows. The round and the step, if sent once, go in every row."""
     by_key = {key(name): column.key for column in form.columns for name in column.word.spellings}
     lists = {by_key[key(name)]: texts for name, texts in sent.lists() if key(name) in by_key}
     lists.pop("player", None)
@@ -148,58 +125,49 @@ def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
     return [_filled(common) | own for own in filled or [{}]]
 
 
-def slip_meant(
-    slips: Sequence[AnswerForm], form: Form, refused: Refused, id: str | None
-) -> AnswerForm | None:
-    """The one that the form names; or else the most pressing that its first row could be for."""
-    row = refused.rows[0]
+def form_meant(forms: Sequence[AnswerForm], refusal: Refusal) -> AnswerForm | None:
+    """Return the form that the request names, or else the most pressing that its first row fits."""
+    row = refusal.rows[0]
 
-    def is_chosen_in(slip: AnswerForm) -> bool:
-        first = slip.fields[0]
-        legal = first.legal if isinstance(first.legal, Among) else Among(())
-        return any(it.is_chosen for it in _options(slip, legal, row.get(first.column, "")))
+    def has_the_choice(form: AnswerForm) -> bool:
+        first = form.fields[0]
+        return any(it.is_chosen for it in _options(form, first, row.get(first.column, "")))
 
-    alike = [it for it in slips if it.form is form and row.get("round") in (None, _round_of(it))]
-    named = (slip for slip in slips if id_of(slip) == id)
-    return next(chain(named, filter(is_chosen_in, alike), alike), None)
-
-
-def _round_of(slip: AnswerForm) -> str:
-    return words.EVERY.english if slip.slot.round == EVERY else str(slip.slot.round)
-
-
-def _paired(by_column: Mapping[str, T], slip: AnswerForm) -> dict[str, tuple[T, T]]:
-    """By the player's own column, which always comes before his opponent's."""
-    return {
-        own: (by_column[own], by_column[other])
-        for own, other in combinations(by_column, 2)
-        if slip.counterparts.get(own) == other
-    }
-
-
-def _told(slip: AnswerForm, report: Values) -> Told:
-    figures = [
-        (slip.form.column[column].word, *pair)
-        for column, pair in _paired(report, slip).items()
-        if pair != (None, None)
+    by_id = (it for it in forms if it.id == refusal.form_id)
+    alike = [
+        it for it in forms if it.tab is refusal.tab and row.get("round") in (None, _round_of(it))
     ]
-    return Told(report[slip.fields[0].column], figures)
+    return next(chain(by_id, filter(has_the_choice, alike), alike), None)
+
+
+def _round_of(form: AnswerForm) -> str:
+    return words.EVERY.english if form.slot.round == EVERY else str(form.slot.round)
+
+
+def _pairs(form: AnswerForm, columns: Iterable[str]) -> list[tuple[str, str]]:
+    """Return the counterparts among these columns. A player's own comes before his opponent's."""
+    return [pair for pair in combinations(columns, 2) if form.counterparts.get(pair[0]) == pair[1]]
+
+
+def _row_fields(form: AnswerForm) -> list[Field]:
+    columns = {field.column for field in form.fields}
+    return [it for it in form.fields[1:] if form.counterparts.get(it.column) not in columns]
 
 
 def _filled(cells: Mapping[str, str]) -> dict[str, str]:
     return {column: text for column, text in cells.items() if not is_blank(text)}
 
 
-def _options(slip: AnswerForm, legal: Among, value: str) -> Iterator[Option]:
-    for choice in legal.choices:
+def _options(form: AnswerForm, field: Field, value: str) -> list[Option]:
+    def option(choice: Fact) -> Option:
         spellings = word_for(choice).spellings if isinstance(choice, Enum) else [_text(choice)]
         is_chosen = key(value) in map(key, spellings)
-        yield Option(_text(choice), choice, slip.ask.hints.get(choice), is_chosen)
+        return Option(_text(choice), choice, form.prompt.hints.get(choice), is_chosen)
 
-
-def _texts(values: Values) -> dict[str, str]:
-    return {column: _text(value) for column, value in values.items() if value is not None}
+    return [*map(option, field.legal.choices)] if isinstance(field.legal, Among) else []
 
 
 def _text(value: Fact) -> str:
+    if value is None:
+        return ""
     return word_for(value).english if isinstance(value, Enum) else str(value)

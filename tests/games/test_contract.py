@@ -111,7 +111,9 @@ def test_it_can_be_played_to_the_end_from_its_questions_alone(game, ledger):
             question, step = open.question, game.steps[open.slot.step]
             asked.add(open.status)
             assert replay.transcript.asked.get(open.slot, question) is question  # pages go by that
-            assert list(game.instructions(question))
+            prompt = game.prompt(question)
+            assert show(prompt.headline)
+            assert prompt.typing or open.status is Status.OPTIONAL or not open.slot.player
             assert {field.column for field in question.fields} <= set(step.columns)
             if question.default:
                 assert all(fault.pardonable for fault in question.faults((question.default,)))

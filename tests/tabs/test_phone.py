@@ -115,7 +115,7 @@ def test_those_in_a_dispute_are_asked_to_settle_it_and_not_to_play(league):
     text = league.text("To do")
     assert "Merry | Round 1: settle the dispute with Ola." in text
     assert "Ola | Round 1: settle the dispute with Merry." in text
-    assert ("play, and report" in text, "To confirm" in text) == (False, False)
+    assert ("Play, and report" in text, "To confirm" in text) == (False, False)
 
 
 def test_to_do_gives_the_same_advice_once(club):

@@ -1,1 +1,1 @@
-"""What a player's page shows besides his view, and the checks on what it sends."""
+"""What a player's page shows, and the checks on the answers that it sends."""

@@ -1,9 +1,7 @@
-"""What a player can send from his page: a slip for each question, in plain values."""
+"""Makes the view for a player's page, with a form for each answer that he can send."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import IntEnum, auto
-from types import MappingProxyType
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from rules.questions import Among, Field, Question, Within
 from rules.reports import ReportQuestion
@@ -12,130 +10,86 @@ from rules.transcript import Status
 from sheets_sync.base.home import digest
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.views.news import Recent
+from sheets_sync.campaign.pages.page_view import AnswerForm, Need, PageView
+from sheets_sync.campaign.pages.receipt import receipt
 from sheets_sync.campaign.views.view import QuestionView
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import Choice, Text
-from sheets_sync.forms.parsed_input import ParsedInput
-from sheets_sync.games.game import Ask, Replay
-from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.games.prompt import Prompt
+from sheets_sync.locale import Joined, _
 
 OVERRULED = _("(overruled by the GM)")
 
 
-class Need(IntEnum):
-    """The most pressing first."""
-
-    AWAITED = auto()
-    OPTIONAL = auto()
-    ANSWERED = auto()  # and he can replace it
-    ASIDE = auto()
-    SETTLED = auto()  # so another answer is a change for the GM
-    STANDING = auto()
-
-
-class AnswerForm(NamedTuple):
-    slot: Slot
-    against: int
-    need: Need
-    form: Form
-    title: Wording
-    ask: Ask
-    fixed: Values  # the cells that say which question it is
-    fields: Sequence[Field]
-    most_rows: int
-    rows: Sequence[Values]  # what it is filled with
-    answer: Wording | None = None  # his present one
-    is_sent: bool = False  # that came from a page
-    overrides: bool = False  # a row of his
-    report: Values | None = None  # his opponent's, as his own row would say it
-    confirmation: Values | None = None  # that agrees with it
-    report_mark: str = ""
-    asked: QuestionView | None = None
-    opponent: str | None = None  # for whom it may speak too
-    counterparts: Mapping[str, str] = MappingProxyType({})  # each column's for him, and back
-
-    @property
-    def is_task(self) -> bool:
-        return self.need <= Need.OPTIONAL
-
-
-class PlayerForms(NamedTuple):
-    """For one player's eyes."""
-
-    slips: Sequence[AnswerForm]
-    texts: Mapping[str, Sequence[Values]]  # by column: his earlier rows with a text there
-
-
-def forms_of(campaign: Campaign, player: int) -> PlayerForms:
-    """For an answer that is not `recent`, the GM has the cell."""
-    ledger, open = campaign.ledger, campaign.seen_by(player).questions
-    builder = _FormBuilder(ledger, campaign.replay, campaign.parsed, campaign.recent, player)
-    slips = [*builder.open(open), *builder.settled(open), *builder.standing()]
-    steps = [*ledger.game.steps]
+def page_view(campaign: Campaign, player: int) -> PageView:
+    """Only recent answers get a form: an older one is changed in its cell, by the GM."""
+    view, builder = campaign.seen_by(player), _FormBuilder(campaign, player)
+    forms = [*builder.open(view.questions), *builder.settled(view.questions), *builder.standing()]
+    steps = [*campaign.ledger.game.steps]
     # The newest round first, and within it by step: the scenario before the result.
     tasks = sorted(
-        (slip for slip in slips if slip.is_task),
-        key=lambda slip: (-slip.slot.round, steps.index(slip.slot.step)),
+        (form for form in forms if form.is_task),
+        key=lambda form: (-form.slot.round, steps.index(form.slot.step)),
     )
-    others = sorted((slip for slip in slips if not slip.is_task), key=lambda slip: slip.need)
-    return PlayerForms([*tasks, *others], builder.texts())
+    others = sorted((form for form in forms if not form.is_task), key=lambda form: form.need)
+    return PageView(view, [*tasks, *others], receipt(campaign, player))
 
 
 class _FormBuilder:
-    def __init__(
-        self, ledger: Ledger, replay: Replay, parsed: ParsedInput, recent: Recent, player: int
-    ) -> None:
-        self._ledger, self._game, self._parsed, self._player = ledger, ledger.game, parsed, player
-        self._replay, self._asked = replay, replay.transcript.asked
-        self._recent, self._submissions = recent, replay.transcript.submissions
+    def __init__(self, campaign: Campaign, player: int) -> None:
+        self._player = player
+        self._ledger, self._game = campaign.ledger, campaign.ledger.game
+        self._replay, self._asked = campaign.replay, campaign.replay.transcript.asked
+        self._submissions = campaign.replay.transcript.submissions
+        self._recent = campaign.recent
 
     def open(self, questions: Sequence[QuestionView]) -> Iterator[AnswerForm]:
+        """Yield a form for each open question, and for each that he may answer in its place."""
         for asked in questions:
             question, slot = asked.question, asked.question.slot
-            is_old = asked.status is Status.OPTIONAL and slot not in self._recent
-            if is_old or not (ask := self._game.ask(question)):
+            if asked.status is Status.OPTIONAL and slot not in self._recent:
                 continue
-            need = Need.ASIDE if ask.is_aside else Need[asked.status.name]
-            yield self._slip(question, ask, need, self._given(question))._replace(asked=asked)
-            for step, other in ask.instead.items():
-                instead, form = self._asked.get(slot._replace(step=step)), self._game.form_of[step]
-                if instead and all(self._uses(form, field) for field in other.also if field.needed):
-                    yield self._slip(instead, other, Need.ASIDE, self._given(instead))
+            prompt = self._game.prompt(question)
+            need = Need.ASIDE if prompt.is_aside else Need[asked.status.name]
+            form = self._question_form(question, prompt, need, self._given(question))
+            yield form._replace(question_view=asked)
+            for step, other in prompt.alternatives.items():
+                instead = self._asked.get(slot._replace(step=step))
+                if instead and all(self._uses(step, it) for it in other.extra_fields if it.needed):
+                    yield self._question_form(instead, other, Need.ASIDE, self._given(instead))
 
     def settled(self, open: Sequence[QuestionView]) -> Iterator[AnswerForm]:
-        """The newest first."""
+        """Yield a form to correct each of his recent answers, the newest first."""
         still_open = {asked.question.slot for asked in open}
         disputed = {slot for it in self._replay.transcript.disputes for slot in it.slots}
         for slot in self._recent_slots():
             question, settled = self._asked.get(slot), self._ledger.settled.get(slot)
             if slot in still_open or not (question and settled):
                 continue
-            ask = self._game.ask(question)
-            if not ask or ask.is_aside:
+            prompt = self._game.prompt(question)._replace(advice=())
+            if prompt.is_aside:
                 continue
-            ask = ask._replace(advice=())
             if slot in disputed and settled.origin is Origin.REPORTED:
                 # He has yet to have his say, so he can still agree without the GM.
-                yield self._slip(question, ask, Need.OPTIONAL, self._given(question))
+                yield self._question_form(question, prompt, Need.OPTIONAL, self._given(question))
             else:
-                slip = self._slip(question, ask, Need.SETTLED, settled.answer)
-                fate = OVERRULED if settled.origin is Origin.OVERRULED else None
-                answer = Joined(" ", slip.answer, fate)
-                yield slip._replace(answer=answer, report=None, confirmation=None)
+                form = self._question_form(question, prompt, Need.SETTLED, settled.answer)
+                remark = OVERRULED if settled.origin is Origin.OVERRULED else None
+                answer = Joined(" ", form.answer, remark)
+                yield form._replace(answer=answer, report=None, confirmation=None)
 
     def standing(self) -> Iterator[AnswerForm]:
         if self._replay.state.finished:
             return
-        for step, ask in self._game.standing_orders(self._ledger.past).items():
+        for step, prompt in self._game.standing_orders(self._ledger.past).items():
             slot, form = Slot(EVERY, step, self._player), self._game.form_of[step]
             choices = [order for order in self._game.steps[step].when if order in form.standing]
             fields = [Field(form.selector or "", Among(choices))]
-            yield self._filled(slot, ask, Need.STANDING, fields, self._submissions.at(slot).answer)
+            yield self._form(slot, prompt, Need.STANDING, fields, self._submissions.at(slot).answer)
 
-    def texts(self) -> dict[str, list[Values]]:
-        """Such as the rosters that he has used, the latest first."""
+    @cached_property
+    def _earlier(self) -> dict[str, list[Values]]:
+        """Return his settled rows with a text such as a roster, by column, the latest first."""
         found: dict[str, dict[Fact, Values]] = {}
         for slot, settled in reversed(self._ledger.settled.items()):
             if slot.player == self._player and slot.step in self._game.form_of:
@@ -147,55 +101,60 @@ class _FormBuilder:
         return {column: list(rows.values()) for column, rows in found.items()}
 
     def _recent_slots(self) -> Iterable[Slot]:
+        """Return the recent slots that he answers with a row of their own, the newest first."""
         return dict.fromkeys(
             slot
             for slot in reversed(self._replay.transcript.trail)
-            if isinstance(slot, Slot) and slot.player == self._player
-            if slot in self._recent
+            if isinstance(slot, Slot) and slot.player == self._player and slot in self._recent
+            if slot.step in self._game.player_steps and not self._game.steps[slot.step].part_of
         )
 
     def _given(self, question: Question) -> Answer:
-        """What he has sent or typed for it, if that was for this opponent."""
+        """Return what he has sent or typed for a question, unless it was for another opponent."""
         slot = question.slot
         given = self._submissions.at(slot if slot in self._submissions else slot.without_subject)
         return given.answer if given.is_for(question.against) else ()
 
-    def _slip(self, question: Question, ask: Ask, need: Need, answer: Answer) -> AnswerForm:
+    def _question_form(
+        self, question: Question, prompt: Prompt, need: Need, answer: Answer
+    ) -> AnswerForm:
+        """Where the opponent has reported the battle, his report fills what `answer` lacks."""
         slot, step = question.slot, self._game.steps[question.slot.step]
         rows, report, confirmation = answer, None, None
         if isinstance(question, ReportQuestion) and (theirs := question.opponents_report):
             turned = question.turned(theirs)
             report = step.values(turned)
-            # With his own figures, so that the opponent can't alter them under his word.
+            # A confirmation repeats his own figures, so the opponent can't alter them afterwards.
             agreeing = question.own_part(turned)
             if question.can_confirm and answer != (agreeing,):
                 confirmation = step.values(agreeing)
             offered = turned if question.is_full(theirs) else agreeing
             rows = (question.filled(answer[0], offered) if answer else offered,)
-        slip = self._filled(slot, ask, need, question.fields, answer, rows)
+        form = self._form(slot, prompt, need, question.fields, answer, rows)
         if isinstance(question, ReportQuestion):
-            slip = slip._replace(opponent=question.opponent, counterparts=question.counterparts)
-        return slip._replace(
+            form = form._replace(opponent=question.opponent, counterparts=question.counterparts)
+        return form._replace(
             against=question.against,
             most_rows=question.most_rows,
             report=report,
             confirmation=confirmation,
-            report_mark=report_mark(question),
+            report_digest=report_digest(question),
         )
 
-    def _filled(
+    def _form(
         self,
         slot: Slot,
-        ask: Ask,
+        prompt: Prompt,
         need: Need,
-        own: Sequence[Field],
+        own_fields: Sequence[Field],
         answer: Answer,
         rows: Answer = (),
     ) -> AnswerForm:
+        """Return a form that is filled with `rows`, or else with his present `answer`."""
         form, step = self._game.form_of[slot.step], self._game.steps[slot.step]
         ahead = self._said_ahead(slot)
         values = [ahead | step.values(entry) for entry in rows or answer]
-        fields = {it.column: it for it in (*own, *ask.also)}
+        fields = {it.column: it for it in (*own_fields, *prompt.extra_fields)}
         # Whatever else the answer has must not be lost by sending it again.
         for row in values:
             for column, value in row.items():
@@ -207,22 +166,22 @@ class _FormBuilder:
             fixed[form.selector] = step.when[0]
         return AnswerForm(
             slot=slot,
-            against=0,
             need=need,
-            form=form,
+            tab=form.tab,
+            headings={column.key: column.word for column in form.columns},
             title=describe.slot_title(self._ledger, slot._replace(player=0)),
-            ask=ask,
+            prompt=prompt,
             fixed=fixed,
-            fields=[field for field in fields.values() if self._uses(form, field)],
-            most_rows=1,
+            fields=[field for field in fields.values() if self._uses(slot.step, field)],
             rows=values,
+            earlier=self._earlier,
             answer=describe.answer_text(self._ledger, slot, answer) if answer else None,
             is_sent=self._submissions.at(slot).is_from_page,
             overrides=self._submissions.at(slot).overrides_row,
         )
 
     def _said_ahead(self, slot: Slot) -> dict[str, Fact]:
-        """In the same row, for a question that has not come yet."""
+        """Return the cells of the same row that answer a question which has not come yet."""
         game = self._game
         said: dict[str, Fact] = {}
         for other in self._submissions.from_pages:
@@ -230,12 +189,12 @@ class _FormBuilder:
                 said |= game.steps[other.step].values(self._submissions.at(other).answer[0])
         return said
 
-    def _uses(self, form: Form, field: Field) -> bool:
-        return self._ledger.context.uses(form.column[field.column])
+    def _uses(self, step: str, field: Field) -> bool:
+        return self._ledger.context.uses(self._game.form_of[step].column[field.column])
 
 
-def report_mark(question: Question) -> str:
-    """It ties a confirmation to the report that he was shown."""
+def report_digest(question: Question) -> str:
+    """Return a digest of the opponent's report, which ties a confirmation to the report shown."""
     report = question.opponents_report if isinstance(question, ReportQuestion) else None
     return digest(repr(report))[:12]
 

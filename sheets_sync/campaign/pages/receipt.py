@@ -1,25 +1,19 @@
 """What a player last sent from his page, and whether it still counts."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from rules.slots import Origin, Slot
+from rules.slots import Origin, Settled, Slot
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.pages.page_view import Receipt
 from sheets_sync.journal.inbox import PageAnswer
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
 
 
-class Receipt(NamedTuple):
-    """For his eyes alone."""
-
-    what: Wording
-    setback: Wording | None  # why it does not count
-
-
 def receipt(campaign: Campaign, player: int) -> Receipt | None:
     ledger = campaign.ledger
-    if not (row := last_row(ledger, player)):
+    if not (row := _last_row(ledger, player)):
         return None
     parts = [
         Joined(
@@ -33,8 +27,15 @@ def receipt(campaign: Campaign, player: int) -> Receipt | None:
     return Receipt(Joined("; ", *parts), next(filter(None, setbacks), None))
 
 
-def last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
-    """It may fill several slots, as a division and its role do."""
+def repeats_last_row(campaign: Campaign, player: int, new: Mapping[Slot, Settled]) -> bool:
+    """Only the last row counts here, since an earlier answer that is sent again needs a receipt."""
+    last = _last_row(campaign.ledger, player)
+    sent = {slot: Settled(it.answer, against=it.against) for slot, it in last.items()}
+    return new.items() <= sent.items()
+
+
+def _last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
+    """Return the row that he sent last. It may fill several slots, as a division and its role."""
     his = {s: it for s, it in ledger.inbox.last_words(ledger.game).items() if s.player == player}
     if not (last := next(reversed(his), None)):
         return {}
@@ -44,6 +45,7 @@ def last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
 
 
 def _setback(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
+    """Return why an answer from a page does not count, or None if it does."""
     transcript, settled = campaign.replay.transcript, campaign.ledger.settled.get(slot)
     question = transcript.asked.get(slot)
     if sent.answer and question and question.against != sent.against:

@@ -1,4 +1,4 @@
-"""Checking what a page sends: as rows, by the reader of cells and by the open questions."""
+"""Checks the rows that a page sends, with the reader of cells and against the open questions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,20 +7,22 @@ from rules.questions import Question, Within
 from rules.slots import EVERY, Answer, Entry, Settled, Slot
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.pages.answer_forms import report_mark
+from sheets_sync.campaign.pages.answer_forms import report_digest
+from sheets_sync.campaign.pages.page_view import Cell
 from sheets_sync.forms.form import Form, Step, Values
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import Source, TabRows, TypedRow
 from sheets_sync.locale import Wording, _
 
-Cell = tuple[int, str]  # a row, from 0, and a column
 BLANK = _("fill this in.")
-# In place of the reader's words, where those name a cell.
+# By a fault's code: what a page says where the reader's message would name a cell.
 ON_A_PAGE = {"rows-disagree": _("you have given this twice. Change or clear one of the two.")}
 
 
 class Illegal(Exception):
+    """The rows can't be read, or the rules don't allow them."""
+
     def __init__(self, faults: Mapping[Cell, Wording]) -> None:
         self.faults = faults
 
@@ -30,15 +32,15 @@ class Outdated(Exception):
 
 
 class Preconditions(NamedTuple):
-    """What his form showed him, as far as it says."""
+    """What a form showed when it was filled. None is what the request does not say."""
 
-    against: int | None
-    report: str | None  # the mark of the one that he confirms
+    against: int | None  # the opponent's number
+    report: str | None  # the digest of the report that he confirms
 
     def holds_for(self, question: Question | None) -> bool:
         if question is None:
             return self == (None, None)
-        is_same_report = self.report in (None, report_mark(question))
+        is_same_report = self.report in (None, report_digest(question))
         return self.against in (None, question.against) and is_same_report
 
 
@@ -49,6 +51,7 @@ def validated_answers(
     rows: Sequence[Mapping[str, str]],
     preconditions: Preconditions,
 ) -> dict[Slot, Settled]:
+    """Return the answers that the rows give, or raise `Illegal` or `Outdated`."""
     parsed = _read(campaign, player, form, rows)
     game, answers = campaign.ledger.game, parsed.answers
     if all(slot.round == EVERY for slot in answers):
@@ -66,7 +69,7 @@ def validated_answers(
     new = _said_ahead(campaign, first, answers)
     for slot, question in asked:
         answer, step = answers[slot], game.steps[slot.step]
-        meant = _as_meant(answer, question, step) if form.is_secret else answer
+        meant = _without_unused_cells(answer, question, step) if form.is_secret else answer
         new[question.slot] = Settled(meant, against=question.against)
     return new
 
@@ -74,7 +77,7 @@ def validated_answers(
 def cancelled(
     campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
 ) -> dict[Slot, Settled]:
-    """What takes these standing orders back."""
+    """Return the empty answers that take back the standing orders in these rows."""
     slots = _read(campaign, player, form, rows).answers
     return {slot: Settled(()) for slot in slots if slot.round == EVERY}
 
@@ -82,7 +85,7 @@ def cancelled(
 def _said_ahead(
     campaign: Campaign, first: Question, answers: Mapping[Slot, Answer]
 ) -> dict[Slot, Settled]:
-    """For questions that have not come yet. What his last row said of them goes with that row."""
+    """Return the row's answers to questions yet to come, and blank those that it leaves out."""
     share_a_row = campaign.ledger.game.share_a_row
     sent = campaign.replay.transcript.submissions.from_pages
     return {
@@ -95,11 +98,13 @@ def _said_ahead(
 def _standing_faults(
     campaign: Campaign, answers: Mapping[Slot, Answer]
 ) -> Iterator[tuple[Cell, Wording]]:
-    """Its question is yet to come, so it goes by what its form asks."""
-    game, asks = campaign.ledger.game, campaign.ledger.game.standing_orders(campaign.ledger.past)
+    """Check standing orders against their forms' fields, since their questions come later."""
+    game = campaign.ledger.game
+    prompts = game.standing_orders(campaign.ledger.past)
     for slot, answer in answers.items():
         values = game.steps[slot.step].values(answer[0])
-        for column, legal, needed, _when in asks[slot.step].also if slot.step in asks else ():
+        fields = prompts[slot.step].extra_fields if slot.step in prompts else ()
+        for column, legal, needed, _when in fields:
             value, least = values[column], legal.low if isinstance(legal, Within) else None
             if value is None and needed:
                 yield (0, column), BLANK
@@ -110,6 +115,7 @@ def _standing_faults(
 def _read(
     campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
 ) -> ParsedInput:
+    """Read the rows as if the player had typed them in his order book."""
     context, parsed = campaign.ledger.context, ParsedInput()
     columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
     name, parsed.order_book_owners = context.names[player], {player}
@@ -131,7 +137,10 @@ def _read(
 
 
 def _questions(campaign: Campaign, slot: Slot) -> list[Question]:
-    """A row need not name the hex of his only fight, and without one it decides them all (F12)."""
+    """Return the questions that a row answers.
+
+    It need not name the hex of his only fight, and a decision without a hex is for all (F12).
+    """
     asked = campaign.replay.transcript.asked
     if slot in asked:
         return [asked[slot]]
@@ -139,13 +148,13 @@ def _questions(campaign: Campaign, slot: Slot) -> list[Question]:
     return [it for it in alike if it.hex_optional or len(alike) == 1]
 
 
-def _as_meant(answer: Answer, question: Question, step: Step) -> Answer:
-    """Without what he had filled in for another choice, which the reveal would make public."""
+def _without_unused_cells(answer: Answer, question: Question, step: Step) -> Answer:
+    """Drop what he had filled in for another choice, since the reveal would make it public."""
 
     def bare(values: Values) -> Entry:
         choice = values[question.fields[0].column]
-        idle = (it.column for it in question.fields if it.when and choice not in it.when)
-        return step.entry({**values, **dict.fromkeys(idle)})
+        unused = (it.column for it in question.fields if it.when and choice not in it.when)
+        return step.entry({**values, **dict.fromkeys(unused)})
 
     return tuple(dict.fromkeys(bare(step.values(entry)) for entry in answer))
 

@@ -1,6 +1,5 @@
-"""An open question in words, for the book in which its player types."""
+"""Makes the view of an open question: its prompt, filled in for its player, and its deadline."""
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from rules.reports import ReportQuestion
@@ -15,12 +14,14 @@ from sheets_sync.forms.deadlines import Late
 from sheets_sync.forms.form import Closing
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.rows import NO_COLUMN
-from sheets_sync.games.game import Game, Instructions
+from sheets_sync.games.game import Game
+from sheets_sync.games.prompt import Prompt
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Phrase, Showable, Wording, _
 
-IN_HIS_BOOK, ON_HIS_PAGE = _("Type it in your order book."), _("Answer on your page.")
-CONSEQUENCES: dict[tuple[Closing | None, Late], Phrase] = {
+IN_HIS_BOOK = _("Type it in your order book.")
+ON_HIS_PAGE = _("Answer on your page.")
+IF_LATE: dict[tuple[Closing | None, Late], Phrase] = {
     ("orders", Late.CLOSE): _("An order that is missing at its deadline gets the default."),
     ("results", Late.CLOSE): _("A battle that is not reported by its deadline is closed."),
     ("results", Late.POSTPONE): _("A battle that is not reported by its deadline is postponed."),
@@ -38,38 +39,37 @@ def in_words(
     game, question, slot = ledger.game, open.question, open.slot
     form, timetable = game.form_of[slot.step], ledger.timetable
     name = ledger.names[slot.player] if slot.player else None
+    opponent = ledger.names[question.against] if question.against else None
     is_private = slot.player in parsed.order_book_owners
     is_links_only = bool(name) and not is_private and ledger.settings[LINKS_ONLY]
     round = describe.round_title(ledger, slot.round)
     row = Joined(", ", round, None if is_private else name)  # an order book has no Player column
     facts: dict[str, Showable] = {"round": round, "row": row, **game.tab_names}
 
-    def filled(lines: Iterable[Wording]) -> list[Wording]:
-        return [line.fill(facts) if isinstance(line, Phrase) else line for line in lines]
+    def filled(*lines: Wording | None) -> list[Wording]:
+        return [line.fill(facts) if isinstance(line, Phrase) else line for line in lines if line]
 
+    prompt, report = game.prompt(question), opponents_report(ledger, open)
     if _is_in_dispute(open, transcript):
         # He has played and reported, and the dispute shows both versions.
-        task = _("{round}: settle the dispute with {opponent}.")
-        told = Instructions(task.fill({"opponent": ledger.names[question.against]}))
-        report = None
-    else:
-        told, report = game.instructions(question), opponents_report(ledger, open)
-        if is_links_only and (ask := game.ask(question)):
-            told = told._replace(task=_("{round}: {what}", what=ask.headline))
-    one_row = told.one_row if _takes_one_row(game, parsed, slot.player) else ()
+        prompt, report = Prompt(_("settle the dispute with {opponent}.", opponent=opponent)), None
+    task: Wording = _("{round}: {what}", round=round, what=prompt.headline)
+    if prompt.typing and not is_links_only:
+        task = Joined("\n", prompt.headline, prompt.typing.fill(facts))
+    in_full = prompt.how_in_full if _takes_full_report(game, parsed, slot.player) else ()
     hint = _hint(ledger, parsed, open) if open.status is Status.AWAITED else None
     since, timing = timetable.asked.get(key_of(open)), timetable.timings.get(key_of(open))
     terms = deadlines.of(open)
-    if_late = CONSEQUENCES.get((form.closed_by, terms.late)) if timing and terms else None
+    if_late = IF_LATE.get((form.closed_by, terms.late)) if timing and terms else None
     return QuestionView(
         question=question,
         status=open.status,
         player=name,
         tab=form.tab,
         step=describe.slot_title(ledger, Slot(slot.round, slot.step)),
-        task=told.task.fill(facts),
-        advice=[*filter(None, [report]), *filled(told.advice)],
-        how=filled([*told.how, *one_row, *told.besides, *filter(None, [if_late])]),
+        task=task,
+        advice=filled(report, *prompt.book_advice, *prompt.advice),
+        how=filled(*prompt.how, *in_full, *prompt.how_else, if_late),
         hint=hint._replace(audience=slot.player) if hint and is_private else hint,
         elsewhere=IN_HIS_BOOK if is_private else ON_HIS_PAGE if is_links_only else None,
         is_postponed=open.is_postponed,
@@ -77,7 +77,7 @@ def in_words(
         due=deadlines.local(timing.due) if timing else None,
         is_overdue=bool(timing and timing.due <= now),
         reminded=timing.reminded if timing else None,
-        opponent=ledger.names[question.against] if question.against else None,
+        opponent=opponent,
     )
 
 
@@ -94,13 +94,14 @@ def _is_in_dispute(open: OpenQuestion, transcript: Transcript) -> bool:
     return is_disputed and open.status is Status.AWAITED
 
 
-def _takes_one_row(game: Game, parsed: ParsedInput, player: int) -> bool:
-    """Whether his Results tab has the columns for a full report."""
+def _takes_full_report(game: Game, parsed: ParsedInput, player: int) -> bool:
+    """Return whether the player's Results tab has the columns for a full report."""
     results = next(form for form in game.player_forms if form.closed_by == "results")
     return all(parsed.can_type(player, results, key) for key in game.full_report)
 
 
 def _hint(ledger: Ledger, parsed: ParsedInput, open: OpenQuestion) -> Problem | None:
+    """Point to the empty cell in a row that the player has begun, or to one prefilled for him."""
     slot, form = open.slot, ledger.game.form_of[open.slot.step]
     if open.lacks:
         source, fault, _other = open.lacks

@@ -19,16 +19,16 @@ LEAGUE = 0  # as an audience; any other is a player's number
 
 
 class QuestionView(NamedTuple):
-    """An open question, with its words."""
+    """An open question as an audience sees it: who is asked, in what words, and by when."""
 
     question: Question
     status: Status
     player: str | None  # None for the GM
     tab: Word
     step: Wording  # such as "Round 2, order"
-    task: Wording
-    advice: Sequence[Wording]
-    how: Sequence[Wording]  # the same for all who are asked this
+    task: Wording  # the prompt's headline, and the row to type
+    advice: Sequence[Wording]  # for this player
+    how: Sequence[Wording]  # how to type it; the same for all who are asked this
     hint: Problem | None  # the row he has begun, or the one prefilled for him
     elsewhere: Wording | None  # where he answers, if not in the shared book
     is_postponed: bool

@@ -13,9 +13,8 @@ from sheets_sync.forms import words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late, late_results
 from sheets_sync.forms.form import Values
-from sheets_sync.games.bolt_action import asks, forms, sentences, tables
+from sheets_sync.games.bolt_action import forms, prompts, sentences, tables
 from sheets_sync.games.bolt_action.demo import DEMO
-from sheets_sync.games.bolt_action.instructions import instructions
 from sheets_sync.games.bolt_action.settings import (
     PAIR_ALLIES,
     ROUNDS,
@@ -63,8 +62,7 @@ class BoltAction(GameOf[Settings, League]):
     play = staticmethod(campaign.play)
     setup_faults = staticmethod(campaign.setup_faults)
     position = staticmethod(tables.position)
-    instructions = staticmethod(instructions)
-    ask = staticmethod(asks.ask)
+    prompt = staticmethod(prompts.prompt)
 
     def joining(self, entrant: Entry, edition: Edition) -> Phrase | None:
         if entry_in((entrant,), Entrant).first_round:

@@ -9,9 +9,9 @@ from rules.bolt_action.entries import Outcome
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
 from rules.bolt_action.settings import SideScoring, TieBreak
 from sheets_sync.forms import words
-from sheets_sync.games import sentences
 from sheets_sync.games.bolt_action.forms import PLAYERS, REPLACEMENT_POINTS, VICTORY_POINTS
 from sheets_sync.games.position import (
+    REPORTED_BY,
     Card,
     Chronicle,
     Position,
@@ -181,7 +181,7 @@ def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
         if stage is Stage.OVER:
             yield from (_result(seat, counts_pins=not battle.attackers) for seat in battle.seats)
             if battle.reporter:
-                yield sentences.REPORTED_BY.fill({"player": battle.reporter})
+                yield REPORTED_BY.fill({"player": battle.reporter})
         else:
             yield from _how_to_play(battle, league)
             yield _("Waiting for the result.")

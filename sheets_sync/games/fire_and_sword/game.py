@@ -13,9 +13,8 @@ from rules.slots import PLAYER, RULING, Answer, Entry, Past, Slot, entry_in
 from sheets_sync.forms import words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late, late_results
-from sheets_sync.games.fire_and_sword import asks, forms, sentences, start, tables
+from sheets_sync.games.fire_and_sword import forms, prompts, sentences, start, tables
 from sheets_sync.games.fire_and_sword.demo import DEMO
-from sheets_sync.games.fire_and_sword.instructions import instructions
 from sheets_sync.games.fire_and_sword.settings import (
     HEX_LAYOUT,
     MINIMUM_DIVISION,
@@ -25,7 +24,8 @@ from sheets_sync.games.fire_and_sword.settings import (
     SETTINGS,
     TURNS,
 )
-from sheets_sync.games.game import Ask, GameOf, Opening, Preset
+from sheets_sync.games.game import GameOf, Opening, Preset
+from sheets_sync.games.prompt import Prompt
 from sheets_sync.locale import Phrase, _
 
 CLUB = Preset(
@@ -63,13 +63,12 @@ class FireAndSword(GameOf[Settings, War]):
     play = staticmethod(campaign.play)
     setup_faults = staticmethod(campaign.setup_faults)
     position = staticmethod(tables.position)
-    instructions = staticmethod(instructions)
-    ask = staticmethod(asks.ask)
+    prompt = staticmethod(prompts.prompt)
     completed = staticmethod(start.completed)
     carried_over = staticmethod(start.carried_over)
 
-    def standing_orders(self, past: Past) -> Mapping[str, Ask]:
-        return asks.standing_orders(self._settings(past))
+    def standing_orders(self, past: Past) -> Mapping[str, Prompt]:
+        return prompts.standing_orders(self._settings(past))
 
     def joining(self, entrant: Entry, edition: Edition) -> Phrase | None:
         if entry_in((entrant,), Entrant).strength == 0:

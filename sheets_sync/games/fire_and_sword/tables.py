@@ -21,12 +21,13 @@ from rules.fire_and_sword.turn import Fight, Turn
 from rules.slots import RULING
 from rules.transcript import Event
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword.instructions import AFTER_A_DRAW, terms_told
 from sheets_sync.games.fire_and_sword.map_tab import map_page
+from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, terms_to_play
 from sheets_sync.games.fire_and_sword.scenes import Theatre, fight_name, theatre
 from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STRENGTH
 from sheets_sync.games.position import (
+    REPORTED_BY,
     Atlas,
     Card,
     Chronicle,
@@ -38,7 +39,6 @@ from sheets_sync.games.position import (
     Standing,
     Standings,
 )
-from sheets_sync.games.sentences import REPORTED_BY
 from sheets_sync.layout.looks import NUMBER, STRONG, Columns
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Joined, Word, Wording, _
@@ -146,7 +146,9 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
             )
             lines.append(Joined(": ", strength, fighter.roster))
         if fight.level is Level.DIVISION and not any(event.rule == "F18" for event in fight.story):
-            lines += _terms_played(fight.terms) if stage is Stage.OVER else terms_told(fight.terms)
+            lines += (
+                _terms_played(fight.terms) if stage is Stage.OVER else terms_to_play(fight.terms)
+            )
         lines += _told(fight.story) or [_("Waiting for the result.")]
         if fight.reporter:
             lines.append(REPORTED_BY.fill({"player": fight.reporter.name}))

@@ -1,4 +1,5 @@
-// Every form works without this. It hides what does not apply, and lets the map fill in hexes.
+// Hides the fields that do not apply, and lets a tap on the map choose a hex.
+// Every form works without this script too.
 (() => {
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const CONTROLS = "input, select, textarea";
@@ -35,12 +36,12 @@
     const part = form.querySelector("[name=Hex]").closest("[data-when]");
     const first = form.elements[form.dataset.first], wasOn = first.value === part.dataset.when;
     first.value = part.dataset.when;
-    const rows = all(form, ".one-of-several"), its = rows.find((row) => hexOf(row).value === hex);
+    const rows = all(form, ".one-of-several"), party = rows.find((row) => hexOf(row).value === hex);
     if (!rows.length) form.querySelector(`[name=Hex][value="${hex}"]`).checked = true;
-    else if (its && wasOn) {
-      all(its, CONTROLS).forEach((it) => (it.value = ""));
-      delete its.dataset.wanted;
-    } else if (!its) {
+    else if (party && wasOn) {
+      all(party, CONTROLS).forEach((it) => (it.value = ""));
+      delete party.dataset.wanted;
+    } else if (!party) {
       const free = rows.find((row) => !hexOf(row).value);
       if (free) hexOf(free).value = hex;
     }
@@ -65,7 +66,7 @@
     update(form);
   });
 
-  // The clipboard's own interface is withheld from a page on plain http.
+  // A browser withholds navigator.clipboard from a page on plain http.
   function copy(button) {
     const text = document.getElementById(button.dataset.copy);
     text.select();

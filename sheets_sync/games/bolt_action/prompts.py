@@ -1,0 +1,112 @@
+"""The words for each question of a Bolt Action league."""
+
+from rules.bolt_action.entries import RESULT, RESULTS, Outcome, Stance
+from rules.bolt_action.questions import (
+    OrderQuestion,
+    PairingQuestion,
+    PostponementQuestion,
+    ResultQuestion,
+    ScenarioQuestion,
+)
+from rules.questions import Among, Field, Question, Within
+from rules.slots import Fact
+from sheets_sync.games.bolt_action.forms import BYE_WORD, PAIRINGS
+from sheets_sync.games.prompt import Prompt, confirmation, full_report_lines
+from sheets_sync.locale import Joined, Wording, _
+
+OUTCOME_HINTS: dict[Fact, Wording] = {
+    Outcome.WITHDREW: _("you gave up"),
+    Outcome.FORFEIT: _("you did not come"),
+    Outcome.UNPLAYED: _("no points for either"),
+}
+PLAYED_ALREADY = Prompt(
+    _("Played already, with orders shown across the table?"),
+    hints=OUTCOME_HINTS,
+    extra_fields=[
+        Field("opponents_units_lost", Within()),
+        Field("order", Among([*Stance])),
+        Field("opponents_order", Among([*Stance])),
+        Field("scenario", needed=False),
+    ],
+    is_aside=True,
+)
+POSTPONEMENT = Prompt(
+    _("Can't play in time? Postpone it"),
+    [_("The league goes on, and this battle counts in its own round once played.")],
+    how=[_("Can't play in time? Give the outcome Postponed on {results}, and play later.")],
+    is_aside=True,
+)
+ACROSS_THE_TABLE = _(
+    "You may show your orders across the table, play at once, and put both on a full report: one "
+    "row on {results}, with the units that each of you lost."
+)
+COUNTS = _("You both defend: give the enemy units you pinned and the assaults you won too.")
+
+
+def prompt(question: Question) -> Prompt:
+    match question:
+        case PairingQuestion():
+            headline = _(
+                "on {pairings}, give each of these an opponent or {bye}: {players}.",
+                pairings=PAIRINGS.tab,
+                bye=BYE_WORD,
+                players=[*question.free.values()],
+            )
+            return Prompt(headline)
+        case OrderQuestion():
+            return _order(question)
+        case ScenarioQuestion():
+            return Prompt(_("You attack, so pick the scenario"))
+        case ResultQuestion():
+            return _result(question)
+        case PostponementQuestion():
+            return POSTPONEMENT
+    raise ValueError(question)
+
+
+def _order(question: OrderQuestion) -> Prompt:
+    can_recover = question.attack_recovers or question.defend_recovers
+    recovery = _(
+        "Attack recovers {attack_recovers}, Defend {defend_recovers}.",
+        attack_recovers=question.attack_recovers,
+        defend_recovers=question.defend_recovers,
+    )
+    scores = _(
+        "A win scores {attack_wins} with Attack, {defend_wins} with Defend.",
+        attack_wins=question.attack_wins,
+        defend_wins=question.defend_wins,
+    )
+    offer = _("With Defend you may buy fortifications, a point each: up to {fortifications}.")
+    most = question.most_fortifications
+    fortifications = [offer.fill({"fortifications": most})] if most else []
+
+    def hint(wins: int, recovers: int, *more: Wording) -> Wording:
+        back = _("Replacement points back: {recovers}.", recovers=recovers) if can_recover else None
+        return Joined(" ", _("A win scores {wins}.", wins=wins), back, *more)
+
+    return Prompt(
+        _("Your order against {opponent}", opponent=question.opponent),
+        typing=_("On {orders}: {row}, Attack or Defend."),
+        book_advice=[recovery, *fortifications] if can_recover else fortifications,
+        how=[scores],
+        how_in_full=[ACROSS_THE_TABLE],
+        hints={
+            Stance.ATTACK: hint(question.attack_wins, question.attack_recovers),
+            Stance.DEFEND: hint(question.defend_wins, question.defend_recovers, *fortifications),
+        },
+        alternatives={RESULT: PLAYED_ALREADY},
+    )
+
+
+def _result(question: ResultQuestion) -> Prompt:
+    headline = _("Your battle against {opponent}", opponent=question.opponent)
+    battle = Prompt(headline, [COUNTS] if question.counts_pins else [], hints=OUTCOME_HINTS)
+    pick = _("Pick the scenario in your row on {orders}: {scenarios:or}.")
+    how = _("A report is your outcome ({outcomes:or}) and the units you lost.", outcomes=RESULTS)
+    in_full = _("Add the units that your opponent lost, and your row speaks for both.")
+    return confirmation(question, battle) or battle._replace(
+        typing=_("Play, and report on {results}: {row}."),
+        book_advice=[pick.fill({"scenarios": question.pick.scenarios})] if question.pick else [],
+        how=[how],
+        how_in_full=full_report_lines(question, in_full),
+    )
