@@ -28,5 +28,5 @@ GAMES = _Registry("bolt-action", "fire-and-sword")
 
 
 def find_game(name: str) -> Game | None:
-    spelt_so = (game for game in GAMES.values() if key(name) in map(key, game.spellings))
-    return GAMES.get(name) or next(spelt_so, None)
+    matching = (game for game in GAMES.values() if key(name) in map(key, game.spellings))
+    return GAMES.get(name) or next(matching, None)

@@ -1,4 +1,4 @@
-"""What the sync needs to know of a game."""
+"""The interface through which the shared code uses a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -41,10 +41,12 @@ StateT = TypeVar("StateT", bound=State)
 
 
 class Demo(NamedTuple):
+    """An example campaign, which the command `demo` plays."""
+
     file: str
     settings: Mapping[Setting[Fact], Fact]
     setup_rows: Rows
-    syncs: Sequence[str]  # what is typed before each: a tab's name in brackets, then its rows
+    syncs: Sequence[str]  # what is typed before each sync: a tab's name in brackets, then rows
 
 
 class Opening(Enum):
@@ -55,6 +57,8 @@ class Opening(Enum):
 
 
 class Preset(NamedTuple):
+    """Ready-made choices for a new campaign."""
+
     settings: Mapping[Setting[Fact], Fact]
     opening: Opening | None = None
 
@@ -65,11 +69,11 @@ class Replay:
 
     state: State
     transcript: Transcript
-    present: Callable[[], Position]
+    make_position: Callable[[], Position]
 
     @cached_property
     def position(self) -> Position:
-        return self.present()
+        return self.make_position()
 
 
 class Game(ABC):
@@ -78,16 +82,16 @@ class Game(ABC):
     name: str
     spellings: tuple[str, ...]
     title: Phrase
-    round: Word  # what it calls a round
+    round: Word  # the game's name for a round
     last_round: Setting[int | None]
     late_results: Setting[Late]
-    settings: Sequence[Setting[Fact]]  # that the rules read, in the order of their fields
+    settings: Sequence[Setting[Fact]]  # those that the rules read, in the order of their fields
     setup_forms: tuple[Form, ...]  # Players first; nothing can be played without them
     forms: tuple[Form, ...]
     faults: Mapping[str, Phrase]
     events: Mapping[type[Happening], Phrase]
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
-    full_report: tuple[str, ...]  # the columns of Results that one needs
+    full_report: tuple[str, ...]  # the columns of Results that a full report needs
     leaving: Phrase  # how to drop a player
     help: Sequence[Phrase]
     demo: Demo
@@ -107,41 +111,39 @@ class Game(ABC):
 
     @abstractmethod
     def joining(self, entrant: Entry, edition: Edition) -> Phrase | None:
-        """A caution about adding this player after the start, if his row calls for one."""
+        """Return a warning about adding this player after the start, if his row calls for one."""
 
     def standing_orders(self, past: Past) -> Mapping[str, Prompt]:
-        """By step."""
+        """Return the prompt for each standing order that a page offers, by step."""
         return {}
 
     def first_round(self, entrant: Entry) -> int:
         return 1
 
     def starting_rows(self, players: Sequence[str]) -> Rows:
-        """What a new book has on the tabs of `setup_forms`."""
+        """Return the rows that a new book has on the tabs of `setup_forms`."""
         named: Rows = {self.form_of[PLAYER]: [{"name": name} for name in players]}
         return self.completed(named, SettingValues({}), None)
 
     def completed(self, rows: Rows, settings: SettingValues, opening: Opening | None) -> Rows:
-        """With all that a new book needs. Without an `opening`, a start that they give may stay."""
+        """Add what a new book needs. Without an `opening`, the rows' own start hexes may stay."""
         return rows
 
     def carried_over(self, rows: Rows, settings: SettingValues) -> Rows:
-        """An old book's rows of `setup_forms`, without what was true of its season alone."""
+        """Return an old book's rows of `setup_forms`, without what held for its season alone."""
         return rows
 
     def drop_outs(self, answers: Mapping[Slot, Answer], settings: SettingValues) -> list[Slot]:
-        """The players who left before the end."""
+        """Return the slots of the players who left before the end."""
         return []
 
-    def implied(
-        self, settings: SettingValues, typed: Mapping[Slot, Answer]
-    ) -> Mapping[Slot, Answer]:
-        """What nobody typed on those tabs but counts, such as a built-in map."""
+    def implied(self, settings: SettingValues, typed: Mapping[Slot, Answer]) -> dict[Slot, Answer]:
+        """Return the answers that count though nobody typed them, such as a built-in map."""
         return {}
 
     @cached_property
     def player_forms(self) -> list[Form]:
-        """Those that players fill, which an order book has too."""
+        """The forms that players fill, which an order book has too."""
         return [form for form in self.forms if form.by_players]
 
     @cached_property
@@ -159,6 +161,7 @@ class Game(ABC):
 
     @cached_property
     def form_of(self) -> dict[str, Form]:
+        """The form of each step, by the step's name."""
         return {step.name: form for form in self.all_forms for step in form.steps}
 
     @cached_property
@@ -174,14 +177,14 @@ class Game(ABC):
 
     @cached_property
     def tab_names(self) -> dict[str, Word]:
-        """As sentences refer to them: {to_do}, {orders}."""
+        """The tabs, by the names that sentences use for them, such as {to_do} and {orders}."""
         written = {tab.english.lower().replace(" ", "_"): tab for tab in words.WRITTEN_TABS}
         return written | {form.closed_by: form.tab for form in self.forms if form.closed_by}
 
     def share_a_row(self, one: Slot, other: Slot) -> bool:
-        """One row may also answer ahead, as a division's does for the role."""
-        form, words = self.form_of[one.step], self.steps[one.step].when
-        steps = {step.name for word in words or [None] for step in form.steps_selected(word)}
+        """Return whether one row can answer both slots, as a Field row also gives the role."""
+        form, choices = self.form_of[one.step], self.steps[one.step].when or [None]
+        steps = {step.name for choice in choices for step in form.steps_selected(choice)}
         return (one.round, one.player) == (other.round, other.player) and other.step in steps
 
     def rule_of(self, slot: Slot) -> str:
@@ -192,7 +195,7 @@ class Game(ABC):
         return self.steps[slot.step].rule
 
     def kinds(self, slot: Slot) -> Mapping[str, Kind[Fact]]:
-        """The kind of each column of the entries in a slot, in order."""
+        """Return the kind of each column of the entries in a slot, in order."""
         if slot.step == SETTING:
             return {"value": self.all_settings[slot.subject].kind}
         if slot.step == FEATURE:
@@ -212,7 +215,7 @@ class Game(ABC):
 
 
 class GameOf(Game, Generic[SettingsT, StateT]):
-    """What a game subclasses: its own settings and state stay typed, and never leave it."""
+    """The base class of a game. It keeps the types of the game's settings and state inside it."""
 
     @abstractmethod
     def make_settings(self, values: Iterable[Fact], /) -> SettingsT: ...

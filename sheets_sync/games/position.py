@@ -14,7 +14,7 @@ from sheets_sync.locale import Joined, Word, Wording, _
 if TYPE_CHECKING:
     from sheets_sync.layout.picture import Picture
 
-Figures = Mapping[str, int | str | None]  # a game's own, by their keys in the JSON
+Figures = Mapping[str, int | str | None]  # a game's own figures, by their keys in the JSON
 REPORTED_BY = _("Reported for both by {player}.")  # the last line of a card
 
 
@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     figures: Figures  # the campaign file keeps them by position: new ones go last
     remark: Wording | None  # why he is out of the campaign, if he is
     extras: Mapping[Word, int | str | None] = MappingProxyType({})  # by heading; never stored
-    aside: Wording | None = None  # explains a figure that would look like a slip
+    aside: Wording | None = None  # explains a figure that would look like a mistake
 
 
 class SideScore(NamedTuple):
@@ -40,36 +40,36 @@ class Standings(NamedTuple):
     sides: Sequence[SideScore]
     columns: Mapping[str, Word]  # the figures that are shown
     short: Mapping[str, Word]  # their headings on a page
-    total: str  # the one that gives the places, and the sides' scores
-    charted: str  # the one that is drawn round by round
-    note: Wording  # how they are worked out
+    total: str  # the key of the figure that gives the places and the sides' scores
+    charted: str  # the key of the figure that is drawn round by round
+    note: Wording  # how the figures are worked out
     extras: Sequence[Word] = ()  # further columns, for the tab alone, if it has room
 
     def summary(self, standing: Standing) -> Wording:
-        """Such as "Allies, Victory points: 3, Score: 4"."""
+        """Return a line such as "Allies, Victory points: 3, Score: 4"."""
         figures = ((word, standing.figures[key]) for key, word in self.columns.items())
         given = (Joined(": ", word, value) for word, value in figures if value is not None)
         return Joined(", ", standing.side, *given, standing.remark)
 
     def leads(self, standing: Standing) -> bool:
-        """Nobody does while all are level."""
+        """Return whether a player is in the lead. Nobody is while all are level."""
         return standing.place == 1 < self.players[-1].place
 
     @property
     def abbreviations(self) -> Wording:
-        """Such as "VP: Victory points · RP: Replacement points"."""
+        """A legend such as "VP: Victory points · RP: Replacement points"."""
         pairs = ((self.short[key], word) for key, word in self.columns.items())
         return Joined(" · ", *(Joined(": ", a, b) for a, b in pairs if str(a) not in str(b)))
 
     @property
     def sides_summary(self) -> Wording:
-        """Such as "Sides: Allies 7.5; Axis 6". A comma is Polish for the decimal point."""
+        """A line such as "Sides: Allies 7.5; Axis 6". Polish needs the comma for decimals."""
         scores = (Joined(" ", side.side, side.score) for side in self.sides)
         return Joined(": ", _("Sides"), Joined("; ", *scores))
 
 
 class Stage(IntEnum):
-    """How far a battle is, the most pressing first."""
+    """How far a battle has come, with the most pressing stage first."""
 
     DISPUTED = auto()
     OPEN = auto()
@@ -79,7 +79,7 @@ class Stage(IntEnum):
 
 
 class Card(NamedTuple):
-    """A battle, or a chapter of a round."""
+    """The account of one battle, or of a part of a round such as its scouting."""
 
     round: int
     players: Sequence[str]
@@ -88,13 +88,13 @@ class Card(NamedTuple):
     stage: Stage
     gist: Wording | Enum | None = None  # for a chat: what came of it, in one line
     occasion: Wording | None = None  # the title without the players
-    subjects: Sequence[str] = ()  # of its slots, where two players may meet twice in a round
+    subjects: Sequence[str] = ()  # its slots' subjects, since two players may meet twice a round
     outcomes: Sequence[Enum | None] = ()  # each player's, once it is over
     winner: str | None = None
 
 
 class NewsItem(NamedTuple):
-    """Something that befell a player, which he might miss among the battles."""
+    """Something that happened to a player, which he might miss among the battles."""
 
     round: int
     player: str
@@ -102,7 +102,7 @@ class NewsItem(NamedTuple):
 
 
 class Chronicle(NamedTuple):
-    """A row for each round and player, which adds up by eye."""
+    """The Chronicle's table: a row for each round and player, whose sum a reader can check."""
 
     columns: Columns
     rows: Sequence[RoundRow]
@@ -121,8 +121,8 @@ class Atlas(ABC):
 
 
 class Position(NamedTuple):
-    round: int
-    present_round: int  # a later one, if only postponed battles are left of that
+    round: int  # the earliest that is not finished, or else the last
+    present_round: int  # a later one, if only postponed battles are left of `round`
     finished: bool
     winners: Sequence[str]
     standings: Standings
@@ -131,4 +131,4 @@ class Position(NamedTuple):
     chronicle: Chronicle
     atlas: Atlas | None = None
     news_items: Sequence[NewsItem] = ()
-    joined: Mapping[str, int] = MappingProxyType({})  # where in `by_round` each one's season begins
+    joined: Mapping[str, int] = MappingProxyType({})  # each player's first index in `by_round`

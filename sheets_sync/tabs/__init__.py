@@ -1,1 +1,1 @@
-"""A view as the written tabs, the same for both kinds of book."""
+"""Lays out a view as the tabs that a sync writes, the same for both kinds of book."""

@@ -18,12 +18,13 @@ from sheets_sync.locale import _
 
 INPUT = Style(underline="D9DEE4")
 PREFILLED = "EEF2F5"
-LEAST_FOR_A_NAME = 11  # somebody may join later
+LEAST_FOR_A_NAME = 11  # a width; somebody with a longer name may join later
 
 
 def form_page(
     form: Form, rows: Sequence[Values], context: Context, without: str | None = None
 ) -> Page:
+    """Return a form's tab with these rows. `without` is the key of a column to leave out."""
     columns = [column for column in form.columns if column.key != without and context.uses(column)]
     styles = [
         INPUT._replace(align="center") if column.kind.is_number else INPUT._replace(as_text=True)
@@ -55,8 +56,9 @@ def form_page(
 
 
 def _least_width(column: Column, context: Context) -> int:
-    """At which no word of its heading, or of what may be typed in it, is broken."""
-    least, check = fitted([column.word], looks.STRONG, 5), column.kind.check(context)
+    """Return the least width that breaks no word of the heading, or of what may be typed."""
+    least = fitted([column.word], looks.STRONG, 5)
+    check = column.kind.check(context)
     if isinstance(column.kind, PlayerName):
         names = context.names.playing.values()
         return fitted(names, INPUT, max(least, LEAST_FOR_A_NAME if names else column.width))
@@ -120,13 +122,11 @@ def help_page(game: Game) -> Page:
         )
     page.add_gap()
     page.add_note(_("The colours of the tabs"), looks.SECTION)
+    blue = _("Blue: the sync writes these. Keep your own notes to the right of its columns.")
     for colour, meaning in (
         (looks.PLAYERS_GREEN, _("Green: players fill these.")),
         (looks.GM_AMBER, _("Amber: the GM fills these.")),
-        (
-            looks.SYNC_BLUE,
-            _("Blue: the sync writes these. Keep your own notes to the right of its columns."),
-        ),
+        (looks.SYNC_BLUE, blue),
     ):
         page.add([None, meaning], [Style(fill=colour), looks.TEXT])
     page.add_gap()

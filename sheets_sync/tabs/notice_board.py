@@ -12,10 +12,12 @@ from sheets_sync.locale import Joined, Showable, Word, Wording, _, show
 from sheets_sync.locale.moments import moment
 
 CHANGES = _("Changes that wait for the GM. Until then, the old answer counts.")
-Item = tuple[Showable, Showable]  # who or where, and what; with no first, it takes the whole width
+Item = tuple[Showable, Showable]  # a label and a text; without a label, the text takes both columns
 
 
 class NoticeBoard:
+    """Builds such a tab, section by section. A section with no items is left out."""
+
     def __init__(self, tab: Word, heading: Showable, labels: Iterable[Showable]) -> None:
         width = fitted([heading, *labels], STRONG, 8)
         self._room = room_beside([width])
@@ -56,11 +58,11 @@ class NoticeBoard:
 
 
 def due_line(asked: QuestionView) -> Wording | None:
-    told = _("Late! It was due {moment}.") if asked.is_overdue else _("Due {moment}.")
-    return told.fill({"moment": moment(asked.due)}) if asked.due else None
+    line = _("Late! It was due {moment}.") if asked.is_overdue else _("Due {moment}.")
+    return line.fill({"moment": moment(asked.due)}) if asked.due else None
 
 
 def undisputed(view: View) -> list[Problem]:
-    """The problems that no dispute shows."""
+    """Return the problems that no dispute shows."""
     shown = {(dispute.problem.code, dispute.problem.place) for dispute in view.disputes}
     return [problem for problem in view.problems if (problem.code, problem.place) not in shown]

@@ -1,4 +1,4 @@
-"""The tabs that follow from the Log alone, but for the disputes on Battles."""
+"""Standings, Battles, Chronicle, Map and Log. But for disputes, they follow from the Log alone."""
 
 from collections.abc import Iterable
 
@@ -22,18 +22,18 @@ def result_pages(view: View) -> list[Page]:
 def _battles_page(view: View) -> Page:
     cards = _most_pressing_first([*view.position.cards, *map(_dispute_card, view.disputes)])
     titles = [show(card.title) for card in cards]
-    which: Columns = [
+    leading: Columns = [
         (view.round_word, 5, NUMBER),
         (_("Battle"), fitted(titles, STRONG, 10), STRONG),
     ]
     details = [show(Joined("\n", *card.lines)) for card in cards]
-    width = fitted(details, TEXT, room_beside(headed(which)))
+    width = fitted(details, TEXT, room_beside(headed(leading)))
     rows = (
         (card.round, title, piece)
         for card, title, text in zip(cards, titles, details, strict=True)
         for piece in pieces(text, width)
     )
-    return by_round(words.BATTLES, [*which, (_("Details"), width, TEXT)], rows)
+    return by_round(words.BATTLES, [*leading, (_("Details"), width, TEXT)], rows)
 
 
 def _dispute_card(dispute: Disputed) -> Card:
@@ -43,26 +43,26 @@ def _dispute_card(dispute: Disputed) -> Card:
 
 
 def _most_pressing_first(cards: Iterable[Card]) -> list[Card]:
-    """The newest round first; but of those paired ahead, the soonest."""
+    """Sort by stage, then the newest round first. Of battles paired ahead, the soonest is first."""
     return sorted(cards, key=lambda c: (c.stage, c.round if c.stage is Stage.COMING else -c.round))
 
 
 def _chronicle_page(view: View) -> Page:
     (round, (player, width, style), *figures), rows, note = view.position.chronicle
     names = (standing.player for standing in view.position.standings.players)
-    whose: Columns = [round, (player, fitted(names, style, width), style)]
-    page = by_round(words.CHRONICLE, [*whose, *figures], rows)
-    page.frozen = len(whose)
+    leading: Columns = [round, (player, fitted(names, style, width), style)]
+    page = by_round(words.CHRONICLE, [*leading, *figures], rows)
+    page.frozen = len(leading)
     page.add_gap()
     page.add_note(note, NOTE, page.frozen)
     return page
 
 
 def _log_page(view: View) -> Page:
-    which: Columns = [(view.round_word, 5, NUMBER), (_("Rule"), 5, NUMBER)]
+    leading: Columns = [(view.round_word, 5, NUMBER), (_("Rule"), 5, NUMBER)]
     columns: Columns = [
-        *which,
-        (_("What happened"), room_beside(headed(which)), TEXT),
+        *leading,
+        (_("What happened"), room_beside(headed(leading)), TEXT),
         (words.RECORD, 80, RECORD),
     ]
     rows = ((line.round, line.rule, line.sentence, line.record) for line in view.log)

@@ -1,4 +1,4 @@
-"""The Standings tab. Place, name and score come first, for a phone shows little more."""
+"""The Standings tab. Place, name and score come first, since a phone shows little more."""
 
 from collections.abc import Sequence
 
@@ -35,9 +35,8 @@ def standings_page(view: View) -> Page:
     page, styles = table(words.STANDINGS, columns), [style for *_rest, style in columns]
     page.frozen = 2  # place and name
     page.optional = range(len(columns) - len(standings.extras), len(columns))
-    has_leader = any(standing.place > 1 for standing in players)
     for standing in players:
-        fill = LEADER if has_leader and standing.place == 1 else None
+        fill = LEADER if standings.leads(standing) else None
         page.add(row(standing), [style._replace(fill=fill) for style in styles])
     if standings.sides:
         page.add_gap()

@@ -81,6 +81,7 @@ class Opponent(PlayerName):
 
 
 def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
+    """Yield the opponent's side of a pairing, since one row on Pairings answers for both."""
     if (opponent := entry_in((entry,), Pairing).opponent) != BYE:
         yield slot._replace(player=opponent), Pairing(slot.player)
 
@@ -114,12 +115,7 @@ ORDERS = Form(
         Column("order", words.ORDER, Choice(Stance), is_usual=True),
         Column("scenario", SCENARIO, FromListing(ATTACKER_DEFENDER_SCENARIOS), 19),
         *(
-            Column(
-                key,
-                Word(f"Fortification {n}", f"Umocnienie {n}"),
-                Choice(Fortification),
-                18,
-            )
+            Column(key, Word(f"Fortification {n}", f"Umocnienie {n}"), Choice(Fortification), 18)
             for n, key in enumerate(FORTIFICATION_COLUMNS, start=1)
         ),
     ),

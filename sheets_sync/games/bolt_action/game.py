@@ -1,4 +1,4 @@
-"""The Bolt Action league, as the sync sees it."""
+"""The Bolt Action league, as the shared code uses it."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -80,12 +80,12 @@ class BoltAction(GameOf[Settings, League]):
         return entry_in((entrant,), Entrant).first_round or 1
 
     def carried_over(self, rows: Rows, settings: SettingValues) -> Rows:
-        def afresh(row: Values) -> Values:
+        def for_next_season(row: Values) -> Values:
             # A late joiner's own pool was for the rounds that were left (B2).
             pool = row["replacement_points"] if row["first_round"] in (None, 1) else None
             return {**row, "replacement_points": pool, "first_round": None, "last_round": None}
 
-        return {forms.PLAYERS: list(map(afresh, rows[forms.PLAYERS]))}
+        return {forms.PLAYERS: list(map(for_next_season, rows[forms.PLAYERS]))}
 
     def drop_outs(self, answers: Mapping[Slot, Answer], settings: SettingValues) -> list[Slot]:
         ends = {s: entry_in(a, Entrant).last_round for s, a in answers.items() if s.step == PLAYER}

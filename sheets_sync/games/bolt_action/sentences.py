@@ -1,4 +1,4 @@
-"""What the Bolt Action rules have to say, in words."""
+"""The sentences for a Bolt Action league's Help, faults and events."""
 
 from rules.bolt_action import events
 from rules.bolt_action.entries import Roll

@@ -35,7 +35,7 @@ SHORT = {
     "bonus": Word("Bonus", "Premia"),
     "score": Word("Score", "Wynik"),
 }
-RECORD = (
+TALLIES = (
     Word("Played", "Rozegrane"),
     Word("Won", "Wygrane"),
     Word("Drawn", "Remisy"),
@@ -65,8 +65,8 @@ SIDE_SCORES = {
 
 def position(league: League) -> Position:
     tie_breaks = list(_headings(league.settings.tie_breaks or ()))
-    has_armies = any(standing.army for standing in league.standings)
-    extras = [*tie_breaks, *RECORD, *[ARMY] * has_armies]
+    army = [ARMY] if any(standing.army for standing in league.standings) else []
+    extras = [*tie_breaks, *TALLIES, *army]
     players = [_standing(s)._replace(extras=_extras(s, tie_breaks)) for s in league.standings]
     sides = [SideScore(side.side, side.score, {}, None) for side in league.sides]
     return Position(
@@ -75,7 +75,14 @@ def position(league: League) -> Position:
         league.finished,
         league.winners,
         Standings(
-            players, sides, COLUMNS, SHORT, "score", "replacement_points", _note(league), extras
+            players,
+            sides,
+            COLUMNS,
+            SHORT,
+            "score",
+            "replacement_points",
+            _scoring_note(league),
+            extras,
         ),
         [[_standing(s) for s in round] for round in (league.at_start, *league.after_round)],
         list(_cards(league)),
@@ -102,7 +109,7 @@ def _standing(standing: standings.Standing) -> Standing:
 
 
 def _why_no_bonus(standing: standings.Standing) -> Wording | None:
-    """B17."""
+    """Return why the bonus is not what the pool would give (B17)."""
     if standing.dropped_out:
         return _("no bonus after dropping out")
     is_spared = standing.replacement_points < 0 and not standing.bonus
@@ -110,7 +117,7 @@ def _why_no_bonus(standing: standings.Standing) -> Wording | None:
 
 
 def _headings(tie_breaks: Sequence[TieBreak]) -> Iterator[Word]:
-    """One that is applied again may give another figure, so it is numbered."""
+    """Yield the tie-breaks' headings. A repeated one may give another figure, so it is numbered."""
     for n, tie_break in enumerate(tie_breaks, start=1):
         word, times = TIE_BREAKS[tie_break][0], tie_breaks[:n].count(tie_break)
         yield word if times == 1 else Word(f"{word.english} {times}", f"{word.polish} {times}")
@@ -118,10 +125,10 @@ def _headings(tie_breaks: Sequence[TieBreak]) -> Iterator[Word]:
 
 def _extras(s: standings.Standing, tie_breaks: Sequence[Word]) -> dict[Word, int | str | None]:
     figures = *s.tie_breaks, s.played, s.won, s.drawn, s.lost, s.army
-    return dict(zip([*tie_breaks, *RECORD, ARMY], figures, strict=True))
+    return dict(zip([*tie_breaks, *TALLIES, ARMY], figures, strict=True))
 
 
-def _note(league: League) -> Wording:
+def _scoring_note(league: League) -> Wording:
     settings = league.settings
     score = _(
         "Score = victory points + bonus. Bonus = replacement points ÷ {each}, rounded down.",
@@ -143,7 +150,8 @@ def _note(league: League) -> Wording:
 
 def _cards(league: League) -> Iterator[Card]:
     for battle in league.battles:
-        names, stage = [seat.force.name for seat in battle.seats], _stage(battle)
+        names = [seat.force.name for seat in battle.seats]
+        stage = _stage(battle)
         if len(names) == 1:
             points = league.settings.bye_points
             bye = _("A bye. Victory points: {points:+}.", points=points)
@@ -188,6 +196,7 @@ def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
 
 
 def _gist(battle: Battle, stage: Stage) -> Wording | Outcome | None:
+    """Return the battle in one line: its outcome, or until then the revealed orders."""
     first = battle.seats[0]
     if stage is Stage.POSTPONED:
         return Outcome.POSTPONED
@@ -247,8 +256,8 @@ def _result(seat: Seat, counts_pins: bool) -> Wording:
     assert result
     points = None
     if counts_pins and (total := in_game_points(result)) is not None:
-        sum = f"{result.units_pinned} + {POINTS_PER_ASSAULT} × {result.assaults_won} = {total}"
-        points = _("points: {sum}", sum=sum)
+        working = f"{result.units_pinned} + {POINTS_PER_ASSAULT} × {result.assaults_won} = {total}"
+        points = _("points: {sum}", sum=working)
     lost = _("units lost: {lost}", lost=result.units_lost or 0)
     return Joined(": ", seat.force.name, Joined(", ", _outcome(seat), points, lost))
 
@@ -266,20 +275,17 @@ def _chronicle(league: League) -> Chronicle:
     ]
     rows = (
         (
-            h.round,
-            h.player,
-            h.start,
-            h.recovered,
-            h.spent,
-            h.lost,
-            h.rulings,
-            h.end,
-            h.victory_points,
+            line.round,
+            line.player,
+            line.start,
+            line.recovered,
+            line.spent,
+            line.lost,
+            line.rulings,
+            line.end,
+            line.victory_points,
         )
-        for h in league.history
+        for line in league.history
     )
-    return Chronicle(
-        columns,
-        list(rows),
-        _("Replacement points: Start + Recovered - Spent - Lost + Rulings = End."),
-    )
+    note = _("Replacement points: Start + Recovered - Spent - Lost + Rulings = End.")
+    return Chronicle(columns, list(rows), note)

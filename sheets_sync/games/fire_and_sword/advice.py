@@ -1,4 +1,4 @@
-"""What a player can foresee, in words: who is near, the odds, and where he would retreat."""
+"""The advice in a prompt: who is near the player, his odds, and where he would retreat."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -17,7 +17,7 @@ def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
     yield Joined(
         " ",
         _("Your army is on {start}.", start=question.start),
-        _breaking(question.army, outlook.breaking_loss),
+        _breaking_loss(question.army, outlook.breaking_loss),
     )
     for prospect in outlook.prospects:
         if prospect.holder or prospect.rivals:
@@ -30,12 +30,14 @@ def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
 
 def on_fight(stakes: Stakes | None) -> Iterator[Wording]:
     if stakes:
-        yield _by_dice(stakes.odds)
-        yield Joined(" ", _breaking(stakes.army, stakes.breaking_loss), _if_beaten(stakes.retreat))
+        yield _odds_by_dice(stakes.odds)
+        yield Joined(
+            " ", _breaking_loss(stakes.army, stakes.breaking_loss), _if_beaten(stakes.retreat)
+        )
 
 
 def on_coming_battle(stakes: Stakes | None) -> Iterator[Wording]:
-    """The divisions are secret, so the odds are those of the whole armies."""
+    """Yield the odds of the whole armies, since the divisions are still secret."""
     if stakes:
         yield _("The enemy's whole army has {enemy}.", enemy=stakes.enemy)
         yield from on_fight(stakes)
@@ -64,7 +66,7 @@ def _on_hex(prospect: Prospect) -> Iterator[Wording]:
             other_loss=_tenths(odds.other_loss),
             wiped_out=_percent(odds.wiped_out),
         )
-    yield from map(_by_dice, prospect.skirmishes)
+    yield from map(_odds_by_dice, prospect.skirmishes)
 
 
 def _army(army: Neighbour) -> Phrase:
@@ -72,7 +74,7 @@ def _army(army: Neighbour) -> Phrase:
     return named.fill({"name": army.name, "strength": army.strength})
 
 
-def _breaking(strength: int, loss: int) -> Phrase:
+def _breaking_loss(strength: int, loss: int) -> Phrase:
     return _("You have {strength}; a loss of {loss} breaks you.", strength=strength, loss=loss)
 
 
@@ -82,7 +84,7 @@ def _if_beaten(retreat: Hex | None) -> Phrase:
     return _("A lost division battle would break you, for you would have no retreat.")
 
 
-def _by_dice(odds: Odds) -> Phrase:
+def _odds_by_dice(odds: Odds) -> Phrase:
     return _(
         "By dice, {own} against {other}: victory {victory}, draw {draw}, defeat {defeat}. On "
         "average you lose {own_loss}, and the enemy {other_loss}.",

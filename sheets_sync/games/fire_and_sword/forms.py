@@ -54,7 +54,7 @@ class HexName(Kind[Hex]):
 
 
 class HexOrRange(HexName):
-    """Of Hexes, where `hex_by_hex` has already spread every range that is not too large."""
+    """A cell of the Hexes tab. `hex_by_hex` has spread its range already, unless it is too big."""
 
     def parse(self, text: str, context: Context) -> Hex:
         if not (area := rectangle(text)):
@@ -110,12 +110,12 @@ def _dice_faults(answer: Answer) -> Iterator[Fault]:
 
 
 def _dice_subject(name: str) -> str:
-    """An army has one division battle a turn, so a hex beside its dice says nothing."""
+    """Drop the hex from a division battle's roll, since an army has one such battle a turn."""
     division = roll_name(Roll.DIVISION)
     return division if name.startswith(division) else name
 
 
-def _opponents(english: str, polish: str, kind: Number) -> Column:
+def _opponents_column(english: str, polish: str, kind: Number) -> Column:
     word = Word(f"Opponent's {english}", f"{polish} przeciwnika", f"Opponent {english}")
     meaning = _("With the opponent's figures, one row reports a battle for both players (F26).")
     key = f"opponents_{english.replace(' ', '_')}"
@@ -223,9 +223,9 @@ RESULTS = Form(
         Column(
             "cohesion", Word("Cohesion", "Zwartość", "Punkty Zwartości"), Number(), 8, is_usual=True
         ),
-        _opponents("small points", "Małe Punkty", Number(-limits.NUMBER)),
-        _opponents("loss points", "Punkty Strat", Number()),
-        _opponents("cohesion", "Zwartość", Number()),
+        _opponents_column("small points", "Małe Punkty", Number(-limits.NUMBER)),
+        _opponents_column("loss points", "Punkty Strat", Number()),
+        _opponents_column("cohesion", "Zwartość", Number()),
     ),
     (
         Step(

@@ -1,4 +1,4 @@
-"""The hex campaign, as the sync sees it."""
+"""The hex campaign, as the shared code uses it."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -78,7 +78,7 @@ class FireAndSword(GameOf[Settings, War]):
         )
 
     def drop_outs(self, answers: Mapping[Slot, Answer], settings: SettingValues) -> list[Slot]:
-        """Retired by a ruling, and not put back on the map by a later one (F23)."""
+        """Return those whom a ruling retired, and no later one put back on the map (F23)."""
         rulings = (
             entry_in(answers[slot], Ruling) for slot in sorted(answers) if slot.step == RULING
         )

@@ -1,4 +1,4 @@
-"""What the hex campaign's rules have to say, in words."""
+"""The sentences for a hex campaign's Help, faults and events."""
 
 from rules.fire_and_sword import events
 from rules.fire_and_sword.entries import Roll
@@ -62,7 +62,7 @@ FAULTS = {
     ),
     "fewer-small-points": _(
         "the winner has fewer small points than the loser, {winner} to {loser}. It counts as "
-        "given: correct the report if that is a slip."
+        "given: correct the report if that is a typo."
     ),
     "map-too-wide": _("{hex} is too far off: the limit for a map is {most} columns and rows."),
 }
@@ -115,7 +115,7 @@ EVENTS: dict[type[Happening], Phrase] = {
     events.Retired: _("{player}, by the GM's ruling: the army retires."),
 }
 
-# Those that are worth a word in a chat.
+# The short forms of the events that a chat is told of.
 GISTS: dict[type[Happening], Phrase] = {
     events.PartySent: _("{player} to {hex}"),
     events.Declined: _("{player} declines battle at {hexes}"),

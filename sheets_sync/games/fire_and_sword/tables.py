@@ -53,8 +53,8 @@ SHORT = {
     "big_points": Word("BP", "DP"),
     "small_points": Word("SP", "MP"),
 }
-BREAKINGS = (events.Broken, events.DrivenOff, events.CutOff, events.Retired)
-CHAPTERS = {
+ARMY_LOST = (events.Broken, events.DrivenOff, events.CutOff, events.Retired)
+STEP_TITLES = {
     SCOUTING: _("Scouting"),
     SKIRMISH: _("After the skirmishes"),
     DECISION: _("Decisions"),
@@ -85,12 +85,12 @@ def position(war: War) -> Position:
         war.present_round,
         war.finished,
         war.winners,
-        Standings(players, sides, COLUMNS, SHORT, "big_points", "strength", _note(war)),
+        Standings(players, sides, COLUMNS, SHORT, "big_points", "strength", _scoring_note(war)),
         [[_standing(s) for s in turn] for turn in (war.at_start, *war.after_round)],
         list(_cards(war)),
         _chronicle(war),
         HexAtlas(theatre(war)),
-        [news_item for turn in war.turns for news_item in _news_items(turn)],
+        [item for turn in war.turns for item in _news_items(turn)],
         # An army that comes later is listed with no hex until a ruling puts it on the map.
         {h.army.name: t.number for t in war.turns[::-1] for h in t.lines.values() if h.hex_after},
     )
@@ -112,7 +112,7 @@ def _remark(broken: bool) -> Wording | None:
     return _("broken") if broken else None
 
 
-def _note(war: War) -> Wording:
+def _scoring_note(war: War) -> Wording:
     survivors = list(dict.fromkeys(army.side or army.name for army in war.board.standing))
     left = _("Left in the field: {sides}.", sides=survivors) if war.finished and survivors else None
     sides = _("A side's score is the sum of its players' big points.") if war.sides else None
@@ -120,14 +120,14 @@ def _note(war: War) -> Wording:
     return Joined("\n", left, order, sides)
 
 
-def _cards(state: War) -> Iterator[Card]:
-    for turn in state.turns:
+def _cards(war: War) -> Iterator[Card]:
+    for turn in war.turns:
         for step, story in turn.stories.items():
             fights = {SKIRMISH: turn.skirmishes, DIVISION: turn.battles}.get(step, [])
             yield from (_fight_card(turn, fight) for fight in fights)
             if story:
                 gist = Joined("; ", *gists) if (gists := _gists(story)) else None
-                yield Card(turn.number, (), CHAPTERS[step], _told(story), Stage.OVER, gist)
+                yield Card(turn.number, (), STEP_TITLES[step], _sentences(story), Stage.OVER, gist)
 
 
 def _fight_card(turn: Turn, fight: Fight) -> Card:
@@ -149,10 +149,10 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
             lines += (
                 _terms_played(fight.terms) if stage is Stage.OVER else terms_to_play(fight.terms)
             )
-        lines += _told(fight.story) or [_("Waiting for the result.")]
+        lines += _sentences(fight.story) or [_("Waiting for the result.")]
         if fight.reporter:
             lines.append(REPORTED_BY.fill({"player": fight.reporter.name}))
-        if _is_fresh_draw(turn, fight):
+        if _is_pending_draw(turn, fight):
             lines.append(AFTER_A_DRAW)
     outcomes = (fight.outcome, fight.outcome.mirror) if fight.outcome else ()
     return Card(
@@ -169,8 +169,8 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
     )
 
 
-def _is_fresh_draw(turn: Turn, fight: Fight) -> bool:
-    """A drawn skirmish whose claim has not been taken yet."""
+def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
+    """Return whether this is a drawn skirmish whose division battle is yet to come or lapse."""
     is_drawn = fight.level is Level.SKIRMISH and fight.outcome is Outcome.DRAW
     return is_drawn and not turn.has_come_to(DIVISION, fight.first.army.number)
 
@@ -178,10 +178,10 @@ def _is_fresh_draw(turn: Turn, fight: Fight) -> bool:
 def _news_items(turn: Turn) -> Iterator[NewsItem]:
     stories = [*turn.stories.values(), *(battle.story for battle in turn.battles)]
     for event in (event for story in stories for event in story):
-        if isinstance(event.facts, BREAKINGS):
-            yield NewsItem(turn.number, event.facts.player, *_told([event]))
+        if isinstance(event.facts, ARMY_LOST):
+            yield NewsItem(turn.number, event.facts.player, *_sentences([event]))
     for fight in turn.skirmishes:
-        if _is_fresh_draw(turn, fight):
+        if _is_pending_draw(turn, fight):
             yield from (NewsItem(turn.number, army.name, AFTER_A_DRAW) for army in fight.armies)
 
 
@@ -194,12 +194,12 @@ def _terms_played(terms: Terms) -> Iterator[Wording]:
         )
 
 
-def _told(story: Iterable[Event]) -> list[Wording]:
+def _sentences(story: Iterable[Event]) -> list[Wording]:
     return [EVENTS[type(event.facts)].fill(event.facts._asdict()) for event in story]
 
 
 def _verdict(fight: Fight) -> Wording | Outcome | None:
-    """Who won; until then, the strengths that have been revealed."""
+    """Return who won, or until then the strengths that have been revealed."""
     if fight.winner:
         name = fight.winner.army.name
         if any(isinstance(event.facts, Scored) for event in fight.story):
@@ -229,17 +229,17 @@ def _chronicle(war: War) -> Chronicle:
     rows = (
         (
             turn.number,
-            h.army.name,
-            h.hex_before,
-            h.hex_after or _("broken"),
-            h.before,
-            h.skirmishes,
-            h.battle,
-            h.rulings,
-            h.after,
+            line.army.name,
+            line.hex_before,
+            line.hex_after or _("broken"),
+            line.before,
+            line.skirmishes,
+            line.battle,
+            line.rulings,
+            line.after,
         )
         for turn in war.turns
-        for h in turn.lines.values()
-        if (turn.number and h.hex_before) or h.rulings or h.hex_before != h.hex_after
+        for line in turn.lines.values()
+        if (turn.number and line.hex_before) or line.rulings or line.hex_before != line.hex_after
     )
     return Chronicle(columns, list(rows), _("Strength: Before - losses + Rulings = After."))
