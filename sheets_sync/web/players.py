@@ -6,7 +6,6 @@ from collections import defaultdict, deque
 from flask import Blueprint, Response, abort, jsonify, redirect, request
 from werkzeug.wrappers import Response as Reply
 
-from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.pages.answer_forms import page_view
 from sheets_sync.campaign.pages.receipt import repeats_last_row
 from sheets_sync.campaign.pages.sending import (
@@ -45,7 +44,7 @@ class Guest:
         self.path = f"/{'p' if as_player else 'l'}/{token}"
         self.shown: PageCache = visit.shown
         self._league = f"/l/{visit.league}"
-        self.campaign: Campaign = self.shown.campaign
+        self.campaign = self.shown.campaign
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
