@@ -58,7 +58,7 @@ class PickledWorkbook:
         grid.rows = dict(within_limits(title, self.rows(title, grid.merges), most_rows))
         return grid
 
-    def with_pages(self, pages, afresh):
+    def with_pages(self, pages, is_new):
         changed = [self._put_page(page) for page in pages]
         return self.to_bytes() if any(changed) else None
 
