@@ -164,6 +164,16 @@ def test_no_post_is_lost_or_sent_thrice(posting, discord, at, troubles, copies):
     assert posted.count(last) <= 2
 
 
+def test_a_post_that_timed_out_at_the_gateway_may_have_arrived_so_is_not_sent_thrice(
+    posting, discord
+):
+    requests = discord.requests
+    discord.troubles = [504] * 3
+    posting.type(Orders="1 | Ola | Attack\n1 | Merry | Defend").sync()
+    assert "not sent again" in remarks(posting.sync()) + remarks(posting.sync())
+    assert discord.requests == requests + 2
+
+
 def test_a_post_that_is_refused_twice_holds_back_no_other(posting, discord):
     discord.taken()
     discord.troubles = [400, 400]
