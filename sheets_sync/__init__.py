@@ -8,13 +8,13 @@ __all__ = ["SyncError", "SyncResult", "sync"]
 if TYPE_CHECKING:
     from sheets_sync.base.problems import SyncError
     from sheets_sync.campaign.views.result import SyncResult
-    from sheets_sync.syncing.sync import sync
+    from sheets_sync.syncing.public import sync
 else:
     # Imported when asked for, so that `cli` can quieten the garbage collector first.
     _HOMES = {
         "SyncError": "base.problems",
         "SyncResult": "campaign.views.result",
-        "sync": "syncing.sync",
+        "sync": "syncing.public",
     }
 
     def __getattr__(name: str) -> object:

@@ -3,7 +3,7 @@
 import functools
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, cast
 
@@ -22,7 +22,9 @@ INTERRUPTED = 130
 LANGUAGES = click.Choice([language.value for language in Language])
 
 
-def command(*examples: str) -> Callable[[Action[P]], click.Command]:
+def command(
+    *examples: str, options: Iterable[click.Option] = ()
+) -> Callable[[Action[P]], click.Command]:
     """Make a command of a function that takes an `opener` first, and returns its exit status."""
 
     def decorate(action: Action[P]) -> click.Command:
@@ -36,7 +38,7 @@ def command(*examples: str) -> Callable[[Action[P]], click.Command]:
                 sys.exit(_status(carry_out, as_json=bool(arguments.get("as_json"))))
 
         lines = "\n".join(f"  sheets-sync {example}" for example in examples)
-        made = click.command(epilog=f"\b\nExample:\n{lines}")(guarded)
+        made = click.command(epilog=f"\b\nExample:\n{lines}", params=[*options])(guarded)
         made.params += [
             click.Option(
                 ["--credentials"], type=Path, metavar="FILE", help="Your key for Google Sheets."

@@ -1,9 +1,9 @@
 """The commands that sync: once, or whenever the books change."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TypedDict, Unpack, get_args
+from typing import Unpack, get_args
 
 import click
 
@@ -17,62 +17,30 @@ from sheets_sync.cli.terminal import say
 from sheets_sync.forms.form import Closing
 from sheets_sync.locale import Joined, _
 from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.public import Flags
 from sheets_sync.syncing.sync import run
 
-
-class Flags(TypedDict):
-    """The options of `sync` that are fields of a `SyncRequest`."""
-
-    dry_run: bool
-    close: Closing | None
-    close_for: Sequence[str]
-    postpone: Sequence[str]
-    uphold: Sequence[str]
-    round: int | None
-    accept: Sequence[str]
-    reject: Sequence[str]
-    accept_changes: bool
-    republish: bool
-    restart: bool
-    moved: bool
-    reset_clock: bool
+OPTION_TYPES = {
+    Closing | None: click.Choice(get_args(Closing)),
+    int | None: click.IntRange(1),
+}
 
 
-@command("sync league.xlsx", "sync league.xlsx --close orders --for Ola")
+def _flag_options() -> Iterator[click.Option]:
+    for keyword, annotation in Flags.__annotations__.items():
+        kind, help = get_args(annotation)
+        yield click.Option(
+            [help.option or "--" + keyword.replace("_", "-"), keyword],
+            type=OPTION_TYPES.get(kind),
+            is_flag=True if kind is bool else None,
+            multiple=kind == Sequence[str],
+            metavar=help.metavar,
+            help=help.text,
+        )
+
+
+@command("sync league.xlsx", "sync league.xlsx --close orders --for Ola", options=_flag_options())
 @click.argument("book")
-@click.option(
-    "--dry-run", is_flag=True, help="List problems and who is awaited; settle and write nothing."
-)
-@click.option(
-    "--close", type=click.Choice(get_args(Closing)), help="Give defaults to those awaited now."
-)
-@click.option(
-    "--for", "close_for", metavar="PLAYER", multiple=True, help="Close only for this player."
-)
-@click.option(
-    "--postpone",
-    metavar="PLAYER",
-    multiple=True,
-    help="Let the league go on without his open battle.",
-)
-@click.option(
-    "--uphold", metavar="PLAYER", multiple=True, help="End a dispute: his row stands for both."
-)
-@click.option(
-    "--round",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Close, postpone or uphold only in this round or turn.",
-)
-@click.option("--accept", metavar="ID", multiple=True, help="Accept this change.")
-@click.option("--reject", metavar="ID", multiple=True, help="Reject this change.")
-@click.option("--accept-changes", is_flag=True, help="Accept every change that waits.")
-@click.option(
-    "--republish", is_flag=True, help="Go on with the campaign file, whatever the book shows."
-)
-@click.option("--restart", is_flag=True, help="Start a new campaign from the rows in the book.")
-@click.option("--moved", is_flag=True, help="The league uses this copy of the book from now on.")
-@click.option("--reset-clock", is_flag=True, help="Count every open deadline afresh, from now.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
 def sync(opener: BookOpener, book: str, as_json: bool, **flags: Unpack[Flags]) -> int:
     """Read orders and results, run the rules, and write back.

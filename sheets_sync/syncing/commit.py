@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from sheets_sync.base import disk
-from sheets_sync.base.home import digest
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.forms.common import LINKS_ONLY
@@ -14,11 +12,17 @@ from sheets_sync.journal import file, records
 from sheets_sync.journal.ledger import Ledger, new_secret
 from sheets_sync.journal.links import LINKS, inherited
 from sheets_sync.journal.snapshots import Snapshot
-from sheets_sync.layout.page import Page
 
 
-def commit(ledger: Ledger, location: str, snapshots: Iterable[Snapshot] = ()) -> None:
-    """A campaign that has just come to a location takes it over."""
+def commit(
+    ledger: Ledger,
+    location: str,
+    snapshots: Iterable[Snapshot] = (),
+    last_change: records.Seen | None = None,
+) -> None:
+    """Save the ledger. A campaign that has just come to a location takes it over."""
+    if last_change and last_change != ledger.seen:
+        ledger.add(last_change)
     if not same_location(ledger.location, location):
         evict(location)
         ledger.add(records.Located(location))
@@ -105,11 +109,3 @@ def _leave_without_book(campaign: str) -> None:
     if (ledger := file.load(campaign)) and ledger.location:
         ledger.add(records.Located(None))
         file.commit(ledger)
-
-
-def last_change(ledger: Ledger, to_do: Page, now: datetime) -> str:
-    """The time moves only with what the league can see, or every sync would be a write."""
-    shown, seen = digest(f"{ledger.revision}{to_do.values()}"), ledger.seen
-    if not seen or seen.digest != shown:
-        ledger.add(seen := records.Seen(shown, f"{now:%Y-%m-%d %H:%M}"))
-    return seen.time

@@ -25,7 +25,7 @@ class OpenBook:
         copy = Copy(name, rows, count, stamps.book.fingerprint)
         return cls(stamps, merge(copy, ledger.snapshots.get(name, {})))
 
-    def tell_of_shared_book(self, campaign: Campaign) -> None:
+    def add_shared_book_notices(self, campaign: Campaign) -> None:
         copies = conflict_copies(self.stamps, self.merge, campaign.ledger)
         campaign.narration.notices.extend(kept_notices(self.merge, campaign.replay.state.round))
         campaign.narration.notices.extend(copy.warning for copy in copies)
@@ -34,7 +34,7 @@ class OpenBook:
             campaign.remarks.append(remark)
         campaign.remarks += condensed(overwritten_notices(self.merge))
 
-    def tell_of_order_book(self, campaign: Campaign, player: int) -> None:
+    def add_order_book_notices(self, campaign: Campaign, player: int) -> None:
         """The league learns of a copy, and its owner alone of the rows."""
         name, told = campaign.ledger.names[player], campaign.narration
         private = list(kept_notices(self.merge, campaign.replay.state.round))

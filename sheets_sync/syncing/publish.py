@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from sheets_sync.base.home import digest
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import BookChanged
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.games.game import Game
+from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Language, _, speaking
-from sheets_sync.syncing.commit import commit_not_written, commit_published, last_change
+from sheets_sync.syncing.commit import commit_not_written, commit_published
 from sheets_sync.syncing.open_book import OpenBook
 from sheets_sync.tabs.blank_forms import help_page
 from sheets_sync.tabs.briefing import briefing_page, last_briefing_page
@@ -21,13 +23,21 @@ from sheets_sync.tabs.stamps import Stamp, Stamps
 from sheets_sync.tabs.to_do import add_last_change, to_do_page
 
 
-def written_pages(campaign: Campaign, stamps: Stamps, count: int | None) -> list[Page]:
-    """All that a sync writes to the shared book."""
-    view, game = campaign.seen_by(LEAGUE), campaign.ledger.game
+def lay_out(
+    campaign: Campaign, stamps: Stamps, snapshot_number: int | None
+) -> tuple[list[Page], records.Seen]:
+    """Return the shared book's written tabs, and the record of when To do last changed."""
+    view, ledger = campaign.seen_by(LEAGUE), campaign.ledger
     to_do = to_do_page(view)
-    add_last_change(to_do, view, last_change(campaign.ledger, to_do, view.now), count)
-    help = [help_page(game)] if _is_help_in_another_language(game, stamps) else []
-    return [to_do, *result_pages(view), *help]
+    # The time moves only with what the league can see, or every sync would be a write.
+    last_change = records.Seen(
+        digest(f"{ledger.revision}{to_do.values()}"), f"{view.now:%Y-%m-%d %H:%M}"
+    )
+    if ledger.seen and ledger.seen.digest == last_change.digest:
+        last_change = ledger.seen
+    add_last_change(to_do, view, last_change.time, snapshot_number)
+    help = [help_page(ledger.game)] if _is_help_in_another_language(ledger.game, stamps) else []
+    return [to_do, *result_pages(view), *help], last_change
 
 
 def publish(book: OpenBook, pages: Sequence[Page], ledger: Ledger) -> None:
@@ -40,7 +50,7 @@ def publish(book: OpenBook, pages: Sequence[Page], ledger: Ledger) -> None:
         raise error.partway(advice) from error
 
 
-def brief(campaign: Campaign, player: int, book: OpenBook) -> bool:
+def write_briefing(campaign: Campaign, player: int, book: OpenBook) -> bool:
     """Write a Briefing. False if it is left for the next sync."""
     ledger, stamps = campaign.ledger, book.stamps
     pages = [briefing_page(campaign.seen_by(player), book.merge.snapshot.number)]

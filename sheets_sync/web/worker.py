@@ -16,9 +16,8 @@ from sheets_sync.journal import answers, file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.sync import Synced, run
+from sheets_sync.syncing.sync import Synced, run_for_pages, run_without_books
 from sheets_sync.syncing.watcher import Watcher
-from sheets_sync.syncing.without_books import run_without_books
 from sheets_sync.web.uptime import Uptime
 
 QUIET = 2  # seconds for which a file must be unchanged
@@ -166,14 +165,16 @@ class CampaignWorker:
         try:
             request = SyncRequest(dry_run=is_in_doubt)
             campaign = run_without_books(self.living_id(), request, self._show)
-            if not is_in_doubt:
+            if is_in_doubt:
+                self._show(campaign)
+            else:
                 self._poster.send(campaign)
         except SyncError as error:
             self._note_trouble(self.trouble or error)
 
     def _sync_books(self, request: SyncRequest) -> Synced:
         self.address = file.location(self.living_id()) or self.address  # it may have moved
-        done = run(self.address, request, self._opener, self._show)
+        done = run_for_pages(self.address, request, self._opener, self._show)
         if not request.dry_run:
             self._watcher.note(self.address, done)
             self._is_behind = done.trouble is not None

@@ -88,7 +88,7 @@ class SyncRequest:
             self, close=None, close_for=(), postpone=(), uphold=(), round=None, undo=False
         )
 
-    def carried_out(self) -> "SyncRequest":
+    def for_retry(self) -> "SyncRequest":
         """For starting again after the GM's word has been taken: it must not count twice."""
         return self if self.restart else SyncRequest(republish=self.republish, moved=self.moved)
 

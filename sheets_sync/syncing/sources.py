@@ -1,0 +1,135 @@
+"""The two sources of a sync's rows, each with the steps of a sync as its methods."""
+
+from collections.abc import Sequence
+
+from sheets_sync.base.paths import same_location
+from sheets_sync.base.problems import SyncError
+from sheets_sync.books.links import is_link
+from sheets_sync.campaign.advance import Inputs, advance, as_settled
+from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.forms.common import LANGUAGE, SETUP
+from sheets_sync.forms.rows import BookRows
+from sheets_sync.intake.rows import book_rows
+from sheets_sync.intake.stale_save import last_seen
+from sheets_sync.journal import file
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.snapshots import SHARED_BOOK
+from sheets_sync.layout.page import Page
+from sheets_sync.locale import Wording, _, speak
+from sheets_sync.syncing.commit import commit
+from sheets_sync.syncing.identity import no_campaign_file
+from sheets_sync.syncing.open_book import OpenBook
+from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.publish import lay_out, publish, write_briefing, write_last_briefing
+from sheets_sync.tabs.stamps import Stamp, Stamps
+
+MOVED = _(
+    "The file is not where it was. Put it back, or use sheets-sync invite to name its new place."
+)
+OUT_OF_REACH = _("It is out of reach.")
+
+
+class Books:
+    """A campaign's shared book and order books, each opened once to be read and then written."""
+
+    def __init__(
+        self,
+        stamps: Stamps,
+        inputs: Inputs,
+        ledger: Ledger,
+        opener: BookOpener,
+        remarks: list[Wording],
+    ) -> None:
+        self.stamps, self.ledger = stamps, ledger
+        self.remarks = remarks  # for the GM, including those of this sync's earlier attempts
+        self.revision = stamps.stamp.revision if stamps.stamp else ""  # that the book shows
+        self._game, self._opener = inputs.game, opener
+        self._shared = OpenBook.read(SHARED_BOOK, stamps, inputs.shared, ledger)
+        self._order_books: dict[str, OpenBook] = {}  # those that could be read, by location
+        self._pages: list[Page] = []  # laid out by `commit`, for `publish`
+
+    def advance(self, request: SyncRequest) -> Campaign:
+        invited = [invitation.order_book for invitation in request.invitations]
+        order_books = self._read_order_books([*self.ledger.order_books, *invited])
+        inputs = Inputs(self._game, self._shared.merge.rows, order_books)
+        campaign = advance(self.ledger, inputs, request)
+        self.remarks += campaign.remarks
+        campaign.remarks = self.remarks
+        campaign.news_from = self.ledger.length_at(self.revision)
+        self._shared.add_shared_book_notices(campaign)
+        for player, order_book in self._by_player().items():
+            order_book.add_order_book_notices(campaign, player)
+        return campaign
+
+    def commit(self, campaign: Campaign, request: SyncRequest) -> None:
+        """Lay out the tabs first, so that a book with no room is refused with nothing saved."""
+        ledger, stamps = self.ledger, self.stamps
+        self._pages, last_change = lay_out(campaign, stamps, self._shared.merge.snapshot.number)
+        stamp = Stamp(ledger.id, ledger.revision)
+        ours = bool(ledger.published) or request.republish
+        campaign.narration.problems.extend(stamps.fit(self._pages, stamp, ours=ours))
+        snapshots = [book.merge.snapshot for book in (self._shared, *self._by_player().values())]
+        commit(ledger, stamps.book.location, snapshots, last_change)
+
+    def publish(self) -> None:
+        publish(self._shared, self._pages, self.ledger)
+
+    def publish_briefings(self, campaign: Campaign) -> bool:
+        """Return whether every player who has an order book got his Briefing."""
+        for location, book in self._order_books.items():
+            if not any(same_location(kept, location) for kept in self.ledger.order_books):
+                write_last_briefing(book, self.ledger)  # this sync has withdrawn or replaced it
+        written = [write_briefing(campaign, *owned) for owned in self._by_player().items()]
+        return sum(written) == sum(map(bool, self.ledger.order_book_of.values()))
+
+    def _read_order_books(self, locations: Sequence[str]) -> dict[str, BookRows | Wording]:
+        """Return each order book's rows, or the reason why it can't be read."""
+        found: dict[str, BookRows | Wording] = {}
+        if any(map(is_link, locations)):
+            self._opener.progress(_("Reading the order books on Google…"))
+        for location in dict.fromkeys(locations):
+            try:
+                stamps = Stamps(self._opener.open(location))
+                if stamps.stamp and not self.ledger.is_own(stamps.stamp.campaign):
+                    raise SyncError("other-campaign", _("It belongs to another campaign."))
+                rows = book_rows(stamps.book, self._game.player_forms, is_order_book=True)
+                self._order_books[location] = OpenBook.read(location, stamps, rows, self.ledger)
+                found[location] = self._order_books[location].merge.rows
+            except SyncError as error:
+                found[location] = MOVED if error.code == "no-file" else error.as_problem().message
+        return found
+
+    def _by_player(self) -> dict[int, OpenBook]:
+        owned, books = self.ledger.order_book_of.items(), self._order_books
+        return {player: books[location] for player, location in owned if location in books}
+
+
+class LastSeenRows:
+    """The rows that the last sync saw, which stand in for books that are out of reach."""
+
+    def __init__(self, id: str) -> None:
+        if not (ledger := file.load(id)):
+            raise no_campaign_file(id)
+        speak(ledger.settings[LANGUAGE])
+        self._ledger = ledger
+
+    def advance(self, request: SyncRequest) -> Campaign:
+        game, seen = self._ledger.game, self._ledger.snapshots
+        if SHARED_BOOK not in seen:  # no sync has read the book since the campaign was adopted
+            return as_settled(self._ledger)
+        shared = last_seen([SETUP, *game.all_forms], seen[SHARED_BOOK])
+        order_books: dict[str, BookRows | Wording] = {
+            book: last_seen(game.player_forms, seen[book]) if book in seen else OUT_OF_REACH
+            for book in self._ledger.order_books
+        }
+        return advance(self._ledger, Inputs(game, shared, order_books, is_stale=True), request)
+
+    def commit(self, campaign: Campaign, request: SyncRequest) -> None:
+        file.commit(campaign.ledger)
+
+    def publish(self) -> None:
+        """Write nothing, since there is no book."""
+
+    def publish_briefings(self, campaign: Campaign) -> bool:
+        return False
