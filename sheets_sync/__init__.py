@@ -6,21 +6,13 @@ from typing import TYPE_CHECKING
 __all__ = ["SyncError", "SyncResult", "sync"]
 
 if TYPE_CHECKING:
-    from sheets_sync.base.problems import SyncError
-    from sheets_sync.campaign.views.result import SyncResult
-    from sheets_sync.syncing.public import sync
+    from sheets_sync.syncing.public import SyncError, SyncResult, sync
 else:
-    # Imported when asked for, so that `cli` can quieten the garbage collector first.
-    _HOMES = {
-        "SyncError": "base.problems",
-        "SyncResult": "campaign.views.result",
-        "sync": "syncing.public",
-    }
-
+    # They are imported at first use, so that `cli` can tune the garbage collector before that.
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module("sheets_sync.syncing.public"), name)
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

@@ -11,18 +11,18 @@ from sheets_sync.games.position import Card, Stage, Standing
 from sheets_sync.locale import Joined, Showable, Wording, _, ngettext, show
 
 MOST_PLACES = 12
-MOST_NAMED = 3  # where "everybody" would do
-OF_THE_CLOCK = ("paused", "clock-stopped")
+MOST_NAMED = 3  # when all who play are awaited, more than this are called "everybody"
+CLOCK_NOTICE_CODES = ("paused", "clock-stopped")
 
 
 class Section(NamedTuple):
     title: Wording | None
     lines: Sequence[Showable]
-    mark: str = "• "
+    bullet: str = "• "
 
 
 def bulletin(view: View) -> str:
-    """Plain text, to paste into any chat."""
+    """Return the message as plain text, to paste into any chat."""
 
     def plain(text: Showable) -> str:
         return " ".join(show(text).split()).replace("@", "@\u200b")  # it must ping nobody
@@ -34,40 +34,40 @@ def bulletin(view: View) -> str:
         awaited_section(view),
         table_section(view),
     ]
-    return written(view, sections, plain)
+    return as_text(view, sections, plain)
 
 
-def written(
+def as_text(
     view: View,
     sections: Iterable[Section],
     line: Callable[[Showable], str],
     heading: Callable[[str], str] = str,
 ) -> str:
     paragraphs = [heading(line(Joined(" · ", view.name, view.progress)))]
-    for title, lines, mark in sections:
+    for title, lines, bullet in sections:
         if lines:
             top = [heading(line(title))] if title else []
-            paragraphs.append("\n".join([*top, *(mark + line(it) for it in lines)]))
+            paragraphs.append("\n".join([*top, *(bullet + line(it) for it in lines)]))
     return "\n\n".join(paragraphs)
 
 
-def told_cards(view: View) -> list[Card]:
+def all_cards(view: View) -> list[Card]:
     return [card for card in view.position.cards if card.players or card.gist]
 
 
 def recent_cards(view: View) -> list[Card]:
-    """What is still to be played, the latest round with play, and that of the last game."""
+    """Return the cards still to be played, and those of the highest and the last played round."""
     played = view.rounds_played()
-    latest, of_last_game = max(played, default=1), played[-1:]
+    highest = max(played, default=1)
     return [
         card
-        for card in told_cards(view)
-        if card.stage is not Stage.OVER or card.round >= latest or card.round in of_last_game
+        for card in all_cards(view)
+        if card.stage is not Stage.OVER or card.round >= highest or card.round in played[-1:]
     ]
 
 
 def card_sections(view: View, cards: Sequence[Card]) -> Iterator[Section]:
-    """What is over comes first, and then who plays whom. A bye goes with its round's pairings."""
+    """Yield what is over, and then who plays whom. A bye goes with its round's pairings."""
     paired = {card.round for card in cards if card.stage not in (Stage.OVER, Stage.POSTPONED)}
 
     def heading(card: Card) -> tuple[bool, int]:
@@ -76,10 +76,10 @@ def card_sections(view: View, cards: Sequence[Card]) -> Iterator[Section]:
     for (is_to_play, number), group in groupby(sorted(cards, key=heading), heading):
         round = Joined(" ", view.round_word, number)
         title = _("{round}: to play", round=round) if is_to_play else round
-        yield Section(title, [card_line(card) for card in group])
+        yield Section(title, [_card_line(card) for card in group])
 
 
-def card_line(card: Card) -> Wording:
+def _card_line(card: Card) -> Wording:
     return Joined(": ", show(card.title).replace("\n", ", "), card.gist)
 
 
@@ -87,8 +87,8 @@ def disputes_section(disputes: Iterable[Disputed]) -> Section:
     return Section(_("The reports disagree"), [dispute.title for dispute in disputes])
 
 
-def chased(view: View) -> list[QuestionView]:
-    """The most pressing first. A postponed battle holds nobody up while others are awaited."""
+def pressing_questions(view: View) -> list[QuestionView]:
+    """Return the awaited questions, soonest due first. Postponed ones count only if alone."""
     awaited = [asked for asked in view.awaited if not asked.is_postponed] or view.awaited
     return sorted(awaited, key=lambda asked: asked.due.timestamp() if asked.due else math.inf)
 
@@ -102,7 +102,7 @@ def awaited_section(
     playing = {it.player for it in position.standings.players if not it.remark} - resting
     steps = {
         step: _("everybody") if len(names) > MOST_NAMED and {*names} == playing else names
-        for step, names in by_step(chased(view), when).items()
+        for step, names in by_step(pressing_questions(view), when).items()
     }
     return steps_section(view, _("Awaited"), steps)
 
@@ -113,7 +113,7 @@ def steps_section(view: View, title: Wording, steps: Mapping[str, Showable]) -> 
 
 
 def clock_section(view: View) -> Section:
-    return Section(None, [it.message for it in view.notices if it.code in OF_THE_CLOCK], "")
+    return Section(None, [it.message for it in view.notices if it.code in CLOCK_NOTICE_CODES], "")
 
 
 def table_section(view: View) -> Section:

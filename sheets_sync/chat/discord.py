@@ -15,7 +15,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.chat.discord_post import Post
 from sheets_sync.locale import _
 
-TIME_OUT = 5, 10  # seconds, to connect and to hear the reply
+TIMEOUT = 5, 10  # seconds, to connect and to hear the reply
 SUPPRESS_EMBEDS = 1 << 2
 LONGEST_WAIT = 86_400
 _DISCORD = re.compile(
@@ -26,16 +26,16 @@ _DISCORD = re.compile(
 _LOOPBACK = re.compile(r"http://(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?(?:/[\w./-]*)?")
 
 
-class Fate(Enum):
+class Outcome(Enum):
     POSTED = auto()
     NOT_POSTED = auto()
-    REFUSED = auto()  # for what it holds, as by a server's filter of words
-    UNKNOWN = auto()  # it was sent, and no reply came
-    GONE = auto()  # the webhook is
+    REFUSED = auto()  # for its content, as by a server's word filter
+    UNKNOWN = auto()  # the post was sent, but no reply from Discord itself came
+    GONE = auto()  # the webhook has been deleted
 
 
 class Reply(NamedTuple):
-    fate: Fate
+    outcome: Outcome
     status: int | None = None
     wait: float = 0  # seconds, before the next post
 
@@ -54,16 +54,16 @@ def checked_address(typed: str) -> str:
 class Webhook:
     def __init__(self, address: str) -> None:
         self._address, self._session = address, requests.Session()
-        self._session.trust_env = not _LOOPBACK.fullmatch(address)  # for a proxy
+        self._session.trust_env = not _LOOPBACK.fullmatch(address)  # a proxy is for Discord alone
         self._session.headers["User-Agent"] = f"DiscordBot (sheets-sync, {version('sheets-sync')})"
 
     def close(self) -> None:
         self._session.close()
 
     def is_answering(self) -> bool:
-        """Asks without posting."""
+        """Return whether Discord is up, without posting anything."""
         with suppress(requests.RequestException):
-            reply = self._session.get(self._address, timeout=TIME_OUT, allow_redirects=False)
+            reply = self._session.get(self._address, timeout=TIMEOUT, allow_redirects=False)
             return reply.status_code not in (500, 502, 503, 504)
         return False
 
@@ -81,21 +81,24 @@ class Webhook:
                 json=None if files else payload,
                 data={"payload_json": json.dumps(payload)} if files else None,
                 files=files,
-                timeout=TIME_OUT,
+                timeout=TIMEOUT,
                 allow_redirects=False,
             )
         except requests.RequestException as error:
             never_connected = any(isinstance(cause, MaxRetryError) for cause in error.args)
-            return Reply(Fate.NOT_POSTED if never_connected else Fate.UNKNOWN)
-        return Reply(_fate(reply.status_code), reply.status_code, _wait(reply))
+            return Reply(Outcome.NOT_POSTED if never_connected else Outcome.UNKNOWN)
+        return Reply(_outcome(reply.status_code), reply.status_code, _wait(reply))
 
 
-def _fate(status: int) -> Fate:
+def _outcome(status: int) -> Outcome:
     if 200 <= status < 300:
-        return Fate.POSTED
+        return Outcome.POSTED
     if status in (400, 413):
-        return Fate.REFUSED
-    return {401: Fate.GONE, 404: Fate.GONE, 504: Fate.UNKNOWN}.get(status, Fate.NOT_POSTED)
+        return Outcome.REFUSED
+    if status in (401, 404):
+        return Outcome.GONE
+    # A gateway that timed out may still have passed the post on.
+    return Outcome.UNKNOWN if status == 504 else Outcome.NOT_POSTED
 
 
 def _wait(reply: requests.Response) -> float:

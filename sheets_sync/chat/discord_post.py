@@ -1,10 +1,10 @@
-"""One post for Discord. Every sync imports this, and only a few what writes them."""
+"""One post for Discord. It is apart from `posts.py`, so that most syncs need not import that."""
 
 import msgspec
 
 
 class Post(msgspec.Struct, omit_defaults=True):
-    """It waits in the campaign file, so its fields' names never change."""
+    """A post waits in the campaign file, so the names of its fields never change."""
 
     content: str
     pings: list[str] = []

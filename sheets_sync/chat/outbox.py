@@ -21,11 +21,13 @@ if TYPE_CHECKING:
     from sheets_sync.chat.discord import Webhook
 
 TIMEOUT = 5  # seconds for which one sync waits when Discord asks it to
-MOST_TRIES = 2  # that were not answered, or refused; an outage costs none
+MOST_TRIES = 2  # unanswered or refused tries at one post; a failed connection is not counted
 RETRY = timedelta(seconds=30)  # for `watch` and `serve`
 
 
 class Outbox(msgspec.Struct, omit_defaults=True):
+    """The outbox is stored, so the names of its fields never change."""
+
     address: str
     told: set[str] = set()  # the marks of what has been posted, or waits to be
     posts: list[Post] = []
@@ -37,7 +39,7 @@ OUTBOX = StoredValue("discord", Outbox)
 
 
 def set_webhook(campaign: str, address: str | None) -> None:
-    """A new channel begins with the message of the moment."""
+    """Set or remove the webhook. A new one's first post is the message of the moment."""
     with _locked(campaign):
         old = OUTBOX.read(campaign)
         if not (old and old.address == address and not old.is_gone):
@@ -45,16 +47,16 @@ def set_webhook(campaign: str, address: str | None) -> None:
 
 
 def post_news(campaign: Campaign) -> datetime | None:
-    """It never fails a sync. Returns when to try again, if anything is left."""
+    """Post what is new, and return when to try again, if need be. A failure is only a remark."""
     id = campaign.ledger.id
     try:
         if not OUTBOX.read(id):
             return None
         with _locked(id):
-            # If a later sync has come meanwhile, the news is that one's to tell.
+            # If a later sync has come meanwhile, that one posts the news.
             if not (outbox := OUTBOX.read(id)) or file.length(id) > campaign.ledger.stored:
                 return None
-            campaign.remarks += _Postman(id, outbox, campaign.seen_by(LEAGUE)).do_round()
+            campaign.remarks += _Delivery(id, outbox, campaign.seen_by(LEAGUE)).run()
     except SyncError as error:
         campaign.remarks.append(error.as_problem().message)
         return campaign.now + RETRY
@@ -62,16 +64,16 @@ def post_news(campaign: Campaign) -> datetime | None:
 
 
 def _locked(campaign: str) -> AbstractContextManager[None]:
-    """Apart from the campaign's own lock, so that no sync waits for a post."""
+    """Lock the outbox. This is not the campaign's lock, so that no sync waits for a post."""
     return file.locked(f"{campaign} outbox")
 
 
-class _Postman:
+class _Delivery:
     def __init__(self, campaign: str, outbox: Outbox, view: View) -> None:
         self._campaign, self._outbox, self._view = campaign, outbox, view
 
-    def do_round(self) -> Iterator[Wording]:
-        """One try at all that waits, in order. Yields what the GM should know."""
+    def run(self) -> Iterator[Wording]:
+        """Queue the news, and try to send all that waits, in order. Yield remarks for the GM."""
         outbox = self._outbox
         if not outbox.is_gone:
             self._collect()
@@ -97,18 +99,19 @@ class _Postman:
 
         outbox, view = self._outbox, self._view
         stale = [post for post in outbox.posts if is_stale(post, view)]
-        # Whoever of those is still awaited gets a fresh reminder.
-        unsaid = {mark for post in stale if not post.unanswered for mark in post.reminds}
-        posts, marks = news(view, outbox.told - unsaid, MAP_PICTURE.read(self._campaign))
+        # A player who is still awaited gets a fresh reminder.
+        unsent = {mark for post in stale if not post.unanswered for mark in post.reminds}
+        posts, marks = news(view, outbox.told - unsent, MAP_PICTURE.read(self._campaign))
         if stale or marks != outbox.told or posts:
             outbox.posts = [*(post for post in outbox.posts if post not in stale), *posts]
             outbox.told = marks
             self._save()
 
     def _deliver(self, webhook: "Webhook") -> Iterator[Wording]:
-        from sheets_sync.chat.discord import Fate
+        from sheets_sync.chat.discord import Outcome
 
-        outbox, timeout = self._outbox, float(TIMEOUT)
+        outbox = self._outbox
+        seconds_left = float(TIMEOUT)
         outbox.not_before = None
         while outbox.posts:
             post = outbox.posts[0]
@@ -126,25 +129,27 @@ class _Postman:
             # The last try is not spent while Discord is down.
             if post.unanswered and not webhook.is_answering():
                 return
-            post.unanswered += 1  # first, in case the tool is stopped meanwhile
+            post.unanswered += 1  # before it is sent, in case the tool is stopped meanwhile
             self._save()
-            fate, status, wait = webhook.send(post)
-            post.unanswered -= fate is not Fate.UNKNOWN
-            if fate is Fate.POSTED:
+            outcome, status, wait = webhook.send(post)
+            if outcome is not Outcome.UNKNOWN:
+                post.unanswered -= 1
+            if outcome is Outcome.POSTED:
                 del outbox.posts[0]
-            elif fate is Fate.GONE:
+            elif outcome is Outcome.GONE:
                 outbox.posts, outbox.is_gone = [], True
-            elif fate is Fate.REFUSED:
-                post.refused, post.picture = post.refused + 1, None  # which may be at fault
+            elif outcome is Outcome.REFUSED:
+                post.refused += 1
+                post.picture = None  # the picture may be why
             if wait > TIMEOUT:
                 outbox.not_before = self._view.now + timedelta(seconds=wait)
             self._save()
-            timeout -= max(wait, 1) if wait or status == 429 else 0
-            if fate is not Fate.POSTED and status != 429:
+            seconds_left -= max(wait, 1) if wait or status == 429 else 0
+            if outcome is not Outcome.POSTED and status != 429:
                 if status and not outbox.is_gone:
                     yield _("Discord answered with the error {status}.", status=status)
                 return
-            if timeout < 0:
+            if seconds_left < 0:
                 return
             time.sleep(wait if outbox.posts else 0)
 

@@ -17,13 +17,13 @@ log = logging.getLogger("sheets_sync")
 class Poster:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
-        # Only the latest waits, since it has all that those before it had to tell.
+        # Only the latest campaign waits, since it has all the news of those before it.
         self._waiting: deque[Campaign] = deque(maxlen=1)
         self._retry: datetime | None = None
 
     @property
     def needs_a_sync(self) -> bool:
-        """To try again what could not be posted."""
+        """Whether it is time for a sync that tries again what could not be posted."""
         retry = self._retry
         return retry is not None and clock.now() >= retry
 
@@ -33,11 +33,11 @@ class Poster:
         self._thread.submit(self._post)
 
     def wait(self) -> None:
-        """Until it has tried all that it was given."""
+        """Wait until all the news that was handed in has been tried."""
         self._thread.submit(self._post).result()
 
     def stop(self) -> None:
-        """After what it has been given."""
+        """Stop, after trying all the news that was handed in."""
         self._thread.shutdown()
 
     def _post(self) -> None:

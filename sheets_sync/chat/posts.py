@@ -1,9 +1,8 @@
-"""What is new in a view, as posts for Discord."""
+"""What is new in a view, as posts for Discord. A mark is the digest of one thing that it says."""
 
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from typing import NamedTuple
 
 from sheets_sync.base.home import digest
 from sheets_sync.base.text import any_of
@@ -14,28 +13,23 @@ from sheets_sync.chat.discord_post import Post
 from sheets_sync.locale import Joined, Language, Showable, _, show, speaking
 from sheets_sync.report.dispatch import plain
 
-LONGEST = 2_000  # in UTF-16, to be safe
+LONGEST_POST = 2_000  # characters in a post, counted in UTF-16 to be safe
 MOST_PINGS = 100
 MOST_CARDS = 200  # in one piece of news
-# Our own tags pass through `plain` between these, which no cell can hold.
+# Our own tags pass through `plain` between these characters, which no cell can hold.
 _OPEN, _CLOSE = "\x02", "\x03"
 _USER, _TIME = "u", "t"
 _TAG = re.compile(rf"{_OPEN}(?P<kind>{_USER}|{_TIME})(?P<number>\d+){_CLOSE}")
 _DISCORD_TAGS = {_USER: "<@{}>", _TIME: "<t:{}:R>"}
 
 
-class News(NamedTuple):
-    posts: list[Post]
-    marks: set[str]  # of all that the view says, which is no news from now on
-
-
-def news(view: View, told: Set[str], map_picture: bytes | None) -> News:
-    """With nothing `told` yet, it is the message of the moment."""
+def news(view: View, told: Set[str], map_picture: bytes | None) -> tuple[list[Post], set[str]]:
+    """Return the posts for all whose mark is not in `told`, and the marks of the whole view."""
     marks: set[str] = set()
-    mark_of = _marker(view)
+    mark_of = _mark_maker(view)
 
     def is_new(*facts: Showable) -> bool:
-        """It notes the mark too, so it must be asked of everything, needed or not."""
+        """Note the mark of these facts, and return whether it is new. Call it for everything."""
         mark = mark_of(facts)
         marks.add(mark)
         return mark not in told
@@ -43,14 +37,14 @@ def news(view: View, told: Set[str], map_picture: bytes | None) -> News:
     position, clock = view.position, bulletin.clock_section(view)
     cards = [
         card
-        for card in bulletin.told_cards(view)
+        for card in bulletin.all_cards(view)
         if is_new(card.round, card.title, card.stage.name, card.gist)
     ]
     # A round ends once when the league moves on, and again when its postponed battle is played.
     rounds = len(position.by_round), position.present_round
     has_round_ended = is_new("rounds", *rounds) and max(rounds) > 1
     disputes = [it for it in view.disputes if is_new("dispute", it.title)]
-    asked = [it for it in bulletin.chased(view) if is_new(*_question(it), str(it.due))]
+    asked = [it for it in bulletin.pressing_questions(view) if is_new(*_question(it), str(it.due))]
     table = bulletin.table_section(view)
     # Between a round's games the table would be most of every post.
     is_only_news = is_new(table.lines) and not cards
@@ -72,16 +66,16 @@ def news(view: View, told: Set[str], map_picture: bytes | None) -> News:
     marks |= reminders.keys()
     if late := {mark: asked for mark, asked in reminders.items() if mark not in told}:
         posts += _reminder(view, late)
-    return News(posts, marks)
+    return posts, marks
 
 
 def is_stale(post: Post, view: View) -> bool:
-    """Whether it reminds of anything that has been answered, or whose moment has gone by."""
+    """Return whether a post reminds of anything that has been answered, or is past its time."""
     return not _reminders(view).keys() >= set(post.reminds)
 
 
 def _reminders(view: View) -> dict[str, QuestionView]:
-    mark_of = _marker(view)
+    mark_of = _mark_maker(view)
     return {
         mark_of([*_question(asked), str(asked.reminded)]): asked
         for asked in view.awaited
@@ -105,8 +99,8 @@ def _question(asked: QuestionView) -> Sequence[Showable]:
     return *asked.question.slot, asked.question.against
 
 
-def _marker(view: View) -> Callable[[Sequence[Showable]], str]:
-    """A switch of language is no news, nor is a player's new name."""
+def _mark_maker(view: View) -> Callable[[Sequence[Showable]], str]:
+    """Return a function that makes marks, which depend on neither language nor players' names."""
     names = re.compile(any_of(view.numbers))
 
     def mark_of(facts: Sequence[Showable]) -> str:
@@ -123,7 +117,7 @@ def _countdown(asked: QuestionView) -> Showable:
 
 
 def _posts(view: View, sections: Iterable[Section]) -> Iterator[Post]:
-    text = bulletin.written(view, sections, plain, "**{}**".format)
+    text = bulletin.as_text(view, sections, plain, "**{}**".format)
     for piece in _pieces(text):
         pings = dict.fromkeys(number for kind, number in _TAG.findall(piece) if kind == _USER)
         yield Post(_with_tags(piece), list(pings)[:MOST_PINGS])
@@ -136,8 +130,8 @@ def _with_tags(text: str) -> str:
 def _pieces(text: str) -> Iterator[str]:
     piece = ""
     for line in text.split("\n"):
-        for part in textwrap.wrap(line, LONGEST // 3, break_on_hyphens=False) or [""]:
-            if len(_with_tags(f"{piece}{part}").encode("utf-16-le")) > 2 * LONGEST:
+        for part in textwrap.wrap(line, LONGEST_POST // 3, break_on_hyphens=False) or [""]:
+            if len(_with_tags(f"{piece}{part}").encode("utf-16-le")) > 2 * LONGEST_POST:
                 yield piece.strip()
                 piece = ""
             piece += f"{part}\n"

@@ -1,4 +1,4 @@
-"""Arguments in, terminal out."""
+"""The command line: its arguments, its prompts and its output."""
 
 import gc
 

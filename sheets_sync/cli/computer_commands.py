@@ -1,4 +1,4 @@
-"""The commands for settling in on a computer, and for moving to another."""
+"""The commands that set up a computer, and move a campaign to another."""
 
 from pathlib import Path
 

@@ -3,7 +3,9 @@
 import functools
 import json
 import sys
+import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, cast
 
@@ -29,13 +31,13 @@ def command(
 
     def decorate(action: Action[P]) -> click.Command:
         @functools.wraps(action)
-        def guarded(*nothing: P.args, **arguments: P.kwargs) -> None:
+        def guarded(*args: P.args, **arguments: P.kwargs) -> None:
             credentials = cast("Path | None", arguments.pop("credentials"))
             may_ask = not arguments.pop("no_input") and terminal.is_interactive()
             opener = BookOpener(credentials, bool(arguments.pop("ignore_lock")), progress, may_ask)
             with speaking(Language.ENGLISH):
-                carry_out = functools.partial(action, opener, *nothing, **arguments)
-                sys.exit(_status(carry_out, as_json=bool(arguments.get("as_json"))))
+                carry_out = functools.partial(action, opener, *args, **arguments)
+                sys.exit(_exit_status(carry_out, as_json=bool(arguments.get("as_json"))))
 
         lines = "\n".join(f"  sheets-sync {example}" for example in examples)
         made = click.command(epilog=f"\b\nExample:\n{lines}", params=[*options])(guarded)
@@ -59,7 +61,8 @@ def print_json(data: Json) -> None:
     click.echo(json.dumps(data, indent=1))
 
 
-def _status(action: Callable[[], int | None], as_json: bool) -> int:
+def _exit_status(action: Callable[[], int | None], as_json: bool) -> int:
+    """Run a command, print any error, and return the exit status."""
     try:
         return action() or 0
     except SyncError as error:
@@ -80,9 +83,6 @@ def _status(action: Callable[[], int | None], as_json: bool) -> int:
 
 
 def _own_fault() -> SyncError:
-    import traceback
-    from contextlib import suppress
-
     with suppress(OSError):
         (home.folder("errors") / "last.txt").write_text(traceback.format_exc(), encoding="utf-8")
     message = _(

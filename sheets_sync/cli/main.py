@@ -19,7 +19,7 @@ from sheets_sync.cli import (
 
 class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        atexit.register(gc.freeze)  # exiting needs no tidying
+        atexit.register(gc.freeze)  # collecting garbage at exit would only take time
         streams.prepare()
         return super().parse_args(ctx, args)
 

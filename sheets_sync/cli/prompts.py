@@ -1,4 +1,4 @@
-"""Asking the GM at a terminal. He is offered his own language's keys, and may use either's."""
+"""Asking the GM at a terminal. A prompt shows the keys of one language, and takes both."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -42,7 +42,7 @@ def _show(title: Wording, effects: Sequence[Wording]) -> None:
 
 
 def _ask(question: Wording, answers: Mapping[Word, T], default: Word) -> T:
-    """Again and again until he is understood, since click would complain in English."""
+    """Ask until the answer is a known one. click's own check would complain in English."""
     known = {key(spelling): it for word, it in answers.items() for spelling in word.spellings}
     while True:
         typed: str = click.prompt(str(question), str(default), err=True)

@@ -1,4 +1,4 @@
-"""The commands for the pages."""
+"""The commands that serve the pages, and print the links to them."""
 
 import signal
 import threading
@@ -68,18 +68,18 @@ def serve_until_stopped(
     from sheets_sync.journal import server_settings
     from sheets_sync.web.server import AlreadyRunning, serving
 
-    only = [synced_ledger(book, opener) for book in books]
+    ledgers = [synced_ledger(book, opener) for book in books]
     for book in books:
         opener.sign_in_for(book)  # while somebody can be asked
     unattended = replace(opener, progress=lambda line: None, may_ask=False, retries=False)
     try:
-        with _stop_signal() as stop, serving(only, unattended, changes) as server:
+        with _stop_signal() as stop, serving(ledgers, unattended, changes) as server:
             settings = server_settings.remembered()
             say(
                 _("Serving at {address}. Stop with Ctrl-C.", address=settings.for_the_gm), bold=True
             )
             say(_("Your console, for your eyes only: {link}", link=settings.console))
-            for handout in map(links.handout, only):
+            for handout in map(links.handout, ledgers):
                 show_links(handout, settings.for_the_gm if settings.is_closed else handout.start)
             _warn(settings)
             if opens or opener.may_ask:
@@ -97,7 +97,7 @@ def serve_until_stopped(
 
 @contextmanager
 def _stop_signal() -> Iterator[threading.Event]:
-    """Ctrl-C asks for a stop, and so breaks off no sync."""
+    """Yield an event that Ctrl-C sets, so that no sync is broken off."""
     stop = threading.Event()
     with ExitStack() as handlers:
         for number in signal.SIGINT, signal.SIGTERM:
@@ -120,10 +120,8 @@ def links(
     from sheets_sync.commands import links
     from sheets_sync.journal import server_settings
 
-    handout, settings = (
-        links.handout(synced_ledger(book, opener), reset),
-        server_settings.remembered(),
-    )
+    handout = links.handout(synced_ledger(book, opener), reset)
+    settings = server_settings.remembered()
     if cards:
         links.save_cards(handout, cards)
     if as_json:

@@ -102,8 +102,8 @@ def new(
         book,
         old_book=old_book,
         preset=preset,
-        players=_listed(players),
-        sides=_listed(sides),
+        players=_split_names(players),
+        sides=_split_names(sides),
         rounds=rounds,
         settings=settings,
         language=Language(language) if language else None,
@@ -131,5 +131,5 @@ def new(
         say(line, indent=2)
 
 
-def _listed(names: str) -> list[str]:
+def _split_names(names: str) -> list[str]:
     return [name for name in names.split(",") if name.strip()]

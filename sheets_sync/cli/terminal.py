@@ -49,7 +49,7 @@ def is_interactive() -> bool:
 
 
 def quoted(address: object) -> str:
-    """As it must be typed in any shell."""
+    """Return an address as it must be typed in any shell."""
     text = str(address)
     return text if all(c.isalnum() or c in "./\\:_-" for c in text) else f'"{text}"'
 
@@ -77,7 +77,7 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
     show_standings(view)
     section(
         _("Awaited"),
-        (Joined(": ", step, _some(who)) for step, who in by_step(view.awaited).items()),
+        (Joined(": ", step, _first_names(who)) for step, who in by_step(view.awaited).items()),
         "cyan",
     )
     if len(longest := awaited_longest(view)) > 1:
@@ -95,17 +95,21 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
 
 def show_standings(view: View) -> None:
     standings = view.position.standings
-    has_sides = any(standing.side for standing in standings.players)
-    headings = [words.PLAYER, *([words.SIDE] * has_sides), *standings.columns.values()]
-    rows = [
-        [s.place, s.player, *[s.side] * has_sides, *map(s.figures.get, standings.columns), s.remark]
-        for s in standings.players[:MOST_NAMES]
+    headings: list[Showable] = ["#", words.PLAYER, words.SIDE, *standings.columns.values(), None]
+    rows: list[list[Showable]] = [
+        [it.place, it.player, it.side, *map(it.figures.get, standings.columns), it.remark]
+        for it in standings.players[:MOST_NAMES]
     ]
-    say()
-    # A word a line, to fit a narrow window.
-    stacked = [show(heading).split()[::-1] for heading in ("#", *headings, None)]
+    has_sides = any(standing.side for standing in standings.players)
+    if not has_sides:
+        for row in headings, *rows:
+            del row[2]
+    # Headings have a word a line, to fit a narrow window.
+    stacked = [show(heading).split()[::-1] for heading in headings]
     top = list(zip_longest(*stacked))[::-1]
-    click.echo("\n".join(_table([*top, *rows], left={1, 1 + has_sides, len(headings) + 1})))
+    text_columns = {1, 2 if has_sides else 1, len(headings) - 1}
+    say()
+    click.echo("\n".join(_table([*top, *rows], left=text_columns)))
     if len(standings.players) > MOST_NAMES:
         say(_more(len(standings.players) - MOST_NAMES, words.STANDINGS), indent=2, dim=True)
     if standings.sides:
@@ -120,7 +124,7 @@ def _news(view: View) -> list[Wording]:
     return news if fresh else [_("Nothing new was settled.")]
 
 
-def _some(names: list[str]) -> list[str]:
+def _first_names(names: list[str]) -> list[str]:
     more = len(names) - MOST_NAMES
     return [*names[:MOST_NAMES], f"… (+{more})"] if more > 0 else names
 

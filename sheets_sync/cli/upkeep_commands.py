@@ -105,12 +105,11 @@ def restore(opener: BookOpener, book: str, new_file: str) -> None:
     say(Joined(" · ", view.name, view.progress), bold=True)
     show_standings(view)
     say()
-    say(
-        _(
-            "All that was settled is in {book}. Rows that no sync had used must be typed again.",
-            book=new_file,
-        )
+    message = _(
+        "All that was settled is in {book}. Rows that no sync had used must be typed again.",
+        book=new_file,
     )
+    say(message)
     say(_("To go on from it, run: sheets-sync sync {book} --moved", book=quoted(new_file)))
 
 
@@ -148,20 +147,10 @@ def audit(opener: BookOpener, book: str) -> int:
     from sheets_sync.commands.audit import audit
 
     found = audit(opener.open(book))
-    say(
-        _(
-            "Records replayed: {records}. Dice checked: {dice}.",
-            records=found.records,
-            dice=found.dice_checked,
-        )
-    )
-    if found.dice_secret:
-        say(
-            _(
-                "Dice that can't be checked, since their secret is not out: {dice}.",
-                dice=found.dice_secret,
-            )
-        )
+    records, checked, secret = found.records, found.dice_checked, found.dice_secret
+    say(_("Records replayed: {records}. Dice checked: {dice}.", records=records, dice=checked))
+    if secret:
+        say(_("Dice that can't be checked, since their secret is not out: {dice}.", dice=secret))
     if found.reworded:
         message = _(
             "Worded otherwise than this version would, so only the facts were compared: {tabs}.",

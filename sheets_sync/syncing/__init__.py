@@ -1,1 +1,1 @@
-"""Locking, committing and publishing: all that a sync does outside memory."""
+"""All that a sync does outside memory: locking, committing and publishing."""

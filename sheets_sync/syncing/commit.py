@@ -29,24 +29,22 @@ def commit(
     for snapshot in snapshots:
         ledger.add_snapshot(snapshot)
     former = ledger.predecessor
-    file.commit(
-        ledger,
-        (file.stored_values(former.id) | inherited(ledger, former)).items() if former else (),
-    )
+    values = file.stored_values(former.id) | inherited(ledger, former) if former else {}
+    file.commit(ledger, values.items())
     if former:
-        _leave_without_book(former.id)  # also if it was run from elsewhere
+        _leave_without_book(former.id)  # even if its book was at another location
         LINKS.write(former.id, None)  # since a link must lead to one campaign
 
 
 def commit_published(ledger: Ledger) -> None:
-    """The book has all of the Log, and shows every due moment."""
+    """Record that the book has all of the Log, and shows every due moment."""
     if ledger.published != ledger.revision or not ledger.timetable.is_shown:
         ledger.add(records.Published(ledger.revision))
         file.commit(ledger)
 
 
 def commit_shown_on_pages(ledger: Ledger) -> None:
-    """Where nobody answers in the book, due moments bind without it."""
+    """Under Links only, make due moments bind once the pages show them, whatever the book shows."""
     if ledger.settings[LINKS_ONLY] and not ledger.timetable.is_shown:
         ledger.add(records.Published(ledger.published))
         file.commit(ledger)
@@ -54,12 +52,12 @@ def commit_shown_on_pages(ledger: Ledger) -> None:
 
 def commit_not_written(ledger: Ledger, snapshot: Snapshot) -> None:
     ledger.add_snapshot(snapshot._replace(is_written=False))
-    with suppress(SyncError):  # the disk may be why
+    with suppress(SyncError):  # a full disk may be why the book was not written
         file.commit(ledger)
 
 
 def take_over(ledger: Ledger, former: Ledger) -> None:
-    """Let a campaign go on in another's books, and know their old copies."""
+    """Give a campaign the former one's books, and their snapshots, to recognise old copies by."""
     for campaign in sorted({former.id, *former.forerunners} - {ledger.id, *ledger.forerunners}):
         ledger.add(records.TookOver(campaign))
     for player, book in former.order_book_of.items():
@@ -86,7 +84,7 @@ def commit_adopted(ledger: Ledger, location: str, *, finished: bool) -> None:
 def commit_brought_in(
     ledger: Ledger, copy: Path, location: str, moves: Mapping[str, str | None]
 ) -> None:
-    """Make a copy the campaign file. `moves` has each order book's new place, if it has one."""
+    """Install a backup's copy as the campaign file. `moves` has each order book's new location."""
     for player, old in ledger.order_book_of.items():
         if old and (new := moves.get(old, old)) != old:
             ledger.add(records.OrderBook(ledger.names[player], new))

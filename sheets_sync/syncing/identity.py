@@ -1,4 +1,4 @@
-"""Which campaign a book belongs to, and when it is unsafe to go on."""
+"""Finding the campaign that a book belongs to, and refusing a book that it is unsafe to sync."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,7 +20,7 @@ from sheets_sync.tabs.stamps import Stamp
 def campaign_of(
     location: str, stamp: Stamp | None, request: SyncRequest, remarks: list[Wording]
 ) -> Iterator[Ledger]:
-    """The book's campaign, which no other sync can touch meanwhile."""
+    """Yield the ledger of the book's campaign, locked against other syncs unless in a dry run."""
     with ExitStack() as locks:
 
         def load(campaign: str | None) -> Ledger | None:
@@ -42,7 +42,7 @@ def campaign_of(
 
 
 def _moved_here(stamp: Stamp | None) -> str | None:
-    """The stamp's campaign, if its book is gone from where it was."""
+    """Return the id of the stamp's campaign, if its book is gone from where it was."""
     with suppress(SyncError):  # a restart needs no campaign file
         if stamp and (ledger := file.load(stamp.campaign)) and _has_lost_its_book(ledger):
             return ledger.id
@@ -78,82 +78,70 @@ def _restarted(former: Ledger | None, remarks: list[Wording]) -> Ledger:
 
 def _unstamped(ledger: Ledger | None, request: SyncRequest) -> Ledger:
     if ledger and ledger.published and not request.republish:
-        raise SyncError(
-            "campaign-lives-here",
-            _("This book carries no campaign's id, but a campaign has been run from it.").with_cure(
-                _("Add --republish to go on with that campaign, or --restart to start a new one.")
-            ),
+        message = _(
+            "This book carries no campaign's id, but a campaign has been run from it."
+        ).with_cure(
+            _("Add --republish to go on with that campaign, or --restart to start a new one.")
         )
+        raise SyncError("campaign-lives-here", message)
     return ledger or Ledger()
 
 
 def _after_replacement(
     abandoned: Ledger, present: Ledger, request: SyncRequest, remarks: list[Wording]
 ) -> Ledger:
-    """The book is an old copy, from before another campaign took this one's place."""
+    """Choose the campaign for an old copy of the book, whose own campaign has been replaced."""
     if request.moved:
-        remarks.append(
-            _(
-                "This copy is from before the restart, so the league has gone back to the campaign "
-                "that was abandoned then. The newer one's campaign file is kept."
-            )
+        remark = _(
+            "This copy is from before the restart, so the league has gone back to the campaign "
+            "that was abandoned then. The newer one's campaign file is kept."
         )
+        remarks.append(remark)
         take_over(abandoned, present)
         return abandoned
     if not (present.is_own(abandoned.id) or request.republish):
-        raise SyncError(
-            "replaced-campaign",
+        message = _(
+            "An old copy of the book was saved here, from before the present campaign was started."
+        ).with_cure(
             _(
-                "An old copy of the book was saved here, from before the present "
-                "campaign was started."
-            ).with_cure(
-                _(
-                    "Bring back the newer book with sheets-sync restore, or add --republish "
-                    "to go on with the present campaign from this copy's rows."
-                )
-            ),
+                "Bring back the newer book with sheets-sync restore, or add --republish to go on "
+                "with the present campaign from this copy's rows."
+            )
         )
+        raise SyncError("replaced-campaign", message)
     remarks.append(_("This copy is from before the restart. The new campaign goes on."))
     return present
 
 
 def no_campaign_file(campaign: str) -> SyncError:
-    return SyncError(
-        "no-campaign-file",
+    name = file.path_of(campaign).name
+    message = _("This book's campaign file, {file}, is not on this computer.", file=name).with_cure(
         _(
-            "This book's campaign file, {file}, is not on this computer.",
-            file=file.path_of(campaign).name,
-        ).with_cure(
-            _(
-                "Copy it over from the campaigns folder of the computer that ran the "
-                "campaign, or rebuild it from the book with sheets-sync adopt."
-            ),
-            on_a_page=_("Rebuild it from the book, or bring in a backup."),
+            "Copy it over from the campaigns folder of the computer that ran the campaign, or "
+            "rebuild it from the book with sheets-sync adopt."
         ),
+        on_a_page=_("Rebuild it from the book, or bring in a backup."),
     )
+    return SyncError("no-campaign-file", message)
 
 
 def _check_stamped(ledger: Ledger, location: str, stamp: Stamp, request: SyncRequest) -> None:
-    if not (
-        same_location(ledger.location, location) or request.moved or _has_lost_its_book(ledger)
-    ):
-        raise SyncError(
-            "copy-of-book",
-            _(
-                "This is not the book that the campaign was last run from, and a copy "
-                "must not settle real orders."
-            ).with_cure(_("Add --moved if the league uses this one from now on.")),
-        )
+    """Refuse a copy of the campaign's book, or a book that another computer has synced."""
+    is_its_book = same_location(ledger.location, location) or request.moved
+    if not (is_its_book or _has_lost_its_book(ledger)):
+        message = _(
+            "This is not the book that the campaign was last run from, and a copy must not settle "
+            "real orders."
+        ).with_cure(_("Add --moved if the league uses this one from now on."))
+        raise SyncError("copy-of-book", message)
     if stamp.revision not in ledger.revisions and not request.republish:
-        raise SyncError(
-            "log-ahead",
+        message = _(
+            "The book's {log} is ahead of the campaign file: another computer has synced it.",
+            log=words.LOG,
+        ).with_cure(
             _(
-                "The book's {log} is ahead of the campaign file: another computer has synced it.",
-                log=words.LOG,
-            ).with_cure(
-                _(
-                    "Run sheets-sync adopt to go on from the book, or add --republish to go "
-                    "on from this computer's file."
-                )
-            ),
+                "Run sheets-sync adopt to go on from the book, or add --republish to go on from "
+                "this computer's file."
+            )
         )
+        raise SyncError("log-ahead", message)

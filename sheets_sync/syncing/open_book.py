@@ -1,4 +1,4 @@
-"""A book during one sync: its stamps, the rows that count, and what there is to say of it."""
+"""A book during one sync: its stamps, the rows that count, and the notices about old copies."""
 
 from dataclasses import dataclass
 
@@ -21,8 +21,8 @@ class OpenBook:
     @classmethod
     def read(cls, name: str, stamps: Stamps, rows: BookRows, ledger: Ledger) -> "OpenBook":
         is_own = stamps.stamp and ledger.is_own(stamps.stamp.campaign)
-        count = stamps.count if is_own else None
-        copy = Copy(name, rows, count, stamps.book.fingerprint)
+        snapshot_number = stamps.count if is_own else None
+        copy = Copy(name, rows, snapshot_number, stamps.book.fingerprint)
         return cls(stamps, merge(copy, ledger.snapshots.get(name, {})))
 
     def add_shared_book_notices(self, campaign: Campaign) -> None:
@@ -35,8 +35,8 @@ class OpenBook:
         campaign.remarks += condensed(overwritten_notices(self.merge))
 
     def add_order_book_notices(self, campaign: Campaign, player: int) -> None:
-        """The league learns of a copy, and its owner alone of the rows."""
-        name, told = campaign.ledger.names[player], campaign.narration
+        """Tell the league that a conflict copy exists, and only the owner which rows differ."""
+        name = campaign.ledger.names[player]
         private = list(kept_notices(self.merge, campaign.replay.state.round))
         for copy in conflict_copies(self.stamps, self.merge, campaign.ledger):
             private.append(copy.warning)
@@ -46,10 +46,10 @@ class OpenBook:
                 file=copy.file,
                 player=name,
             )
-            told.notices.append(Problem("conflict-copy", message))
+            campaign.narration.notices.append(Problem("conflict-copy", message))
         for notice in private:
             place = notice.place and notice.place._replace(owner=name)
-            told.notices.append(notice._replace(place=place, audience=player))
+            campaign.narration.notices.append(notice._replace(place=place, audience=player))
         if self.merge.is_stale and not self._would_tell_of_an_illegal_order(campaign, player):
             remark = _(
                 "An old copy was saved over the order book of {player}. What was typed since "
@@ -59,7 +59,10 @@ class OpenBook:
             campaign.remarks.append(remark)
 
     def _would_tell_of_an_illegal_order(self, campaign: Campaign, player: int) -> bool:
-        """While he is awaited, nobody may learn that he has typed anything at all."""
+        """Return whether only secret rows differ, and their player is still awaited for one.
+
+        A remark would then give away that he has typed something, which must be illegal.
+        """
         forms, awaited = campaign.ledger.game.form_of, campaign.replay.transcript.awaited
         mismatches = *self.merge.kept, *self.merge.overwritten
         return all(mismatch.form.is_secret for mismatch in mismatches) and any(

@@ -24,7 +24,7 @@ class BookOpener:
     ignore_lock: bool = False
     progress: Callable[[Wording], None] = lambda line: None
     may_ask: bool = False  # somebody is at a terminal
-    retries: bool = True  # a server tries again by itself, and has players waiting
+    retries: bool = True  # off for a server, which tries again by itself and has players waiting
 
     def open(self, address: str, *, create: bool = False) -> Book:
         if not links.is_link(address):
@@ -39,16 +39,16 @@ class BookOpener:
         return GoogleBook(self.google, sheet, [name for tab in tabs for name in tab.spellings])
 
     def sign_in_for(self, address: str) -> "Client | None":
-        """Before anything is locked, since a person may take minutes over it."""
+        """Sign in to Google if the address needs it. That may take minutes, so hold no lock."""
         return self.google if links.is_link(location_of(address)) else None
 
     def sign_in_anew(self) -> None:
-        """At the next request, since the key is another."""
+        """Forget the Google client, so that the next request signs in with a new key."""
         vars(self).pop("google", None)
 
     @cached_property
     def google(self) -> "Client":
-        """One for all books, since the quota is one."""
+        """The Google client, which all books share, since they share one quota."""
         from sheets_sync.books.google.client import Client
         from sheets_sync.books.google.sign_in import Account
 
@@ -57,7 +57,7 @@ class BookOpener:
 
 
 def location_of(address: str) -> str:
-    """The one spelling of a book's address."""
+    """Return the canonical spelling of a book's address."""
     if links.is_link(address):
         return links.link_to(links.sheet_id(address))
     return str(paths.canonical(Path(address).expanduser()))

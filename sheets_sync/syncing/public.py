@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypedDict, Unpack
 
+from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.result import SyncResult, result_of
 from sheets_sync.forms.form import Closing
 from sheets_sync.locale import Language, speaking
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
+
+__all__ = ["Flags", "SyncError", "SyncResult", "sync"]
 
 
 class Help(NamedTuple):

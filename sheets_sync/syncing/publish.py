@@ -51,7 +51,7 @@ def publish(book: OpenBook, pages: Sequence[Page], ledger: Ledger) -> None:
 
 
 def write_briefing(campaign: Campaign, player: int, book: OpenBook) -> bool:
-    """Write a Briefing. False if it is left for the next sync."""
+    """Write a player's Briefing. Return False if it is left for the next sync."""
     ledger, stamps = campaign.ledger, book.stamps
     pages = [briefing_page(campaign.seen_by(player), book.merge.snapshot.number)]
     try:
@@ -72,7 +72,7 @@ def write_briefing(campaign: Campaign, player: int, book: OpenBook) -> bool:
 
 
 def write_last_briefing(book: OpenBook, ledger: Ledger) -> None:
-    """Say so in an order book that is read no more, if it can be written."""
+    """Write into an order book, if possible, that it is no longer read."""
     pages = [last_briefing_page(book.stamps.owner)]
     with suppress(SyncError, BookChanged):
         book.stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=True)
@@ -81,7 +81,7 @@ def write_last_briefing(book: OpenBook, ledger: Ledger) -> None:
 
 @contextmanager
 def _noting_failure(book: OpenBook, ledger: Ledger) -> Iterator[None]:
-    """A book that keeps its old count through our failure must not be taken for an old copy."""
+    """Record a failed write, lest the book's old snapshot number make it look like an old copy."""
     try:
         yield
     except SyncError:
@@ -91,7 +91,7 @@ def _noting_failure(book: OpenBook, ledger: Ledger) -> Iterator[None]:
 
 
 def _is_help_in_another_language(game: Game, stamps: Stamps) -> bool:
-    """And just as it was written: Help is the GM's to add to."""
+    """Return whether Help is in another language, and the GM has not added to it."""
     old = stamps.tabs.get(words.HELP)
     if not old or old.title == str(words.HELP):
         return False

@@ -1,6 +1,7 @@
 """The two sources of a sync's rows, each with the steps of a sync as its methods."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
@@ -30,29 +31,26 @@ MOVED = _(
 OUT_OF_REACH = _("It is out of reach.")
 
 
+@dataclass
 class Books:
     """A campaign's shared book and order books, each opened once to be read and then written."""
 
-    def __init__(
-        self,
-        stamps: Stamps,
-        inputs: Inputs,
-        ledger: Ledger,
-        opener: BookOpener,
-        remarks: list[Wording],
-    ) -> None:
-        self.stamps, self.ledger = stamps, ledger
-        self.remarks = remarks  # for the GM, including those of this sync's earlier attempts
-        self.revision = stamps.stamp.revision if stamps.stamp else ""  # that the book shows
-        self._game, self._opener = inputs.game, opener
-        self._shared = OpenBook.read(SHARED_BOOK, stamps, inputs.shared, ledger)
+    stamps: Stamps  # of the shared book
+    inputs: Inputs  # the shared book's rows, before a stale save is merged
+    ledger: Ledger
+    opener: BookOpener
+    remarks: list[Wording]  # for the GM, including those of this sync's earlier attempts
+
+    def __post_init__(self) -> None:
+        self.revision = self.stamps.stamp.revision if self.stamps.stamp else ""
+        self._shared = OpenBook.read(SHARED_BOOK, self.stamps, self.inputs.shared, self.ledger)
         self._order_books: dict[str, OpenBook] = {}  # those that could be read, by location
         self._pages: list[Page] = []  # laid out by `commit`, for `publish`
 
     def advance(self, request: SyncRequest) -> Campaign:
         invited = [invitation.order_book for invitation in request.invitations]
         order_books = self._read_order_books([*self.ledger.order_books, *invited])
-        inputs = Inputs(self._game, self._shared.merge.rows, order_books)
+        inputs = Inputs(self.inputs.game, self._shared.merge.rows, order_books)
         campaign = advance(self.ledger, inputs, request)
         self.remarks += campaign.remarks
         campaign.remarks = self.remarks
@@ -87,13 +85,13 @@ class Books:
         """Return each order book's rows, or the reason why it can't be read."""
         found: dict[str, BookRows | Wording] = {}
         if any(map(is_link, locations)):
-            self._opener.progress(_("Reading the order books on Google…"))
+            self.opener.progress(_("Reading the order books on Google…"))
         for location in dict.fromkeys(locations):
             try:
-                stamps = Stamps(self._opener.open(location))
+                stamps = Stamps(self.opener.open(location))
                 if stamps.stamp and not self.ledger.is_own(stamps.stamp.campaign):
                     raise SyncError("other-campaign", _("It belongs to another campaign."))
-                rows = book_rows(stamps.book, self._game.player_forms, is_order_book=True)
+                rows = book_rows(stamps.book, self.inputs.game.player_forms, is_order_book=True)
                 self._order_books[location] = OpenBook.read(location, stamps, rows, self.ledger)
                 found[location] = self._order_books[location].merge.rows
             except SyncError as error:

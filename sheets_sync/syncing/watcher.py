@@ -1,4 +1,4 @@
-"""Telling when to sync: the books have changed and then been quiet, or the clock calls."""
+"""Deciding when to sync: once the books have changed and then been quiet, or a time is due."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -15,16 +15,16 @@ from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import Synced
 
 SECONDS_A_SHEET = 6  # a look costs 2 reads a sheet, so looking uses a third of Google's quota
-SECONDS_A_LINK = 30  # at least, between looks
+SHORTEST_GOOGLE_PAUSE = 30  # seconds between looks
 
 
 class Watcher:
     def __init__(self, address: str, opener: BookOpener, quiet: float) -> None:
         self._books, self._opener, self._quiet = [address], opener, quiet
         self._campaign: str | None = None
-        self._seen: list[object] | None = None
-        self._synced: list[object] | None = None
-        self._call: datetime | None = None
+        self._seen: list[object] | None = None  # the fingerprints at the last look
+        self._synced: list[object] | None = None  # and at the last complete sync
+        self._next_sync: datetime | None = None
 
     @property
     def sheets(self) -> int:
@@ -32,24 +32,27 @@ class Watcher:
 
     @property
     def pause(self) -> float:
-        """Seconds between looks."""
-        return max(self._quiet, SECONDS_A_LINK * bool(self.sheets), SECONDS_A_SHEET * self.sheets)
+        """The seconds to wait between looks."""
+        for_google = max(SHORTEST_GOOGLE_PAUSE, SECONDS_A_SHEET * self.sheets) if self.sheets else 0
+        return max(self._quiet, for_google)
 
     def look(self) -> bool:
-        """Whether it is time for a sync."""
-        last, self._seen = self._seen, [*map(self._fingerprint, self._books), self._progress()]
+        """Look at the books, and return whether it is time for a sync."""
+        last = self._seen
+        self._seen = [*map(self._fingerprint, self._books), self._campaign_fingerprint()]
         # By the wall clock at each look, since a computer's sleep stops every timer.
-        is_called = self._call is not None and clock.now() >= self._call
-        return last is None or self._seen == last != self._synced or is_called
+        is_due = self._next_sync is not None and clock.now() >= self._next_sync
+        return last is None or self._seen == last != self._synced or is_due
 
     def note(self, address: str, done: Synced) -> None:
-        ledger, self._call = done.campaign.ledger, done.next_call
+        ledger = done.campaign.ledger
+        self._next_sync = done.next_call
         self._books, self._campaign = [address, *ledger.order_books], ledger.id
         # What was seen before the sync: an edit made during it still counts as new.
         self._synced = self._seen if done.is_complete else None
 
-    def _progress(self) -> object:
-        """What a command beside it may have changed; and the hour, since To do counts days."""
+    def _campaign_fingerprint(self) -> object:
+        """Return what another command may have changed, and the hour, since To do counts days."""
         with suppress(SyncError):
             if campaign := self._campaign:
                 webhook = (outbox := OUTBOX.read(campaign)) and outbox.address
@@ -57,7 +60,7 @@ class Watcher:
         return None
 
     def _fingerprint(self, address: str) -> object:
-        """Something that changes when the book does; None while it can't be had."""
+        """Return a value that changes when the book does, or None while it can't be read."""
         with suppress(SyncError, OSError):
             if not is_link(address):
                 status = Path(address).expanduser().stat()

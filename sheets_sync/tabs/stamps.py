@@ -1,4 +1,4 @@
-"""The stamp that ends the first row of every written tab: whose it is, and how far it goes."""
+"""The stamp that ends the first row of every written tab. It names a campaign and a revision."""
 
 import re
 from itertools import islice
@@ -13,10 +13,10 @@ from sheets_sync.layout.page import Cell, Page
 from sheets_sync.layout.widths import on_phone
 from sheets_sync.locale import Word, _
 
-MARK = "sheets-sync"
+PREFIX = "sheets-sync"
 WIDTH = 15
-_STAMP = re.compile(rf"{MARK}(?:\s+([0-9a-f]{{8}})/([0-9a-f]{{10}}))?")
-_COUNT = re.compile(r"\[#(\d{1,9})\]$")
+_STAMP = re.compile(rf"{PREFIX}(?:\s+([0-9a-f]{{8}})/([0-9a-f]{{10}}))?")
+_SNAPSHOT_NUMBER = re.compile(r"\[#(\d{1,9})\]$")
 
 
 class Stamp(NamedTuple):
@@ -43,35 +43,36 @@ class Stamps:
 
     @property
     def stamp(self) -> Stamp | None:
-        """The Log's, if it has one."""
+        """The book's stamp: that of the Log, or else of the first tab that has one."""
         tabs = sorted(self.tabs, key=lambda tab: tab is not words.LOG)
         return next(filter(None, (self.tabs[tab].stamp for tab in tabs)), None)
 
     @property
     def owner(self) -> str | None:
-        """The name that heads an order book's Briefing. None for a shared book."""
+        """The name that heads an order book's Briefing, or None for a shared book."""
         if not (briefing := self.tabs.get(words.BRIEFING)):
             return None
         return str(next(self.book.rows(briefing.title))[1].get(1, ""))
 
     @property
     def count(self) -> int | None:
-        """Of the syncs that had found its rows changed, when this copy was written."""
+        """The snapshot number that a sync wrote into this copy of the book."""
         tab = self.tabs.get(words.BRIEFING) or self.tabs.get(words.TO_DO)
         rows = self.own_cells(tab).values() if tab else ()
         texts = [str(value) for row in rows for value in row.values()]
-        return next((int(m[1]) for text in reversed(texts) if (m := _COUNT.search(text))), None)
+        found = next(filter(None, map(_SNAPSHOT_NUMBER.search, reversed(texts))), None)
+        return int(found[1]) if found else None
 
     def own_cells(self, tab: WrittenTab) -> dict[int, Row]:
-        """Those left of the stamp. The rest are the members'."""
+        """Return the cells to the left of the stamp. The rest are the members'."""
         rows = self.book.grid(tab.title).rows.items()
         return {n: {c: value for c, value in row.items() if c < tab.width} for n, row in rows}
 
     def fit(self, pages: list[Page], stamp: Stamp | None, *, ours: bool) -> list[Problem]:
-        """Stamp each page and give it its tab. One that would cover a member's cell does without
-        its optional columns; if that is not enough, it is dropped.
+        """Stamp each page and give it its tab. Return a problem for each that has no room.
 
-        `ours`: the campaign has written to this book before, so a stamp may have been wiped.
+        A page that would cover a member's cell loses its optional columns, or else is dropped.
+        `ours` says that the campaign has written to this book, so a stamp may have been wiped.
         """
         problems = []
         for page in list(pages):
@@ -86,7 +87,7 @@ class Stamps:
         return problems
 
     def _place(self, page: Page, ours: bool) -> Place | None:
-        """Returns a cell of the members' that is in the page's way."""
+        """Give a page its tab. Return a member's cell that is in the page's way, if any."""
         namesake = next((t for t in self.book.titles if t.lower() == page.title.lower()), None)
         if found := self.tabs.get(page.tab):
             page.replaces, page.old_width = found.title, found.width
@@ -107,10 +108,10 @@ class Stamps:
         if width >= len(page.widths):
             return None
         grid = self.book.grid(page.replaces)
-        if theirs := _beyond(width, grid, page):
+        if theirs := _covered_cells(width, grid, page):
             # Below the first row, the stamp's column may be theirs.
             narrow(page, min(column - 1 - (row == 1) for row, column in theirs))
-            theirs = _beyond(width, grid, page)
+            theirs = _covered_cells(width, grid, page)
         return Place(page.tab, page.replaces, cell_name(*theirs[0])) if theirs else None
 
     def _find(self, title: str) -> WrittenTab | None:
@@ -122,17 +123,17 @@ class Stamps:
         return None
 
 
-def _beyond(width: int, grid: Grid, page: Page) -> list[tuple[int, int]]:
-    """The members' cells that a page would cover, on a tab whose stamp was in column `width`."""
+def _covered_cells(width: int, grid: Grid, page: Page) -> list[tuple[int, int]]:
+    """Return the members' cells that a page would cover, if the stamp was in column `width`."""
     return [(row, column) for row, column in grid.values(page) if column >= width + (row == 1)]
 
 
 def _width_without_stamp(page: Page, grid: Grid) -> int:
-    """Where a wiped stamp was. The tab may have lacked the optional columns."""
-    due, shown = page.values(), grid.values(page)
+    """Return the column where a wiped stamp was. The tab may have lacked the optional columns."""
+    wanted, shown = page.values(), grid.values(page)
     headings = {cell.value for cell in page.rows[0]} - {None}
     for column in range(len(page.widths) - len(page.optional), len(page.widths)):
-        ours = {value for at, value in due.items() if at[1] == column} | headings
+        ours = {value for at, value in wanted.items() if at[1] == column} | headings
         if ours.isdisjoint(value for at, value in shown.items() if at[1] == column):
             return column
     return len(page.widths)
@@ -151,14 +152,14 @@ def narrow(page: Page, columns: int) -> None:
 def put_stamp(page: Page, stamp: Stamp | None) -> None:
     top = page.rows[0]
     top += [Cell(None, STAMP)] * (len(page.widths) - len(top))
-    top.append(Cell(f"{MARK} {stamp.campaign}/{stamp.revision}" if stamp else MARK, STAMP))
+    top.append(Cell(f"{PREFIX} {stamp.campaign}/{stamp.revision}" if stamp else PREFIX, STAMP))
     page.widths.append(WIDTH)
     page.is_stamped = True
 
 
-def count_mark(count: int | None) -> str | None:
-    """It ends the last cell of To do or a Briefing."""
-    return f"[#{count}]" if count else None
+def count_mark(number: int | None) -> str | None:
+    """Return a snapshot number as it ends the last cell of To do or of a Briefing."""
+    return f"[#{number}]" if number else None
 
 
 def tab_in_the_way(title: str) -> SyncError:

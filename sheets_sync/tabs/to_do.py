@@ -1,4 +1,4 @@
-"""To do, for the league: first who must do what, and then all that helps him."""
+"""The league's To do tab: first who must do what, and then the news and advice."""
 
 from collections.abc import Iterable
 
@@ -28,22 +28,22 @@ def to_do_page(view: View) -> Page:
     board.add(_("Rows that were read"), _by_player(view.receipts))
     board.add_changes(view)
     board.add_problems(_("Notices"), view.notices)
-    here = [asked for asked in view.awaited if not asked.elsewhere]
+    here = [question for question in view.awaited if not question.elsewhere]
     for (step, advice), players in _advised_alike(here).items():
         board.add(Joined(" · ", players, step), [(None, advice)])
-    board.add_how([*here, *(asked for asked in view.optional if not asked.elsewhere)])
+    board.add_how([*here, *(question for question in view.optional if not question.elsewhere)])
     board.add(_("Awaited longest"), [(None, line) for line in awaited_longest(view)])
     if view.awaited:
         board.add(_("A reminder to paste into the league's chat"), [(None, reminder(view))])
     return board.page
 
 
-def add_last_change(page: Page, view: View, time: str, count: int | None) -> None:
+def add_last_change(page: Page, view: View, time: str, snapshot_number: int | None) -> None:
     note = _("Last change: {time}. What you type shows here after the GM's next sync.", time=time)
-    # To the day, or every sync would be a write.
+    # Only the day is shown, or every sync would be a write.
     synced = _("Last synced: {day}.", day=str(view.now.date())) if view.has_clock else None
     page.add_gap()
-    page.add_note(Joined(" ", synced, note, count_mark(count)), NOTE)
+    page.add_note(Joined(" ", synced, note, count_mark(snapshot_number)), NOTE)
 
 
 def reminder(view: View) -> Wording:
@@ -56,21 +56,16 @@ def awaited_longest(view: View) -> list[Wording]:
     return [since.fill({"day": str(day), "players": who}) for day, who in view.awaited_longest()]
 
 
-def _task(asked: QuestionView) -> Wording:
-    return Joined(
-        "\n",
-        asked.task,
-        due_line(asked),
-        asked.elsewhere or asked.hint,
-    )
+def _task(question: QuestionView) -> Wording:
+    return Joined("\n", question.task, due_line(question), question.elsewhere or question.hint)
 
 
 def _advised_alike(questions: Iterable[QuestionView]) -> dict[tuple[str, str], list[Wording]]:
-    """The players, by their step and advice. Many have the same, at least in round 1."""
+    """Group the players by their step and advice, which many share, at least in round 1."""
     players: dict[tuple[str, str], list[Wording]] = {}
-    for asked in questions:
-        if advice := str(Joined("\n", *asked.advice)):
-            players.setdefault((str(asked.step), advice), []).append(asked.who)
+    for question in questions:
+        if advice := str(Joined("\n", *question.advice)):
+            players.setdefault((str(question.step), advice), []).append(question.who)
     return players
 
 

@@ -1,4 +1,4 @@
-"""When a campaign's pages could be reached, so that nobody is closed for an outage (C4)."""
+"""Recording when a campaign's pages are up, so that the clock closes nobody for an outage (C4)."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -16,7 +16,7 @@ class Uptime:
         self._interval: UptimeInterval | None = None
 
     def note(self, campaign: str, *, is_last: bool) -> None:
-        """Once a heartbeat. A gap, as after sleep, begins a new spell."""
+        """Extend the interval of uptime, once a heartbeat. A gap, as of sleep, begins a new one."""
         start = now = clock.now()
         if self._interval and timedelta() <= (gap := now - self._interval.end) < 2 * HEARTBEAT:
             if gap < HEARTBEAT and not is_last:
@@ -24,5 +24,5 @@ class Uptime:
             start = self._interval.start
         self._interval = UptimeInterval(start, now)
         with suppress(SyncError):
-            if file.path_of(campaign).exists():  # else it is lost, and must look so
+            if file.path_of(campaign).exists():  # a lost file must not be made anew, empty
                 file.note_uptime(campaign, self._interval)

@@ -24,7 +24,7 @@ QUIET = 2  # seconds for which a file must be unchanged
 TIMEOUT = 4  # seconds for which a request waits for the sync that it needs
 RETRY = 5  # seconds between tries at a book that is behind; thrice that for Google
 READS_A_SHEET = 2
-# Another copy may be the real one, so nothing more is settled here until the GM has chosen.
+# After these refusals another copy may be the real book, so nothing is settled till the GM chooses.
 IN_DOUBT = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-here")
 OWN_FAULT = _("sheets-sync met a fault of its own. Please report it, with server/serve.log.")
 
@@ -33,13 +33,13 @@ log = logging.getLogger("sheets_sync")
 
 class Page(NamedTuple):
     html: str
-    stamp: str  # of the page alone, so that it tells its reader nothing more
+    stamp: str  # a digest of the page alone, so that it tells its reader nothing more
 
 
 class PageCache:
     """A campaign as one sync left it, with the pages that have been made of it."""
 
-    _lock = threading.Lock()  # many made at once would take no less time, and more memory
+    _lock = threading.Lock()  # making many pages at once would save no time, and take more memory
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self._pages = campaign, dict[Hashable, Page]()
@@ -53,17 +53,19 @@ class PageCache:
 
 
 class CampaignWorker:
+    """The thread that syncs one campaign when a player answers, a book changes or a time comes."""
+
     def __init__(self, ledger: Ledger, opener: BookOpener) -> None:
         self.address, self.shown = ledger.location or "", PageCache(as_settled(ledger))
         self.trouble: SyncError | None = None
         self._opener, self._watcher = opener, Watcher(self.address, opener, QUIET)
         self._last_sent: dict[tuple[str, int], int] = {}  # by campaign and player
-        self._is_behind = True  # the book is, so the worker keeps trying
+        self._is_behind = True  # the book is behind the pages, so the worker keeps trying
         self._has_synced = self._is_stopping = False
-        self._rests_until = 0.0  # Google does, after a failure
+        self._not_before = 0.0  # Google is left alone until then, after a failure
         self._uptime, self._poster = Uptime(), Poster()
         self._lock = threading.Lock()  # held for a sync
-        self._news = threading.Condition()  # told after each
+        self._sync_ended = threading.Condition()  # notified after each sync
         self._wake = threading.Event()
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._wake.set()
@@ -74,46 +76,42 @@ class CampaignWorker:
         return self.shown.campaign.ledger.id
 
     def living_id(self) -> str:
-        """After a restart the new campaign's, also before the pages show it."""
+        """Return the campaign's id, or after a restart its successor's, even if not yet shown."""
         if file.location(id := self.id):
             return id
         return file.living_at(self.address) or file.heir(id) or id
 
     def current(self, player: int = 0) -> PageCache:
-        """With his own answers, and whatever a command beside the server has settled."""
+        """Return the pages, once they have the player's answers and what commands have settled."""
 
         def is_current() -> bool:
             ledger = self.shown.campaign.ledger
             # A campaign file that is lost has no length, and no sync would bring it back.
-            is_whole = file.length(ledger.id) in (ledger.stored, 0)
-            is_living = bool(ledger.location) or ledger.id == self.living_id()
-            return (
-                self._has_synced
-                and is_whole
-                and is_living
-                and not self.is_behind_for(player, ledger)
-            )
+            has_all_records = file.length(ledger.id) in (ledger.stored, 0)
+            is_replaced = not ledger.location and ledger.id != self.living_id()
+            is_up_to_date = self._has_synced and has_all_records and not is_replaced
+            return is_up_to_date and not self.is_behind_for(player, ledger)
 
         if not is_current():
             if not self._lock.locked():
                 self._wake.set()
-            with self._news:
-                self._news.wait_for(is_current, TIMEOUT)
+            with self._sync_ended:
+                self._sync_ended.wait_for(is_current, TIMEOUT)
         return self.shown
 
     def is_behind_for(self, player: int, ledger: Ledger) -> bool:
-        """Whether he has sent an answer that this ledger has not taken."""
+        """Return whether the player has sent an answer that this ledger has not taken."""
         sent, taken = self._last_sent.get((ledger.id, player), 0), ledger.inbox.taken
-        return taken < sent <= file.last_inbox_number(ledger.id)  # a file that was rebuilt lacks it
+        return taken < sent <= file.last_inbox_number(ledger.id)  # a rebuilt file lacks the row
 
     def receive(self, ledger: Ledger, player: int, new: Mapping[Slot, Settled]) -> None:
-        """They are safe once this returns."""
+        """Save a player's answers in the inbox, and wake the worker."""
         sent = (answers.record_of(ledger.game, slot, it, 0, None, None) for slot, it in new.items())
         self._last_sent[ledger.id, player] = file.receive(ledger.id, ledger.game.name, sent)
         self._wake.set()
 
     def carry_out(self, request: SyncRequest) -> Synced:
-        """The GM's word, in the worker's stead."""
+        """Sync with the GM's decision, on the caller's thread."""
         with self._lock:
             try:
                 done = self._sync_books(request)
@@ -122,11 +120,11 @@ class CampaignWorker:
                 raise
         if not request.dry_run:
             self._poster.send(done.campaign)
-            self._poster.wait()  # for what he should know of Discord
+            self._poster.wait()  # so that the remarks include any trouble with Discord
         return done
 
     def stop(self) -> None:
-        """After the sync under way, if there is one."""
+        """Stop the worker, after any sync that is under way."""
         self._is_stopping = True
         self._wake.set()
         self._worker.join()
@@ -141,17 +139,17 @@ class CampaignWorker:
                 self._uptime.note(self.id, is_last=self._is_stopping)
                 if self._is_stopping:
                     return
-                is_called = is_woken or self._is_behind or self._poster.needs_a_sync
-                if is_called or (self._may_read() and self._watcher.look()):
+                is_needed = is_woken or self._is_behind or self._poster.needs_a_sync
+                if is_needed or (self._may_read() and self._watcher.look()):
                     with self._lock:
                         self._sync()
             except Exception:
                 log.exception("The sync of campaign %s failed", self.id)
                 self.trouble = SyncError("internal-error", OWN_FAULT, status=FAILED)
                 self._is_behind = True
-            with self._news:
+            with self._sync_ended:
                 self._has_synced = True
-                self._news.notify_all()
+                self._sync_ended.notify_all()
 
     def _sync(self) -> None:
         try:
@@ -182,19 +180,19 @@ class CampaignWorker:
         return done
 
     def _may_read(self) -> bool:
-        """No player waits for Google's quota, or for an outage that is known already."""
+        """Return whether the books can be read without waiting for Google's quota or outage."""
         if not (sheets := self._watcher.sheets):
             return True
-        is_rested = time.monotonic() >= self._rests_until
-        return is_rested and self._opener.google.has_room(READS_A_SHEET * sheets)
+        has_waited = time.monotonic() >= self._not_before
+        return has_waited and self._opener.google.has_room(READS_A_SHEET * sheets)
 
     def _note_trouble(self, trouble: SyncError | None) -> None:
         if str(trouble) != str(self.trouble):
             log.info("Campaign %s: %s", self.id, trouble or "synced")
         self.trouble = trouble
-        self._rests_until = time.monotonic() + RETRY if trouble else 0
+        self._not_before = time.monotonic() + RETRY if trouble else 0
 
     def _show(self, campaign: Campaign) -> None:
-        with self._news:
+        with self._sync_ended:
             self.shown, self._has_synced = PageCache(campaign), True
-            self._news.notify_all()
+            self._sync_ended.notify_all()

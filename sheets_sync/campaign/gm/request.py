@@ -14,21 +14,21 @@ from sheets_sync.locale import Wording, _
 
 
 class Dialogue(Protocol):
-    """The GM, at hand to be asked."""
+    """A way to ask the GM for his decisions, as at a terminal."""
 
     def about_change(self, change: Wording, effects: Sequence[Wording]) -> bool | None:
-        """True accepts it, False rejects it, None leaves it for later."""
+        """Return True to accept the change, False to reject it, or None to leave it for later."""
 
     def about_close(self, round: Wording, effects: Sequence[Wording]) -> bool: ...
 
 
 class DecisionNeeded(Exception):
-    """There is something to ask, which must not be done while the campaign is locked."""
+    """The GM must be asked something, which is never done while the campaign is locked."""
 
 
 @dataclass
 class Decisions:
-    """What the GM has said at the prompts."""
+    """The GM's answers to the prompts of a `Dialogue`."""
 
     changes: dict[str, bool | None] = field(default_factory=dict)  # by digest
     closes: set[Slot] = field(default_factory=set)
@@ -41,13 +41,15 @@ class Invitation(NamedTuple):
 
 @dataclass(frozen=True)
 class SyncRequest:
+    """The flags of `sync` (see `syncing/public.py`), and what other commands ask of a sync."""
+
     dry_run: bool = False
     close: Closing | None = None
     close_for: Sequence[str] = ()
     postpone: Sequence[str] = ()
     uphold: Sequence[str] = ()
-    round: int | None = None  # the only one that those three concern
-    only: Sequence[Slot] = ()  # likewise the only questions, since a hex turn has many fights
+    round: int | None = None  # the only round in which to close, postpone or uphold
+    only: Sequence[Slot] = ()  # and the only slots, since a hex turn has many fights
     accept: Sequence[str] = ()
     reject: Sequence[str] = ()
     accept_changes: bool = False
@@ -64,8 +66,8 @@ class SyncRequest:
 
     def __post_init__(self) -> None:
         for name in "close_for", "postpone", "uphold", "accept", "reject":
-            if isinstance(one := getattr(self, name), str):
-                object.__setattr__(self, name, [one])
+            if isinstance(text := getattr(self, name), str):  # it would be read letter by letter
+                object.__setattr__(self, name, [text])
         narrows = self.close_for or (self.round is not None and not (self.postpone or self.uphold))
         if self.close not in (None, *get_args(Closing)) or (narrows and not self.close):
             message = _("Say what to close: --close orders or --close results.")
@@ -75,10 +77,10 @@ class SyncRequest:
 
     @property
     def acts(self) -> set[Act]:
-        """Those that it would repeat."""
-        asked = {Act.CLOSING: self.close, Act.POSTPONING: self.postpone, Act.UPHOLDING: self.uphold}
-        acts = {act for act, given in asked.items() if given}
-        return acts | {Act.CLOCK} if acts else acts  # which may have done it for him
+        """The kinds of act that this request would repeat, if one had just been recorded."""
+        flags = {Act.CLOSING: self.close, Act.POSTPONING: self.postpone, Act.UPHOLDING: self.uphold}
+        acts = {act for act, given in flags.items() if given}
+        return acts | {Act.CLOCK} if acts else acts  # the clock may have done it for the GM
 
     def concerns(self, slot: Slot) -> bool:
         return self.round in (None, slot.round) and (not self.only or slot in self.only)
@@ -89,12 +91,12 @@ class SyncRequest:
         )
 
     def for_retry(self) -> "SyncRequest":
-        """For starting again after the GM's word has been taken: it must not count twice."""
+        """Return the request for another attempt, without the decisions that are saved already."""
         return self if self.restart else SyncRequest(republish=self.republish, moved=self.moved)
 
 
 def player_number(context: Context, name: str) -> int:
-    """Of a player whom the GM has named."""
+    """Return the number of a player whom the GM has named, or refuse the sync."""
     try:
         return PlayerName().parse(name, context)
     except Unreadable as error:
