@@ -14,7 +14,7 @@ from sheets_sync.games.game import Rows
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import speak
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.publish import written_pages
+from sheets_sync.syncing.publish import lay_out
 from sheets_sync.tabs.blank_forms import help_page
 from sheets_sync.tabs.stamps import Stamp, Stamps
 
@@ -24,7 +24,8 @@ def restore(address: str, new_address: str, opener: BookOpener) -> View:
     speak(ledger.settings[LANGUAGE])
     campaign, book = as_settled(ledger), opener.open(new_address, create=True)
     stamps = Stamps(book)
-    written = [help_page(ledger.game), *written_pages(campaign, stamps, count=None)]
+    pages, _last_change = lay_out(campaign, stamps, snapshot_number=None)
+    written = [help_page(ledger.game), *pages]
     stamps.fit(written, Stamp(ledger.id, ledger.revision), ours=False)
     forms = form_pages(ledger.game, ledger.context, typed_rows(campaign))
     add_tabs(book, in_order([*written, *forms]))

@@ -8,7 +8,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.ledgers import campaign_at
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.sync import run
+from sheets_sync.syncing.sync import run_for_pages
 from sheets_sync.web.console import google_key
 
 
@@ -84,7 +84,7 @@ def trouble(error: SyncError, book: str, opener: BookOpener) -> Trouble:
 def is_still_needed(cure: str, book: str, opener: BookOpener) -> bool:
     """Try a sync, since the cure's page may be old. Raise a refusal that the cure won't mend."""
     try:
-        error = run(book, SyncRequest(), opener, lambda campaign: None).trouble
+        error = run_for_pages(book, SyncRequest(), opener).trouble
     except SyncError as refusal:
         error = refusal
     if not error:

@@ -22,7 +22,7 @@ from sheets_sync.commands.bring_in import bring_in
 from sheets_sync.commands.restore import restore
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.sync import run
+from sheets_sync.syncing.sync import run_for_pages
 from sheets_sync.web.console import cures, folders, google_key
 from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
@@ -100,7 +100,7 @@ def host(
     console: Console, book: str, opener: BookOpener, flags: SyncRequest, notes: Sequence[Wording]
 ) -> Done:
     """Sync a book, which may be open, and serve its campaign."""
-    campaign = run(book, flags, opener, lambda campaign: None).campaign
+    campaign = run_for_pages(book, flags, opener).campaign
     worker = console.site.host(campaign.ledger)
     worker.carry_out(SyncRequest())  # it may have been served already, and be in trouble
     return Done(f"{HOME}{worker.id}", [*notes, *campaign.remarks])

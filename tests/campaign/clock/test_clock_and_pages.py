@@ -8,7 +8,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.journal import file
 from sheets_sync.journal.inbox import UptimeInterval
-from sheets_sync.syncing.without_books import run_without_books
+from sheets_sync.syncing.sync import run_without_books
 from tests.support.club import awaited
 from tests.support.served import pages_of
 
