@@ -41,7 +41,7 @@ def main(book, rules, players, rounds, played):
         settings[strength] = 2000
     context = new(game, opener.open(book, create=True), setup, settings)
     sync(book)
-    ledger, typed = file.load(file.living_at(book)), Submissions()
+    ledger, typed = file.load(file.campaign_at(book)), Submissions()
     answer = league_answer if rules == "bolt-action" else hetman.answer
     while True:
         replay = game.replay(ledger.past, typed, partial(keyed_die, "seed"))

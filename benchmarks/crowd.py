@@ -66,7 +66,7 @@ class Crowd:
 
 def lost(book: Path, step: str, answers: dict[int, Fields]) -> int:
     """Return how many answers are not settled in the campaign file as they were sent."""
-    settled = file.load(file.living_at(str(book.resolve()))).settled.items()
+    settled = file.load(file.campaign_at(str(book.resolve()))).settled.items()
     kept = {
         slot.player: [str(getattr(value, "name", value)).lower() for value in it.answer[0]]
         for slot, it in settled

@@ -10,7 +10,7 @@ from sheets_sync.cli.main import main
 from sheets_sync.commands.new import new
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.games import GAMES
-from sheets_sync.locale import Language, show, speaking, word_for
+from sheets_sync.locale import Language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
 
 ROOT = Path(__file__).parents[1]
@@ -113,7 +113,7 @@ def make_templates(folder):
         for language in Language:
             path = folder / f"{game.name}.{language.value}.xlsx"
             path.unlink(missing_ok=True)
-            with speaking(language):
+            with in_language(language):
                 rows = game.starting_rows([f"{words.PLAYER} {n}" for n in (1, 2, 3, 4)])
                 new(game, BookOpener().open(str(path), create=True), rows, {})
 

@@ -21,7 +21,7 @@ from rules.slots import (
     entry_in,
 )
 from rules.submissions import Submissions
-from rules.transcript import Edit, Event, Finding, Happening, OpenQuestion, Status, Transcript
+from rules.transcript import Edit, Event, EventFacts, Finding, OpenQuestion, Status, Transcript
 
 Dice = Callable[[Slot], int]
 
@@ -174,15 +174,15 @@ class Referee:
         return True
 
     def secret_orders(
-        self, questions: Sequence[Question], *, needs_a_word: bool = False
+        self, questions: Sequence[Question], *, needs_an_answer: bool = False
     ) -> list[Answer] | None:
         """Reveal everybody's orders together and return them, or None while any is awaited.
 
-        With `needs_a_word`, standing orders alone are not enough: somebody must answer himself.
+        With `needs_an_answer`, standing orders alone are not enough: somebody must answer himself.
         """
         given = {q.slot: answer for q in questions if (answer := self.read(q, secret=True))}
         standing = sum(answer.origin is Origin.STANDING for answer in given.values())
-        if needs_a_word and standing == len(questions):
+        if needs_an_answer and standing == len(questions):
             given = {slot: it for slot, it in given.items() if it == self.settled.get(slot)}
         if len(given) == len(questions) and self.reveal(given):
             return [settled.answer for settled in given.values()]
@@ -250,12 +250,12 @@ class Referee:
         self.settle({slot: die})
         return entry_in(die.answer, Die).value
 
-    def tell(self, round: int, rule: str, facts: Happening, about: Sequence[int] = ()) -> Event:
+    def tell(self, round: int, rule: str, facts: EventFacts, about: Sequence[int] = ()) -> Event:
         """Record an event that the whole league may see."""
         self.transcript.trail.append(event := Event(round, rule, facts, about))
         return event
 
-    def confide(self, round: int, rule: str, facts: Happening, *, to: int, about: int) -> None:
+    def confide(self, round: int, rule: str, facts: EventFacts, *, to: int, about: int) -> None:
         """Tell one player something of another's sealed order."""
         self.transcript.trail.append(Event(round, rule, facts, (about,), to))
 

@@ -29,7 +29,7 @@ class OpenQuestion(NamedTuple):
     question: Question
     status: Status
     closing: Mapping[Slot, Settled] = MappingProxyType({})  # empty where the GM must act
-    lacks: Finding | None = None  # the cell that a begun row still needs
+    blank_cell: Finding | None = None  # the cell that a begun row still needs
     is_postponed: bool = False
 
     @property
@@ -56,7 +56,7 @@ class Dispute(NamedTuple):
     counting: int  # the player whose report had settled the battle already, if any
 
 
-class Happening(Protocol):
+class EventFacts(Protocol):
     """The facts of an event: one of the NamedTuples in a game's `events` module."""
 
     def _asdict(self) -> Mapping[str, Fact]: ...
@@ -65,7 +65,7 @@ class Happening(Protocol):
 class Event(NamedTuple):
     round: int
     rule: str
-    facts: Happening
+    facts: EventFacts
     about: Sequence[int] = ()  # the players whose answers it follows from; all if empty
     audience: int = 0  # the one player who may see it; 0 for the league
 

@@ -7,9 +7,9 @@ from rules.fire_and_sword import events
 from rules.fire_and_sword.combat import asks_for_dice, decide, goes_to_dice
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
 from rules.fire_and_sword.questions import FieldingQuestion, RoleQuestion
-from rules.fire_and_sword.turn import Fight, Fighter, Front, Going, March, Turn
+from rules.fire_and_sword.turn import Fight, Fighter, Front, March, MarchKind, Turn
 from rules.slots import Origin, Settled, entry_in
-from rules.transcript import Happening
+from rules.transcript import EventFacts
 
 REVEALING_VICTORIES = (Outcome.STRATEGIC_VICTORY, Outcome.HISTORIC_VICTORY)  # F15
 
@@ -110,7 +110,7 @@ def _inform_winner(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -
     """Tell the winner the loser's strength and, after a historic victory, his roster (F15)."""
     loser = claim.against(winner).army
     facts = winner.army.name, loser.name, order.strength or loser.strength
-    news: Happening = events.LearntStrength(*facts)
+    news: EventFacts = events.LearntStrength(*facts)
     if claim.best is Outcome.HISTORIC_VICTORY and order.roster:
         news = events.LearntRoster(*facts, order.roster)
     turn.referee.confide(turn.number, "F15", news, to=winner.army.number, about=loser.number)
@@ -137,7 +137,7 @@ def _retreat(turn: Turn, battle: Fight, loser: Fighter) -> None:
     if not end:
         tell((events.CutOff if straight in board.towns else events.DrivenOff)(army.name, start))
         return
-    turn.marches.append(March(army, start, end, Going.RETREAT))
+    turn.marches.append(March(army, start, end, MarchKind.RETREAT))
     if end == straight:
         tell(events.Retreated(army.name, start, end))
     else:

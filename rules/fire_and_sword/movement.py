@@ -6,7 +6,7 @@ from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import MOVEMENT, Movement, Order
 from rules.fire_and_sword.questions import MovementQuestion
-from rules.fire_and_sword.turn import Going, March, Turn
+from rules.fire_and_sword.turn import March, MarchKind, Turn
 from rules.hexes import Hex
 from rules.slots import entry_in
 
@@ -29,7 +29,7 @@ def move(turn: Turn) -> bool:
         taker = rivals[0] if len(rivals) == 1 else _with_right_of_way(turn, hex, rivals)
         for army in rivals:
             start = turn.start_of(army)
-            going = Going.MOVE if army is taker else Going.FAILED_MOVE
+            going = MarchKind.MOVE if army is taker else MarchKind.FAILED_MOVE
             turn.marches.append(March(army, start, hex, going))
             tell = partial(turn.tell, "F20" if len(rivals) == 1 else "F21")
             if army is taker:

@@ -177,7 +177,7 @@ class SkirmishQuestion(FightQuestion):
     hex: Hex  # where his own party was sent
 
 
-class Terms(NamedTuple):
+class BattleTerms(NamedTuple):
     """The scenario and the roles with which a division battle is played."""
 
     is_fields_of_glory: bool  # the Pola Chwały scenario, which follows a draw (F12)
@@ -192,7 +192,7 @@ class DivisionQuestion(FightQuestion):
     figures = ("small_points", "loss_points")
     too_many_losses = "losses-above-fielded"
 
-    terms: Terms
+    terms: BattleTerms
 
 
 @dataclass

@@ -19,7 +19,7 @@ def scout(turn: Turn) -> bool:
     armies = turn.board.standing
     questions = [_scouting_question(turn, army) for army in armies]
     # Somebody must give an order, or standing orders would run the campaign by themselves (F28).
-    orders = turn.referee.secret_orders(questions, needs_a_word=True)
+    orders = turn.referee.secret_orders(questions, needs_an_answer=True)
     if orders is None:
         return False
     for army, rows in zip(armies, orders, strict=True):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army, Board
 from rules.fire_and_sword.entries import Level, Outcome, Role
-from rules.fire_and_sword.questions import Terms
+from rules.fire_and_sword.questions import BattleTerms
 from rules.hexes import Hex
 from rules.referee import Referee
 from rules.slots import Slot
-from rules.transcript import Event, Finding, Happening
+from rules.transcript import Event, EventFacts, Finding
 
 
 @dataclass(eq=False)
@@ -78,9 +78,9 @@ class Fight:
         return self.first if self.outcome is self.best else self.second
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> BattleTerms:
         after_a_draw = self.claim is not None and self.claim.outcome is Outcome.DRAW
-        return Terms(after_a_draw, self.chooser.name if self.chooser else None, self.role)
+        return BattleTerms(after_a_draw, self.chooser.name if self.chooser else None, self.role)
 
     def against(self, fighter: Fighter) -> Fighter:
         return self.second if fighter is self.first else self.first
@@ -96,7 +96,7 @@ class Front:
     steps: list[str] = field(default_factory=list)  # the steps that the front has begun
 
 
-class Going(Enum):
+class MarchKind(Enum):
     MOVE = auto()
     RETREAT = auto()
     FAILED_MOVE = auto()
@@ -106,7 +106,7 @@ class March(NamedTuple):  # a move, a retreat or a failed move
     army: Army
     start: Hex
     end: Hex
-    going: Going
+    going: MarchKind
 
 
 @dataclass
@@ -136,14 +136,16 @@ class Turn:
         self.fronts: list[Front] = []
         self.battles: list[Fight] = []  # in the order of their claims
         self.marches: list[March] = []
-        self.stories: dict[str, list[Event]] = {}  # the events by step; a fight keeps its own
+        self.events_by_step: dict[
+            str, list[Event]
+        ] = {}  # the events by step; a fight keeps its own
         self.notices: list[Finding] = []  # shown until the next turn is over
         self._story: list[Event] = []
         self._about: list[int] = []  # the players of the front that is being played, if any
 
     def begin(self, step: str, front: Front | None = None) -> None:
         """Begin a step, for one front or for all. The events told from now on belong to it."""
-        self._story = self.stories.setdefault(step, [])
+        self._story = self.events_by_step.setdefault(step, [])
         self._about = [army.number for army in front.armies] if front else []
         if front:
             front.steps.append(step)
@@ -151,9 +153,9 @@ class Turn:
     def has_come_to(self, step: str, player: int) -> bool:
         """Return whether the step has begun for the player's front; if he has none, for any."""
         own = (front for front in self.fronts if player in (it.number for it in front.armies))
-        return step in self.stories and all(step in front.steps for front in own)
+        return step in self.events_by_step and all(step in front.steps for front in own)
 
-    def tell(self, rule: str, facts: Happening, fight: Fight | None = None) -> None:
+    def tell(self, rule: str, facts: EventFacts, fight: Fight | None = None) -> None:
         """Record an event: with the `fight` if one is given, or else under the present step."""
         event = self.referee.tell(self.number, rule, facts, self._about)
         (fight.story if fight else self._story).append(event)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sheets_sync.base.problems import Place, Problem, SyncError, capped
 from sheets_sync.books.book import Book, Grid, cell_name
-from sheets_sync.campaign.advance import as_settled, rehearse
+from sheets_sync.campaign.advance import as_settled, dry_run
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
@@ -16,7 +16,7 @@ from sheets_sync.forms.words import titles_of
 from sheets_sync.intake.shared_book import refuse_order_book, shared_rows
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Wording, _, speak
+from sheets_sync.locale import Joined, Wording, _, set_language
 from sheets_sync.tabs.stamps import Stamps
 
 # What a record that was altered by hand may raise, when it is read or replayed.
@@ -76,7 +76,7 @@ def read_log(book: Book) -> BookLog:
         message = _("records are missing from the end, or have been added there.")
         log.faults.append(Problem("log-cut", message, Place(words.LOG, grid.title)))
     try:
-        speak(log.ledger.settings[LANGUAGE])
+        set_language(log.ledger.settings[LANGUAGE])
         log.view = as_settled(log.ledger).seen_by(LEAGUE)
     except BAD_RECORD_ERRORS:
         message = _("these records are not a campaign that can be replayed.")
@@ -86,7 +86,7 @@ def read_log(book: Book) -> BookLog:
 
 def compare(book: Book, log: BookLog) -> Comparison:
     try:
-        campaign = rehearse(Ledger(log.ledger.log), shared_rows(book))
+        campaign = dry_run(Ledger(log.ledger.log), shared_rows(book))
     except SyncError as error:
         return Comparison([str(error)], [])
     parsed, ledger = campaign.parsed, log.ledger

@@ -51,7 +51,7 @@ def not_written(path: Path | str | None, error: OSError) -> SyncError:
     return SyncError("not-written", _message(path, error))
 
 
-def unforeseen(error: OSError) -> SyncError:
+def system_error(error: OSError) -> SyncError:
     return SyncError("system-error", _message(error.filename, error), status=FAILED)
 
 

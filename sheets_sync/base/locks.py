@@ -13,7 +13,7 @@ from sheets_sync.base import home
 ATTEMPT_TIMEOUT = 0.05  # seconds; short, because Ctrl-C can't interrupt an attempt
 
 
-class Held(Exception):
+class LockHeld(Exception):
     """Another process or thread still held the lock when the timeout ran out."""
 
 
@@ -24,7 +24,7 @@ def lock(name: str, timeout: float) -> Iterator[None]:
     with closing(sqlite3.connect(path, timeout=ATTEMPT_TIMEOUT)) as database:
         while not _try_to_lock(database):
             if time.monotonic() >= give_up_at:
-                raise Held
+                raise LockHeld
         yield
 
 

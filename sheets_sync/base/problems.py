@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sheets_sync.base.text import fold
-from sheets_sync.locale import Joined, Language, Word, Wording, _, ngettext, speaking
+from sheets_sync.locale import Joined, Language, Word, Wording, _, in_language, ngettext
 
 Json = dict[str, Any]  # a JSON object
-SYNCED, LOOK, REFUSED, FAILED = 0, 1, 2, 3  # the exit statuses
+SYNCED, NEEDS_ATTENTION, REFUSED, FAILED = 0, 1, 2, 3  # the exit statuses
 MOST_ALIKE = 8  # problems of one kind in one column that are listed one by one
 MOST_LINES = 30  # in a list for people to read; the JSON is never cut
 
@@ -41,7 +41,7 @@ class Problem(NamedTuple):
 
     def to_json(self) -> Json:
         offered = {"id": self.id} if self.id else {}
-        return {"code": self.code, **offered, **placed_json(self.place, self.message)}
+        return {"code": self.code, **offered, **message_json(self.place, self.message)}
 
 
 def condensed(problems: Iterable[Problem]) -> list[Wording]:
@@ -74,7 +74,7 @@ def capped(items: Sequence[T]) -> tuple[Sequence[T], list[Wording]]:
     return items[:MOST_LINES], [ngettext("({n} more line)", "({n} more lines)", rest)]
 
 
-def placed_json(place: Place | None, message: Wording) -> Json:
+def message_json(place: Place | None, message: Wording) -> Json:
     """Return a message and its place as JSON, in English whatever the campaign's language."""
     where: Json = {"tab": None, "cell": None}
     if place:
@@ -82,7 +82,7 @@ def placed_json(place: Place | None, message: Wording) -> Json:
             place = place._replace(title=place.tab.english)
         where = {"tab": place.tab and place.tab.english, "cell": place.cell}
         where |= {"order_book": place.owner} if place.owner else {}
-    with speaking(Language.ENGLISH):
+    with in_language(Language.ENGLISH):
         return where | {"message": str(Joined(": ", place, message))}
 
 
@@ -116,5 +116,5 @@ class SyncError(Exception):
         return Problem(self.code, Joined(" ", self._message, *condensed(self._causes)))
 
     def to_json(self) -> Json:
-        message = placed_json(None, self._message)["message"]
+        message = message_json(None, self._message)["message"]
         return {"error": {"code": self.code, "message": message}, "problems": self.problems}

@@ -36,7 +36,7 @@ def visible(text: str) -> str:
     return tidy(_MARKS.sub("", text))
 
 
-def without_idle_marks(word: str) -> str:
+def without_stray_marks(word: str) -> str:
     """Remove the marks that shape nothing: those at the word's start or after a Latin letter."""
     return _STRAY_MARKS.sub("", word)
 
@@ -52,7 +52,7 @@ class _TextIgnoringMarks(str):
         return hash(visible(str(self)))
 
 
-def as_seen(text: str) -> str:
+def ignoring_marks(text: str) -> str:
     """Return the same text, as a string that equals any other that differs only by marks."""
     return _TextIgnoringMarks(text) if not text.isascii() and _MARKS.search(text) else str(text)
 

@@ -20,7 +20,7 @@ class UnreadableCell(Enum):
     CHART = "the whole of a tab that has no cells, which must not be taken for an empty one"
 
 
-class Moment(str):
+class DateText(str):
     """The text of a cell that holds a date or a time, which must never be taken for a number."""
 
 
@@ -43,7 +43,7 @@ class Grid:
             (row, column): value
             for row, cells in self.rows.items()
             for column, value in cells.items()
-            if column <= page.reach(row)
+            if column <= page.last_own_column(row)
         }
 
     def shows(self, page: Page) -> bool:

@@ -69,7 +69,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     note_what_is_not_read(ledger, parsed)
     parsed.notices += offer_notices(ledger, *as_typed)
     if not was_started and ledger.revision == old_revision:
-        ledger.forget_fresh_log()
+        ledger.drop_unsaved_log()
     changes = review.pending_with_warnings()
     remarks = [*review.remarks, *remarks]
     return Campaign(
@@ -84,7 +84,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     )
 
 
-def rehearse(ledger: Ledger, inputs: Inputs) -> Campaign:
+def dry_run(ledger: Ledger, inputs: Inputs) -> Campaign:
     """Advance as a dry run does: with no reveal, no die and no decision of the GM's."""
     return advance(ledger, inputs, SyncRequest(dry_run=True))
 

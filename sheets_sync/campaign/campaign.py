@@ -9,10 +9,10 @@ from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
 from sheets_sync.campaign.clock.terms import ClockSettings
-from sheets_sync.campaign.clock.timekeeping import next_call
+from sheets_sync.campaign.clock.timekeeping import next_sync_at
 from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.views.agenda import Agenda, agenda
-from sheets_sync.campaign.views.asking import in_words
+from sheets_sync.campaign.views.asking import question_view
 from sheets_sync.campaign.views.log import log_lines
 from sheets_sync.campaign.views.narrator import Narration, narrate
 from sheets_sync.campaign.views.news import Recent, news, receipts
@@ -106,9 +106,9 @@ class Campaign:
         return agenda(self.ledger, self.replay.transcript, self.changes, self.seen_by(LEAGUE))
 
     @property
-    def next_call(self) -> datetime | None:
+    def next_sync_at(self) -> datetime | None:
         """When the clock next needs a sync."""
-        return next_call(self.ledger, self.replay.transcript, self.now)
+        return next_sync_at(self.ledger, self.replay.transcript, self.now)
 
     @cached_property
     def narration(self) -> Narration:
@@ -118,7 +118,7 @@ class Campaign:
     def _questions(self) -> list[QuestionView]:
         transcript = self.replay.transcript
         return [
-            in_words(self.ledger, self.parsed, transcript, open, self._deadlines, self.now)
+            question_view(self.ledger, self.parsed, transcript, open, self._deadlines, self.now)
             for open in transcript.questions
         ]
 

@@ -19,7 +19,7 @@ FAULTS = {
         "{first} here does not match {second} in {other}. Agree on the result and correct one row."
     ),
     "report-too-early": _(
-        "this full report was typed before its battle was known, so the number here may be a slip. "
+        "this full report was typed before its battle was known, so the number here may be a typo. "
         "Once the battle is known, it counts if you edit it or type it once more, or if the "
         "opponent's row agrees."
     ),

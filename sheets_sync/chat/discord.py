@@ -40,7 +40,7 @@ class Reply(NamedTuple):
     wait: float = 0  # seconds, before the next post
 
 
-def checked_address(typed: str) -> str:
+def webhook_address(typed: str) -> str:
     address = re.sub(r"/?(?:\?wait=true)?$", "", typed.strip())
     if not (_DISCORD.fullmatch(address) or _LOOPBACK.fullmatch(address)):
         message = _(

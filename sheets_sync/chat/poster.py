@@ -9,7 +9,7 @@ from sheets_sync.base import clock
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.chat.outbox import post_news
 from sheets_sync.forms.common import LANGUAGE
-from sheets_sync.locale import speak
+from sheets_sync.locale import set_language
 
 log = logging.getLogger("sheets_sync")
 
@@ -44,7 +44,7 @@ class Poster:
         if not self._waiting:
             return
         campaign = self._waiting.pop()
-        speak(campaign.ledger.settings[LANGUAGE])
+        set_language(campaign.ledger.settings[LANGUAGE])
         try:
             self._retry = post_news(campaign)
         except Exception:

@@ -10,7 +10,7 @@ from sheets_sync.campaign.views.view import QuestionView, View, by_step
 from sheets_sync.chat import bulletin
 from sheets_sync.chat.bulletin import Section
 from sheets_sync.chat.discord_post import Post
-from sheets_sync.locale import Joined, Language, Showable, _, show, speaking
+from sheets_sync.locale import Joined, Language, Showable, _, in_language, show
 from sheets_sync.report.dispatch import plain
 
 LONGEST_POST = 2_000  # characters in a post, counted in UTF-16 to be safe
@@ -59,9 +59,9 @@ def news(view: View, told: Set[str], map_picture: bytes | None) -> tuple[list[Po
     if asked or any(section.lines for section in (*sections, table)):
         posts = list(_posts(view, [*sections, bulletin.awaited_section(view, _countdown), table]))
         if has_round_ended:
-            from sheets_sync.report.picture import poster_png  # slow to import
+            from sheets_sync.report.picture import view_png  # slow to import
 
-            posts[-1].picture = poster_png(view, map_picture)
+            posts[-1].picture = view_png(view, map_picture)
     reminders = _reminders(view)
     marks |= reminders.keys()
     if late := {mark: asked for mark, asked in reminders.items() if mark not in told}:
@@ -104,7 +104,7 @@ def _mark_maker(view: View) -> Callable[[Sequence[Showable]], str]:
     names = re.compile(any_of(view.numbers))
 
     def mark_of(facts: Sequence[Showable]) -> str:
-        with speaking(Language.ENGLISH):
+        with in_language(Language.ENGLISH):
             text = show(list(facts))
         return digest(names.sub(lambda name: f"#{view.numbers[name[0]]}", text))[:12]
 

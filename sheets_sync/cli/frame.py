@@ -15,7 +15,7 @@ from sheets_sync.base import disk, home
 from sheets_sync.base.problems import FAILED, Json, SyncError
 from sheets_sync.cli import terminal
 from sheets_sync.cli.terminal import progress, say
-from sheets_sync.locale import Language, _, speaking
+from sheets_sync.locale import Language, _, in_language
 from sheets_sync.syncing.opener import BookOpener
 
 P = ParamSpec("P")
@@ -35,7 +35,7 @@ def command(
             credentials = cast("Path | None", arguments.pop("credentials"))
             may_ask = not arguments.pop("no_input") and terminal.is_interactive()
             opener = BookOpener(credentials, bool(arguments.pop("ignore_lock")), progress, may_ask)
-            with speaking(Language.ENGLISH):
+            with in_language(Language.ENGLISH):
                 carry_out = functools.partial(action, opener, *args, **arguments)
                 sys.exit(_exit_status(carry_out, as_json=bool(arguments.get("as_json"))))
 
@@ -73,7 +73,7 @@ def _exit_status(action: Callable[[], int | None], as_json: bool) -> int:
     except BrokenPipeError:
         raise  # click ends quietly
     except OSError as error:
-        refusal = disk.unforeseen(error)
+        refusal = disk.system_error(error)
     except Exception:
         refusal = _own_fault()
     if as_json:

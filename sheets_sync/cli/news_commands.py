@@ -39,9 +39,9 @@ def report(
 
     if map_picture and no_map_picture:
         raise SyncError("bad-options", _("Choose either --map-picture or --no-map-picture."))
-    spoken = Language(language) if language else None
+    of_request = Language(language) if language else None
     for path in report(
-        book, opener, folder, spoken, map_picture=map_picture, no_map_picture=no_map_picture
+        book, opener, folder, of_request, map_picture=map_picture, no_map_picture=no_map_picture
     ):
         say(str(path))
 

@@ -55,7 +55,7 @@ def serve(
     if share is not None:
         changes["share"] = share
     if public_url is not None:
-        changes["public_url"] = server_settings.checked_url(public_url)
+        changes["public_url"] = server_settings.parse_public_url(public_url)
     serve_until_stopped([book] if book else [], opener, changes, opens=opens)
 
 
@@ -75,12 +75,10 @@ def serve_until_stopped(
     try:
         with _stop_signal() as stop, serving(ledgers, unattended, changes) as server:
             settings = server_settings.remembered()
-            say(
-                _("Serving at {address}. Stop with Ctrl-C.", address=settings.for_the_gm), bold=True
-            )
+            say(_("Serving at {address}. Stop with Ctrl-C.", address=settings.local_url), bold=True)
             say(_("Your console, for your eyes only: {link}", link=settings.console))
             for handout in map(links.handout, ledgers):
-                show_links(handout, settings.for_the_gm if settings.is_closed else handout.start)
+                show_links(handout, settings.local_url if settings.is_local_only else handout.start)
             _warn(settings)
             if opens or opener.may_ask:
                 threading.Thread(
@@ -149,7 +147,7 @@ def show_links(handout: "Handout", start: str) -> None:
 
 
 def _warn(settings: "ServerSettings") -> None:
-    closed = [NOT_SHARED] if settings.is_closed else []
+    closed = [NOT_SHARED] if settings.is_local_only else []
     for warning in (*settings.warnings(), *closed):
         say()
         say(warning, fg="yellow")

@@ -49,7 +49,7 @@ def sync(opener: BookOpener, book: str, as_json: bool, **flags: Unpack[Flags]) -
     was written; 3 failed partway, so sync again.
     """
     asks = opener.may_ask and not (flags["dry_run"] or as_json)
-    request = SyncRequest(**flags, prompt=TerminalDialogue() if asks else None)
+    request = SyncRequest(**flags, dialogue=TerminalDialogue() if asks else None)
     view = run(book, request, opener).view
     result = result_of(view)
     if as_json:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sheets_sync.base.problems import LOOK, SYNCED, SyncError, condensed
+from sheets_sync.base.problems import NEEDS_ATTENTION, SYNCED, SyncError, condensed
 from sheets_sync.campaign.gm.request import Invitation, SyncRequest
 from sheets_sync.campaign.views.result import result_of
 from sheets_sync.campaign.views.view import View
@@ -161,4 +161,4 @@ def audit(opener: BookOpener, book: str) -> int:
     section(_("The audit failed"), found.faults, "red")
     if not found.faults:
         say(_("The audit passed: the published tabs follow from the Log."), fg="green")
-    return LOOK if found.faults else SYNCED
+    return NEEDS_ATTENTION if found.faults else SYNCED

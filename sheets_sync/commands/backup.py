@@ -16,7 +16,7 @@ from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import archive, copies, file
 from sheets_sync.journal.archive import PRIVATE, SHARED, Archive, Contents, entry_name
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Wording, _, speak
+from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.tabs.stamps import Stamps
 
@@ -37,7 +37,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
     notes: list[Wording] = []
     with file.locked(campaign), file.saving(), home.scratch() as scratch:
         ledger = stored_ledger(address, opener)  # again, now that no sync can move it
-        speak(ledger.settings[LANGUAGE])
+        set_language(ledger.settings[LANGUAGE])
         book, books = _shared_book(ledger, address, scratch, notes)
         order_books = {}
         for player, location in ledger.order_book_of.items():
@@ -100,5 +100,5 @@ def _own_file(ledger: Ledger, location: str) -> bytes | None:
         book = ExcelBook(Path(location))
         stamp = Stamps(book).stamp
         if not stamp or ledger.is_own(stamp.campaign):
-            return book.as_read
+            return book.original_bytes
     return None

@@ -17,7 +17,7 @@ from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import archive, copies, file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Wording, _, speak
+from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.commit import commit_brought_in
 from sheets_sync.syncing.opener import location_of
 
@@ -36,7 +36,7 @@ def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
     with file.saving(), home.scratch() as scratch:
         disk.write_private(copy := scratch / archive.CAMPAIGN, campaign_file)
         ledger = _ledger_in(copy, contents.campaign)
-        speak(ledger.settings[LANGUAGE])
+        set_language(ledger.settings[LANGUAGE])
         view, former = as_settled(ledger).seen_by(LEAGUE), ledger.location
         moves = {
             old: str(folder / contents.order_books[old]) if old in contents.order_books else None
@@ -64,7 +64,7 @@ def _ledger_in(copy: Path, campaign: str) -> Ledger:
 
 
 def _check_not_behind(copy: Path, ledger: Ledger, location: str) -> None:
-    other = file.living_at(location)
+    other = file.campaign_at(location)
     if other and not ledger.is_own(other):
         message = _(
             "Another campaign on this computer is run from {book}. Choose another folder; for a "

@@ -25,7 +25,7 @@ from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, rows_o
 from sheets_sync.games.game import Game, Rows
 from sheets_sync.intake.shared_book import shared_rows
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Wording, _, current_language, speaking
+from sheets_sync.locale import Wording, _, current_language, in_language
 
 # With the old seed, everybody would know the new season's dice.
 FOR_ONE_SEASON = (common.DEADLINE, common.DICE_SEED, PAUSED_UNTIL)
@@ -43,7 +43,7 @@ class OldSeason(NamedTuple):
 def old_season(game: Game, book: Book) -> OldSeason:
     """Read the old book's tabs as they stand, since the GM may have tidied them for the purpose."""
     try:
-        with speaking(current_language()):  # reading a book switches to its language
+        with in_language(current_language()):  # reading a book switches to its language
             inputs, played = shared_rows(book), _as_played(game, book)
     except SyncError as error:
         raise error.reworded(UNREADABLE) from None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.chat.bulletin import bulletin
-from sheets_sync.chat.discord import checked_address
+from sheets_sync.chat.discord import webhook_address
 from sheets_sync.chat.outbox import OUTBOX, set_webhook
 from sheets_sync.commands.ledgers import synced_ledger
 from sheets_sync.locale import Wording, _
@@ -32,7 +32,7 @@ def is_posting(campaign: str) -> bool:
 
 
 def post_to(address: str, webhook: str | None, opener: BookOpener) -> Wording:
-    checked = None if webhook is None else checked_address(webhook)
+    checked = None if webhook is None else webhook_address(webhook)
     set_webhook(synced_ledger(address, opener).id, checked)
     on = _("From the next sync on, the league's news and reminders go to Discord.")
     return on if checked else _("Nothing more is posted to Discord.")

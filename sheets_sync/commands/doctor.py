@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books import links
 from sheets_sync.books.google.book import GoogleBook
-from sheets_sync.layout.looks import HELP_GREY, TEXT
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import HELP_GREY, TEXT
 from sheets_sync.locale import Word, Wording, _
 from sheets_sync.syncing.opener import BookOpener
 

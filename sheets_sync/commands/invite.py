@@ -16,8 +16,8 @@ from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.commands.new import add_tabs, check_room, rounds_to_prefill
 from sheets_sync.forms import words
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.layout.looks import TEXT, table
 from sheets_sync.layout.page import Check, FromColumn, OneOf, Page
+from sheets_sync.layout.styles import TEXT, table
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.syncing.sync import run

@@ -7,7 +7,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import _, speak
+from sheets_sync.locale import _, set_language
 from sheets_sync.syncing import identity
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.syncing.sync import run
@@ -15,7 +15,7 @@ from sheets_sync.tabs.stamps import Stamps
 
 
 def campaign_at(address: str) -> str | None:
-    return file.living_at(location_of(address))
+    return file.campaign_at(location_of(address))
 
 
 def check_campaign_file(campaign: str) -> None:
@@ -39,7 +39,7 @@ def synced_ledger(address: str, opener: BookOpener) -> Ledger:
     """Return the book's stored ledger, syncing it if it has none, and switch to its language."""
     known = campaign_at(address)
     ledger = (known and file.load(known)) or run(address, SyncRequest(), opener).campaign.ledger
-    speak(ledger.settings[LANGUAGE])
+    set_language(ledger.settings[LANGUAGE])
     return ledger
 
 

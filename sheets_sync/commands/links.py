@@ -30,7 +30,7 @@ def handout(ledger: Ledger, reset: str | None = None) -> Handout:
     links = links_of(ledger, None if reset is None else player_number(ledger.context, reset))
     return Handout(
         ledger.settings[NAME] or ledger.game.title,
-        server_settings.remembered().for_players or "",
+        server_settings.remembered().players_url or "",
         f"/l/{links.league}",
         {name: f"/p/{links.players[player]}" for player, name in ledger.names.playing.items()},
     )

@@ -7,7 +7,7 @@ from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.draft import Draft
-from sheets_sync.campaign.advance import rehearse
+from sheets_sync.campaign.advance import dry_run
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.forms.common import LANGUAGE
@@ -79,7 +79,7 @@ def form_pages(game: Game, context: Context, rows: Rows) -> list[Page]:
 def rounds_to_prefill(game: Game, context: Context, first: int = 1, players: int = 1) -> range:
     """Return the rounds that are left, or as many as keep a tab quick to open and to sync."""
     last = context.settings[game.last_round] or first - 1 + OPEN_ENDED_ROUNDS
-    rows_a_round = max(players, 1) * max(form.rows_each for form in game.forms)
+    rows_a_round = max(players, 1) * max(form.prefilled_rows for form in game.forms)
     return range(first, last + 1)[: limits.PREFILLED_ROWS // rows_a_round]
 
 
@@ -114,7 +114,7 @@ def add_tabs(book: Book, pages: Sequence[Page]) -> None:
 def _preview(forms: Sequence[Page]) -> list[Page]:
     """Return the written tabs as the first sync will make them, but with an empty Log."""
     try:
-        view = rehearse(Ledger(), shared_rows(Draft(forms))).seen_by(LEAGUE)
+        view = dry_run(Ledger(), shared_rows(Draft(forms))).seen_by(LEAGUE)
     except SyncError as error:
         message = _("Nothing was written, since a campaign could not start from such a book:")
         raise error.reworded(message) from None

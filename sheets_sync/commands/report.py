@@ -16,9 +16,9 @@ from sheets_sync.journal import file
 from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.layout import backdrop
 from sheets_sync.layout.drawing import png, source
-from sheets_sync.locale import Language, _, current_language, speak, speaking
+from sheets_sync.locale import Language, _, current_language, in_language, set_language
 from sheets_sync.report.dispatch import dispatch
-from sheets_sync.report.picture import poster
+from sheets_sync.report.picture import view_svg
 from sheets_sync.report.web_page import web_page
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
@@ -41,21 +41,21 @@ def report(
         message = _("The {log} has been altered. The GM's next sync mends it.", log=words.LOG)
         raise SyncError("log-altered", message, log.faults)
     if language:
-        speak(language)
+        set_language(language)
     campaign = log.ledger.id
     if map_picture:
         if not view.position.atlas:
             raise SyncError("no-map", _("This campaign has no map to put a picture under."))
-        MAP_PICTURE.write(campaign, backdrop.prepared(map_picture))
+        MAP_PICTURE.write(campaign, backdrop.load_map_picture(map_picture))
     elif no_map_picture and MAP_PICTURE.read(campaign):
         MAP_PICTURE.write(campaign, None)
     picture = MAP_PICTURE.read(campaign) if view.position.atlas else None
-    is_the_gms = file.living_at(book.location) == campaign
+    is_the_gms = file.campaign_at(book.location) == campaign
     fuller = _with_who_is_awaited(view, address, opener) if is_the_gms else None
     page = web_page(fuller or view, picture, None if fuller else FROM_THE_LOG)
     files = {"dispatch.md": dispatch(view).encode(), "index.html": page.encode()}
     if view.position.atlas:
-        map = poster(view, picture)
+        map = view_svg(view, picture)
         files |= {"map.svg": source(map).encode(), "map.png": png(map)}
     make_folder(folder)
     for name, content in files.items():
@@ -65,13 +65,13 @@ def report(
 
 def league_page(campaign: Campaign) -> str:
     """Return the league's page of a campaign that is being served, as one file."""
-    with speaking(language_of(campaign)):
+    with in_language(language_of(campaign)):
         return web_page(campaign.seen_by(LEAGUE), MAP_PICTURE.read(campaign.ledger.id), None)
 
 
 def _with_who_is_awaited(view: View, address: str, opener: BookOpener) -> View | None:
     """Add what the Log lacks: deadlines, disputes, and who has given an order that is secret."""
-    with suppress(SyncError), speaking(current_language()):
+    with suppress(SyncError), in_language(current_language()):
         now = run(address, SyncRequest(dry_run=True), opener).view
         # What has been typed since the last sync opens no new question here.
         open = {asked.question.slot for asked in (*view.awaited, *view.optional)}

@@ -12,7 +12,7 @@ from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.form import Form
 from sheets_sync.games.game import Rows
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import speak
+from sheets_sync.locale import set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.publish import lay_out
 from sheets_sync.tabs.blank_forms import help_page
@@ -21,7 +21,7 @@ from sheets_sync.tabs.stamps import Stamp, Stamps
 
 def restore(address: str, new_address: str, opener: BookOpener) -> View:
     ledger = stored_ledger(address, opener)
-    speak(ledger.settings[LANGUAGE])
+    set_language(ledger.settings[LANGUAGE])
     campaign, book = as_settled(ledger), opener.open(new_address, create=True)
     stamps = Stamps(book)
     pages, _last_change = lay_out(campaign, stamps, snapshot_number=None)

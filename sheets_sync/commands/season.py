@@ -20,7 +20,7 @@ from sheets_sync.forms.kinds import Name, Unreadable, did_you_mean
 from sheets_sync.forms.names import labels_a_total
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game, Opening, Preset
-from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, speak
+from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener
 
 
@@ -68,7 +68,7 @@ def propose_season(campaign: Campaign) -> Proposal:
 
 def start_season(request: SeasonRequest, opener: BookOpener) -> Season:
     """Write a new season's book, and switch to its language. A refusal leaves nothing written."""
-    speak(request.language or Language.ENGLISH)
+    set_language(request.language or Language.ENGLISH)
     game = _game(request.rules)
     preset, given = _preset(game, request.preset), _given_settings(game, request)
     old = OldSeason({}, {}, [], [])
@@ -78,7 +78,7 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> Season:
     carried = {setting: value for setting, value in old.settings.items() if value is not None}
     settings = {**here, **carried, **preset.settings, **given}
     values = SettingValues(settings)
-    speak(values[common.LANGUAGE])
+    set_language(values[common.LANGUAGE])
 
     form, notes = game.form_of[PLAYER], list(old.notes)
     entrants = _entrants(request, old.rows.get(form, []), old.drop_outs)

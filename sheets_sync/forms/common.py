@@ -44,7 +44,7 @@ SETUP = Form(
     ),
     (),
     _("The campaign's settings. A blank one has its default."),
-    known_by=("setting",),
+    identified_by=("setting",),
 )
 
 # Rules and Format say how to read the book, and are no part of a campaign.
@@ -106,7 +106,7 @@ def confirmation(rule: str) -> Setting[bool]:
         False,
         _("Whether a full report waits for the opponent's row."),
         rule,
-        is_house=True,
+        is_house_rule=True,
         since=Edition.SECOND,
     )
 
@@ -130,7 +130,7 @@ def players_form(make_entry: MakeEntry, rule: str, *own: Column) -> Form:
     )
     keys = tuple(column.key for column in columns)
     step = Step(PLAYER, make_entry, keys, rule, _("player"), identity=lambda e: fold(name_of(e)))
-    return Form(words.PLAYERS, columns, (step,), _("Who plays."), known_by=("name",))
+    return Form(words.PLAYERS, columns, (step,), _("Who plays."), identified_by=("name",))
 
 
 def rulings_form(
@@ -166,8 +166,8 @@ def rulings_form(
         columns,
         (step,),
         purpose,
-        is_decree=True,
-        known_by=whom_and_what,
+        needs_decision=True,
+        identified_by=whom_and_what,
         rows_add_up=True,
     )
 
@@ -175,4 +175,6 @@ def rulings_form(
 def dice_form(step: Step, round: Column, rolls: Iterable[Enum], *own: Column) -> Form:
     roll = Column("roll", words.ROLL, Choice(rolls), 19, needed=True)
     purpose = _("Dice rolled by hand. The tool rolls all the others.")
-    return Form(words.DICE, (round, roll, PLAYER_COLUMN, *own), (step,), purpose, is_decree=True)
+    return Form(
+        words.DICE, (round, roll, PLAYER_COLUMN, *own), (step,), purpose, needs_decision=True
+    )

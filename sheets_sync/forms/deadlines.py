@@ -9,7 +9,7 @@ from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice
 from sheets_sync.forms.moments import Day, Moments, Zone
 from sheets_sync.forms.numbers import Number
-from sheets_sync.locale import Word, _, spell
+from sheets_sync.locale import Word, _, register_spellings
 
 
 class Late(Enum):
@@ -20,7 +20,7 @@ class Late(Enum):
     POSTPONE = "postpone"
 
 
-spell({Late.REMIND: "przypomnij", Late.CLOSE: "zamknij", Late.POSTPONE: "przełóż"})
+register_spellings({Late.REMIND: "przypomnij", Late.CLOSE: "zamknij", Late.POSTPONE: "przełóż"})
 
 TIME_ZONE = Setting[str | None](
     "time_zone",

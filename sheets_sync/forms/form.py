@@ -70,13 +70,15 @@ class Form:
     purpose: Phrase
     by_players: bool = False  # else the GM fills it
     is_secret: bool = False  # until the rules reveal a row
-    is_decree: bool = False  # its rows count by the GM's decision, though no rule asks for them
+    needs_decision: bool = (
+        False  # its rows count by the GM's decision, though no rule asks for them
+    )
     closed_by: Closing | None = None
     selector: str | None = None  # the column that says which step a row is for
-    known_by: tuple[str, ...] = ()  # the columns that tell rows apart, where slots don't
+    identified_by: tuple[str, ...] = ()  # the columns that tell rows apart, where slots don't
     rows_add_up: bool = False  # rows that are alike in those columns all count
     standing: tuple[Enum, ...] = ()  # the values of the selector that may stand for every round
-    rows_each: int = 0  # how many rows are prefilled for each round and player
+    prefilled_rows: int = 0  # how many rows are prefilled for each round and player
     # Where one row may stand for many, this yields each of them with the index of the typed row.
     spread: Callable[[Sequence[Cells]], Iterable[tuple[int, Cells]]] = enumerate
 
@@ -117,7 +119,7 @@ class Setting(Generic[T_co]):
     default: T_co  # also for a campaign from before the setting, whose play it must not alter
     meaning: Phrase
     rule: str = ""
-    is_house: bool = False  # a house rule: the rulebook leaves it open
+    is_house_rule: bool = False  # a house rule: the rulebook leaves it open
     is_free: bool = False  # may be edited at any time without the GM's decision
     # A fault in it stops the clock, but no sync. Once a deadline is out, an edit is a change.
     is_for_clock: bool = False
@@ -134,7 +136,7 @@ class Setting(Generic[T_co]):
 
     @property
     def note(self) -> Wording:
-        rule = _("({rule}, house rule)", rule=self.rule) if self.is_house else f"({self.rule})"
+        rule = _("({rule}, house rule)", rule=self.rule) if self.is_house_rule else f"({self.rule})"
         return Joined(" ", self.meaning, rule if self.rule else None)
 
 

@@ -9,20 +9,20 @@ from typing import Generic, TypeVar
 from rules.slots import Fact
 from sheets_sync.base import limits
 from sheets_sync.base.text import (
-    as_seen,
     fold,
+    ignoring_marks,
     key,
     nearest,
     shorten,
     tidy,
     visible,
-    without_idle_marks,
+    without_stray_marks,
 )
-from sheets_sync.books.book import Moment, UnreadableCell, Value
+from sheets_sync.books.book import DateText, UnreadableCell, Value
 from sheets_sync.forms import words
 from sheets_sync.forms.context import NO_CONTEXT, Context, HasDefault
 from sheets_sync.forms.names import Names
-from sheets_sync.layout.page import Check, FromColumn, NoLonger, OneOf
+from sheets_sync.layout.page import Check, FromColumn, MaxLength, OneOf
 from sheets_sync.locale import Joined, Phrase, Showable, Wording, _, show, word_for
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ class Kind(ABC, Generic[T_co]):
         if len(text) > self.longest:
             message = _("this is too long: the limit is {most} characters.", most=self.longest)
             raise Unreadable("too-long", message)
-        return self.parse(Moment(text) if isinstance(value, Moment) else text, context)
+        return self.parse(DateText(text) if isinstance(value, DateText) else text, context)
 
     @abstractmethod
     def parse(self, text: str, context: Context) -> T_co: ...
@@ -111,7 +111,7 @@ class Kind(ABC, Generic[T_co]):
         return value
 
     def check(self, context: Context) -> Check:
-        return NoLonger(self.longest)
+        return MaxLength(self.longest)
 
     @abstractmethod
     def described(self) -> Wording: ...
@@ -119,10 +119,10 @@ class Kind(ABC, Generic[T_co]):
 
 class Text(Kind[str]):
     def parse(self, text: str, context: Context) -> str:
-        return as_seen(text)
+        return ignoring_marks(text)
 
     def load(self, stored: Stored) -> str:
-        return as_seen(expect_type(stored, str))
+        return ignoring_marks(expect_type(stored, str))
 
     def described(self) -> Wording:
         return _("text")
@@ -133,7 +133,7 @@ class Name(Text):
         super().__init__(limits.NAME_LENGTH)
 
     def parse(self, text: str, context: Context) -> str:
-        return as_seen(" ".join(filter(None, map(without_idle_marks, text.split()))))
+        return ignoring_marks(" ".join(filter(None, map(without_stray_marks, text.split()))))
 
 
 class Choice(Kind[C]):
@@ -193,7 +193,9 @@ class Listing(Kind[tuple[str, ...]]):
         self.exactly = exactly
 
     def parse(self, text: str, context: Context) -> tuple[str, ...]:
-        items = tuple(as_seen(item.strip()) for item in re.split("[;\n]", text) if visible(item))
+        items = tuple(
+            ignoring_marks(item.strip()) for item in re.split("[;\n]", text) if visible(item)
+        )
         if not items or len(items) != (self.exactly or len(items)):
             message = _(
                 "names in this list: {count}; needed: {needed}. Part them with semicolons.",
@@ -207,7 +209,7 @@ class Listing(Kind[tuple[str, ...]]):
         return [str(item) for item in expect_type(value, tuple)]
 
     def load(self, stored: Stored) -> tuple[str, ...]:
-        return tuple(as_seen(expect_type(item, str)) for item in expect_type(stored, list))
+        return tuple(ignoring_marks(expect_type(item, str)) for item in expect_type(stored, list))
 
     def shown(self, value: Fact, names: Names) -> str:
         return "; ".join(self.dump(value))
@@ -252,7 +254,9 @@ class FromListing(Text):
 
     def parse(self, text: str, context: Context) -> str:
         listed = self._listed(context)
-        return next((name for name in listed if key(name) == key(text)), as_seen(shorten(text)))
+        return next(
+            (name for name in listed if key(name) == key(text)), ignoring_marks(shorten(text))
+        )
 
     def recognises(self, value: Value) -> bool:
         return key(str(value)) in map(key, self._listed(NO_CONTEXT))

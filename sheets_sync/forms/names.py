@@ -22,7 +22,7 @@ def labels_a_total(text: str) -> bool:
     return bool(_TOTAL.fullmatch(fold(text)))
 
 
-def is_fuller(name: str, other: str) -> bool:
+def is_fuller_name(name: str, other: str) -> bool:
     """Return whether `name` has all the words of `other` and more, as "Iga Lis" has of "Iga"."""
     return set(fold(other).split()) < set(fold(name).split())
 

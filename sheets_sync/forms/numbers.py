@@ -5,7 +5,7 @@ import re
 from rules.slots import EVERY
 from sheets_sync.base import limits
 from sheets_sync.base.text import fold, key, shorten, visible
-from sheets_sync.books.book import Moment, Value
+from sheets_sync.books.book import DateText, Value
 from sheets_sync.forms import words
 from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import Setting, Values
@@ -42,7 +42,7 @@ class Number(Kind[int]):
         found = _NUMBER.fullmatch(fold(text).replace("\u2212", "-"))
         whole, fraction = (int(found["whole"]), found["fraction"] or "") if found else (0, "")
         facts: Values = {"typed": shorten(text), "low": self.low, "high": self.high}
-        if isinstance(text, Moment) or _DATE.fullmatch(visible(text)) or whole in DATE_SERIALS:
+        if isinstance(text, DateText) or _DATE.fullmatch(visible(text)) or whole in DATE_SERIALS:
             code = "date-for-number"
             message = _(
                 "{typed} is a date or a time, where a number belongs. Set the cell's format "

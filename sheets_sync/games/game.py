@@ -24,7 +24,7 @@ from rules.slots import (
     entry_in,
 )
 from rules.submissions import Submissions
-from rules.transcript import Finding, Happening, State, Transcript
+from rules.transcript import EventFacts, Finding, State, Transcript
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late
@@ -89,7 +89,7 @@ class Game(ABC):
     setup_forms: tuple[Form, ...]  # Players first; nothing can be played without them
     forms: tuple[Form, ...]
     faults: Mapping[str, Phrase]
-    events: Mapping[type[Happening], Phrase]
+    events: Mapping[type[EventFacts], Phrase]
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
     full_report: tuple[str, ...]  # the columns of Results that a full report needs
     leaving: Phrase  # how to drop a player

@@ -7,8 +7,8 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from sheets_sync.layout.looks import Columns, RoundRow
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import Columns, RoundRow
 from sheets_sync.locale import Joined, Word, Wording, _
 
 if TYPE_CHECKING:

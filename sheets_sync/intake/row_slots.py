@@ -28,14 +28,16 @@ def parts_of(form: Form, cells: Cells) -> Iterator[tuple[RowSlot, Cells]]:
     if not cells.keys() - set(KEYS):
         return
     selected = _value_in(form, form.selector, cells) if form.selector else None
-    is_for_steps = not form.known_by and (not form.needs_selector or isinstance(selected, Enum))
+    is_for_steps = not form.identified_by and (
+        not form.needs_selector or isinstance(selected, Enum)
+    )
     steps = form.steps_addressed(selected, cells) if is_for_steps else []
     for step in steps:
         own = {*form.common_columns, *step.columns, *step.subject_from}
         slot = step.name, *_key_texts(form, [*KEYS, *step.subject_from], cells)
         yield slot, {column: value for column, value in cells.items() if column in own}
     if not steps:
-        yield ("", *_key_texts(form, form.known_by or KEYS, cells)), cells
+        yield ("", *_key_texts(form, form.identified_by or KEYS, cells)), cells
 
 
 def without_subject(slot: RowSlot) -> RowSlot:

@@ -17,7 +17,7 @@ from sheets_sync.forms.words import titles_of
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game
 from sheets_sync.intake.rows import book_rows, misspelt_tab, tab_rows
-from sheets_sync.locale import Word, _, speak
+from sheets_sync.locale import Word, _, set_language
 
 
 def shared_rows(book: Tabs) -> Inputs:
@@ -56,7 +56,7 @@ def _switch_language(setup: Sequence[TypedRow]) -> None:
     """Switch to the language on Setup at once, so that even a refusal is in it."""
     for row in rows_of(LANGUAGE, setup):
         with suppress(Unreadable):
-            speak(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)
+            set_language(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)
 
 
 def _game(setup: Sequence[TypedRow]) -> Game:

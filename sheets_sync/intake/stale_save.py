@@ -18,7 +18,7 @@ from sheets_sync.intake.row_slots import (
     with_both_edits,
     without_subject,
 )
-from sheets_sync.journal.snapshots import Kept, RowsByTab, SeenRow, Snapshot, packed
+from sheets_sync.journal.snapshots import KeptRows, RowsByTab, SeenRow, Snapshot, packed
 
 Slots = dict[tuple[Form, RowSlot], list[Part]]
 
@@ -42,7 +42,7 @@ class Merge(NamedTuple):
     overwritten: Sequence[Mismatch] = ()  # the slots where this save replaces rows that were seen
 
 
-class Copy(NamedTuple):
+class FoundBook(NamedTuple):
     """A book as a sync found it."""
 
     name: str  # under which its snapshots are stored
@@ -57,7 +57,7 @@ class Copy(NamedTuple):
         )
 
 
-def merge(copy: Copy, earlier: Mapping[int, Snapshot]) -> Merge:
+def merge(copy: FoundBook, earlier: Mapping[int, Snapshot]) -> Merge:
     """Merge a book with its `earlier` snapshots, which are keyed by their numbers."""
     book, found_at = copy.rows, copy.found_at
     if not earlier:
@@ -110,7 +110,7 @@ class _Verdict(NamedTuple):
 
 
 def _three_way_merge(
-    copy: Copy, shown: RowsByTab, base: Snapshot, earlier: Mapping[int, Snapshot]
+    copy: FoundBook, shown: RowsByTab, base: Snapshot, earlier: Mapping[int, Snapshot]
 ) -> _Verdict:
     """Compare each slot as it is `now`, as it `was` in the base, and as it was seen `last`."""
     latest, forms = earlier[max(earlier)], list(copy.rows.tabs)
@@ -181,7 +181,7 @@ def _slots(forms: Iterable[Form], shown: RowsByTab) -> Slots:
     }
 
 
-def _kept_slots(forms: Iterable[Form], stored: Iterable[Kept]) -> Slots:
+def _kept_slots(forms: Iterable[Form], stored: Iterable[KeptRows]) -> Slots:
     named = {form.tab.english: form for form in forms}
     return {
         (form, kept.slot): _parts(form, kept.rows)
@@ -195,9 +195,9 @@ def _parts(form: Form, rows: Iterable[SeenRow]) -> list[Part]:
     return [Part(r.number, {c: v for c, v in r.values.items() if c in form.column}) for r in rows]
 
 
-def _stored(kept: Slots) -> list[Kept]:
+def _stored(kept: Slots) -> list[KeptRows]:
     return [
-        Kept(form.tab.english, slot, [SeenRow.of(*part) for part in parts])
+        KeptRows(form.tab.english, slot, [SeenRow.of(*part) for part in parts])
         for (form, slot), parts in kept.items()
     ]
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 
 from sheets_sync.base.problems import Problem
 from sheets_sync.base.text import any_of, fold, nearest, shorten, words_in
-from sheets_sync.books.book import Moment, Value
+from sheets_sync.books.book import DateText, Value
 from sheets_sync.forms.form import Column
 from sheets_sync.forms.kinds import is_blank
 from sheets_sync.forms.numbers import is_figure
@@ -92,6 +92,6 @@ def _may_be(column: Column, values: Collection[Value], has_heading: bool, is_gap
     `is_gap` means that they have no heading, and stand between columns that have one.
     """
     if column.kind.is_number:
-        has_numbers = any(is_figure(it) and not isinstance(it, Moment) for it in values)
+        has_numbers = any(is_figure(it) and not isinstance(it, DateText) for it in values)
         return has_numbers and (column.is_usual or not has_heading)
     return column.is_usual or is_gap or 2 * sum(map(column.kind.recognises, values)) >= len(values)

@@ -8,7 +8,7 @@ from sheets_sync.journal import file, records
 from sheets_sync.journal.ledger import Ledger
 
 # Records that a move or an idle sync adds, with no news in them.
-UPKEEP = records.Located, records.OrderBook, records.Published, records.Seen, records.Ticked
+UPKEEP = records.Located, records.OrderBook, records.Published, records.LastChange, records.Ticked
 
 
 def write(campaign: str, copy: Path) -> None:

@@ -70,7 +70,7 @@ def read(path: Path) -> Ledger | None:
         raise SyncError("damaged-campaign", message) from error
 
 
-def living_at(location: str) -> str | None:
+def campaign_at(location: str) -> str | None:
     """Return the id of the campaign whose book is at this location."""
     return next((id for id, book in locations().items() if same_location(book, location)), None)
 
@@ -84,11 +84,11 @@ def locations() -> dict[str, str]:
     return {campaign: book for campaign in campaigns() if (book := location(campaign))}
 
 
-def heir(campaign: str) -> str | None:
+def successor(campaign: str) -> str | None:
     """Return the campaign that has taken over this one's books, and has them still."""
     for other in locations():
         with suppress(SyncError):
-            if (ledger := load(other)) and campaign in ledger.forerunners:
+            if (ledger := load(other)) and campaign in ledger.predecessors:
                 return other
     return None
 
@@ -118,19 +118,20 @@ def _last(campaign: str, table: str) -> int:
 
 
 def commit(ledger: Ledger, stored_values: Iterable[tuple[str, bytes]] = ()) -> None:
-    if not ledger.fresh and not ledger.fresh_snapshots:
+    if not ledger.unsaved and not ledger.unsaved_snapshots:
         return
     with _writing(ledger.id) as database:
         database.executemany(
             "INSERT INTO journal (kind, record) VALUES (?, ?)",
-            [(line.kind, line.text) for line in ledger.fresh],
+            [(line.kind, line.text) for line in ledger.unsaved],
         )
         database.executemany(
-            "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)", ledger.fresh_snapshots
+            "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ledger.unsaved_snapshots,
         )
         database.executemany(STORE_VALUE, stored_values)
-    ledger.stored += len(ledger.fresh)
-    ledger.fresh, ledger.fresh_snapshots = [], []
+    ledger.stored += len(ledger.unsaved)
+    ledger.unsaved, ledger.unsaved_snapshots = [], []
 
 
 def receive(campaign: str, rules: str, answers: Iterable[records.Answered]) -> int:
@@ -179,7 +180,7 @@ def locked(name: str) -> Iterator[None]:
         with saving():
             try:
                 held.enter_context(locks.lock(name, TIMEOUT))
-            except locks.Held:
+            except locks.LockHeld:
                 raise _busy() from None
         yield
 

@@ -61,11 +61,11 @@ class Ledger:
         self.copies: dict[Slot, int] = {}  # how often a repeated row has stood
         self.opponents_meant: dict[Slot, records.OpponentMeant] = {}
         self.timetable = Timetable()
-        self.forerunners: set[str] = set()  # the campaigns whose books it took over
+        self.predecessors: set[str] = set()  # the campaigns whose books it took over
         self.rounds_ended: dict[int, records.RoundEnded] = {}
         self.location: str | None = None
         self.published = ""  # the revision of the last write that is known to have ended well
-        self.seen: records.Seen | None = None
+        self.seen: records.LastChange | None = None
         # By name until the start, since till then a new name may be a new player.
         self._order_books: dict[str | int, str | None] = {}
         self._history: list[Settlement] = []
@@ -76,8 +76,8 @@ class Ledger:
         for snapshot in snapshots:
             self.snapshots.setdefault(snapshot.book, {})[snapshot.number] = snapshot
         # Not yet in the campaign file.
-        self.fresh: list[Line] = []
-        self.fresh_snapshots: list[Snapshot] = []
+        self.unsaved: list[Line] = []
+        self.unsaved_snapshots: list[Snapshot] = []
         self.predecessor: Ledger | None = None  # whose stored values it takes over
 
     @property
@@ -127,7 +127,7 @@ class Ledger:
 
     def is_own(self, campaign: str) -> bool:
         """Whether a book with this id is one of this campaign's."""
-        return campaign == self.id or campaign in self.forerunners
+        return campaign == self.id or campaign in self.predecessors
 
     def answer_in_force(self, slot: Slot) -> Answer:
         """Return the settled answer. A setting that is newer than the campaign has its default."""
@@ -160,14 +160,14 @@ class Ledger:
         return next((n for n, line in enumerate(self.log, 1) if line.check == revision), 0)
 
     def add(self, record: Record) -> None:
-        self.fresh.append(line := records.write(record, self.revision))
+        self.unsaved.append(line := records.write(record, self.revision))
         self.apply(line)
 
     def add_snapshot(self, snapshot: Snapshot) -> None:
         earlier = self.snapshots.setdefault(snapshot.book, {})
         if earlier.get(snapshot.number) != snapshot:
             earlier[snapshot.number] = snapshot
-            self.fresh_snapshots.append(snapshot)
+            self.unsaved_snapshots.append(snapshot)
 
     def begin(self, game: Game) -> None:
         """Start the Log afresh, with the features that the GM has accepted."""
@@ -200,9 +200,9 @@ class Ledger:
                     answers.record_of(self.game, slot, settled, act, by if act else None, time)
                 )
 
-    def forget_fresh_log(self) -> None:
+    def drop_unsaved_log(self) -> None:
         """Drop the unsaved public records, for a Log begun afresh that came out the same."""
-        self.fresh = [line for line in self.fresh if not line.record.is_public]
+        self.unsaved = [line for line in self.unsaved if not line.record.is_public]
 
     def apply(self, line: Line) -> None:
         match record := line.record:
@@ -241,12 +241,12 @@ class Ledger:
                 books = self._order_books.items()
                 self._order_books = {o: b for o, b in books if (self._owner(o) or o) not in gone}
             case records.TookOver():
-                self.forerunners.add(record.campaign)
+                self.predecessors.add(record.campaign)
             case records.OpponentMeant():
                 self.opponents_meant[record.slot] = record
             case records.Dated():
                 self.timetable.apply(record)
-            case records.Taken():
+            case records.InboxRead():
                 self.inbox.taken = record.number
             case records.Overridden():
                 self.inbox.overridden[record.slot] = record.digest
@@ -261,7 +261,7 @@ class Ledger:
             case records.Published():
                 self.published = record.revision
                 self.timetable.show()
-            case records.Seen():
+            case records.LastChange():
                 self.seen = record
         if record.is_public:
             self.log.append(line)

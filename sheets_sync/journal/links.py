@@ -33,10 +33,12 @@ def links_of(ledger: Ledger, reset: int | None = None) -> Links:
     return links
 
 
-def inherited(heir: Ledger, former: Ledger) -> dict[str, bytes]:
+def inherited(successor: Ledger, former: Ledger) -> dict[str, bytes]:
     """Return the former campaign's tokens as a stored value, under the heir's player numbers."""
     if not (old := LINKS.read(former.id)):
         return {}
-    numbers = {former.names.number(name): player for player, name in heir.names.playing.items()}
+    numbers = {
+        former.names.number(name): player for player, name in successor.names.playing.items()
+    }
     players = {numbers[n]: token for n, token in old.players.items() if n in numbers}
     return {LINKS.name: LINKS.packed(Links(old.league, players))}

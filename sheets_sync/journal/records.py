@@ -203,7 +203,7 @@ class Ticked(Dated, tag="ticked"):
     afresh: bool = field(name="afresh", default=False)
 
 
-class Taken(Private, tag="taken"):
+class InboxRead(Private, tag="taken"):
     """A sync has read the answers from pages, up to this number."""
 
     number: int = field(name="number")
@@ -237,7 +237,7 @@ class RoundEnded(Private, tag="standings"):
     rows: list[list[int | bool | str | None]] = field(name="rows")  # the values in the JSON's order
 
 
-class Seen(Private, tag="seen"):
+class LastChange(Private, tag="seen"):
     """To do last changed at this time."""
 
     digest: str = field(name="digest")
@@ -264,12 +264,12 @@ Record = (
     | TookOver
     | OpponentMeant
     | TimeRecord
-    | Taken
+    | InboxRead
     | Overridden
     | Superseded
     | Copies
     | RoundEnded
-    | Seen
+    | LastChange
 )
 _KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Record)}
 _UNKNOWN_NAME = re.compile("Object contains unknown field|Invalid enum value")

@@ -30,31 +30,31 @@ class ServerSettings(msgspec.Struct, frozen=True):
     given_out: str | None = None  # what the links began with, when they were last shown
 
     @property
-    def for_players(self) -> str | None:
+    def players_url(self) -> str | None:
         """What the players' links begin with, or None on a computer with no network."""
         if self.public_url:
             return self.public_url
         return f"http://{address}:{self.port}" if (address := network_address()) else None
 
     @property
-    def is_closed(self) -> bool:
+    def is_local_only(self) -> bool:
         """Whether this computer alone can reach the server."""
         return not (self.share or self.public_url)
 
     @property
-    def for_the_gm(self) -> str:
+    def local_url(self) -> str:
         return f"http://{LOOPBACK}:{self.port}"
 
     @property
     def console(self) -> str:
-        return self.for_the_gm + self.console_path
+        return self.local_url + self.console_path
 
     @property
     def console_path(self) -> str:
         return f"/gm/?token={self.console_token}"
 
     def warnings(self) -> Iterator[Wording]:
-        if not (now := self.for_players):
+        if not (now := self.players_url):
             yield _(
                 "This computer is on no network, so the links have no address yet. Join the club's "
                 "Wi-Fi, or give a public address."
@@ -94,7 +94,7 @@ def remember(**changes: Unpack[Changes]) -> ServerSettings:
     return settings
 
 
-def checked_url(typed: str) -> str | None:
+def parse_public_url(typed: str) -> str | None:
     """Return a typed public address in its normal form, or None if it is blank."""
     if not (text := typed.strip().rstrip("/")):
         return None

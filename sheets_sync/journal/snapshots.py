@@ -8,12 +8,12 @@ from typing import NamedTuple
 import msgspec
 from msgspec import field
 
-from sheets_sync.books.book import Moment, UnreadableCell, Value
+from sheets_sync.books.book import DateText, UnreadableCell, Value
 
 SHARED_BOOK = ""  # its name here, since it may move; an order book goes by its location
 
 
-class Unusual(msgspec.Struct, omit_defaults=True):
+class SpecialCell(msgspec.Struct, omit_defaults=True):
     """A stored cell that is neither plain text nor a number."""
 
     moment: str | None = field(name="moment", default=None)  # None for one with nothing to read
@@ -21,7 +21,7 @@ class Unusual(msgspec.Struct, omit_defaults=True):
 
 class SeenRow(msgspec.Struct, array_like=True):
     number: int
-    cells: dict[str, str | int | float | bool | Unusual]
+    cells: dict[str, str | int | float | bool | SpecialCell]
 
     @classmethod
     def of(cls, number: int, cells: Mapping[str, Value]) -> "SeenRow":
@@ -32,7 +32,7 @@ class SeenRow(msgspec.Struct, array_like=True):
         return {column: _value(stored) for column, stored in self.cells.items()}
 
 
-class Kept(msgspec.Struct):
+class KeptRows(msgspec.Struct):
     """The rows that count for one slot, in place of those that a stale save put back."""
 
     tab: str = field(name="tab")
@@ -59,28 +59,28 @@ class Snapshot(NamedTuple):
         return msgspec.json.decode(zlib.decompress(self.packed_rows), type=RowsByTab)
 
     @property
-    def kept(self) -> list[Kept]:
-        return msgspec.json.decode(zlib.decompress(self.packed_kept), type=list[Kept])
+    def kept(self) -> list[KeptRows]:
+        return msgspec.json.decode(zlib.decompress(self.packed_kept), type=list[KeptRows])
 
     def shows(self, packed_rows: bytes) -> bool:
         return zlib.decompress(self.packed_rows) == zlib.decompress(packed_rows)
 
 
-def packed(rows: RowsByTab | Sequence[Kept]) -> bytes:
+def packed(rows: RowsByTab | Sequence[KeptRows]) -> bytes:
     return zlib.compress(msgspec.json.encode(rows))
 
 
-def _stored(value: Value) -> str | int | float | bool | Unusual:
+def _stored(value: Value) -> str | int | float | bool | SpecialCell:
     if isinstance(value, UnreadableCell):
-        return Unusual()
-    if isinstance(value, Moment):
-        return Unusual(str(value))
+        return SpecialCell()
+    if isinstance(value, DateText):
+        return SpecialCell(str(value))
     if isinstance(value, str) and not value.isascii():
         return value.encode(errors="ignore").decode()  # half a surrogate pair can't be stored
     return value if not isinstance(value, float) or math.isfinite(value) else str(value)
 
 
-def _value(stored: str | int | float | bool | Unusual) -> Value:
-    if isinstance(stored, Unusual):
-        return UnreadableCell.FORMULA if stored.moment is None else Moment(stored.moment)
+def _value(stored: str | int | float | bool | SpecialCell) -> Value:
+    if isinstance(stored, SpecialCell):
+        return UnreadableCell.FORMULA if stored.moment is None else DateText(stored.moment)
     return stored

@@ -15,7 +15,7 @@ from sheets_sync.locale import Phrase, _
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 
 
-def prepared(path: Path) -> bytes:
+def load_map_picture(path: Path) -> bytes:
     """Return the picture as a new JPEG: upright, scaled down, and without a photo's location."""
 
     def refusal(message: Phrase) -> SyncError:

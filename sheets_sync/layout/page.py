@@ -59,11 +59,11 @@ class Between(NamedTuple):
     high: int
 
 
-class NoLonger(NamedTuple):
+class MaxLength(NamedTuple):
     length: int
 
 
-Check = OneOf | FromColumn | Between | NoLonger  # what a spreadsheet lets people type in a cell
+Check = OneOf | FromColumn | Between | MaxLength  # what a spreadsheet lets people type in a cell
 
 
 @dataclass
@@ -92,7 +92,7 @@ class Page:
         """Return the number of columns, not counting the stamp's."""
         return len(self.widths) - self.is_stamped
 
-    def reach(self, row: int) -> int:
+    def last_own_column(self, row: int) -> int:
         """Return the last column of this row that the sync owns.
 
         The members own all that is further right, and the cells below the stamp.

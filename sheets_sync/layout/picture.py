@@ -10,7 +10,7 @@ from sheets_sync.locale import Wording
 SYMBOL_SIZE = 40
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """An entry beside the map: a symbol, drawn around (0, 0), and what it stands for."""
 
     symbol: Element
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
     name: Wording
     below: Element  # drawn under the map's lettering
     above: Element  # drawn over it
-    fights: Sequence[Key]  # numbered from 1, as `data-fight` is in the drawing
+    fights: Sequence[LegendEntry]  # numbered from 1, as `data-fight` is in the drawing
 
 
 class Picture(NamedTuple):
@@ -33,8 +33,8 @@ class Picture(NamedTuple):
     ground: Element
     lettering: Element
     frames: Sequence[Frame]  # the oldest first
-    sides: Sequence[Key]
-    legend: Sequence[Key]
+    sides: Sequence[LegendEntry]
+    legend: Sequence[LegendEntry]
     credit: Wording | None
     focus: tuple[float, float]  # where the armies stand thickest
 

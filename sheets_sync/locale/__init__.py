@@ -23,13 +23,13 @@ current_language = _language.get
 _is_on_a_page = ContextVar("is_on_a_page", default=False)
 
 
-def speak(language: Language) -> None:
+def set_language(language: Language) -> None:
     """Set the language in which everything is shown from now on, in this thread."""
     _language.set(language)
 
 
 @contextmanager
-def speaking(language: Language) -> Iterator[None]:
+def in_language(language: Language) -> Iterator[None]:
     token = _language.set(language)
     try:
         yield
@@ -129,7 +129,7 @@ _WORDS: dict[Enum | bool, Word] = {
 }
 
 
-def spell(spellings: Mapping[Enum, str]) -> None:
+def register_spellings(spellings: Mapping[Enum, str]) -> None:
     """Register the Polish names of the rules' choices. Further spellings follow semicolons."""
     for choice, polish in spellings.items():
         _WORDS[choice] = Word(choice.value, *polish.split("; "))

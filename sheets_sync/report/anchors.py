@@ -2,7 +2,7 @@
 
 from sheets_sync.base.home import digest
 from sheets_sync.games.position import Card
-from sheets_sync.locale import Language, speaking
+from sheets_sync.locale import Language, in_language
 
 
 def player(name: str) -> str:
@@ -10,5 +10,5 @@ def player(name: str) -> str:
 
 
 def battle(card: Card) -> str:
-    with speaking(Language.ENGLISH):
+    with in_language(Language.ENGLISH):
         return f"battle-{card.round}-{digest(str(card.title))[:10]}"

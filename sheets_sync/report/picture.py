@@ -9,7 +9,7 @@ from sheets_sync.games.position import Standings
 from sheets_sync.layout.backdrop import data_url
 from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Element, moved, png, svg, tag
 from sheets_sync.layout.lettering import cut, within, wrapped
-from sheets_sync.layout.picture import SYMBOL_SIZE, Key, Picture
+from sheets_sync.layout.picture import SYMBOL_SIZE, LegendEntry, Picture
 from sheets_sync.locale import Joined, Showable, Wording, show
 
 BANNER, BRASS, LEADER, RULE = "#222e28", "#d9b45f", "#f3dc9b", "#d8ceb2"
@@ -17,11 +17,11 @@ EDGE, LEAST_MAP_WIDTH, TABLE_WIDTH, FIGURE_WIDTH = 24, 760, 720, 72
 MOST_ROWS = 64  # more could not be read in one picture
 
 
-def poster_png(view: View, map_picture: bytes | None) -> bytes:
-    return png(poster(view, map_picture))
+def view_png(view: View, map_picture: bytes | None) -> bytes:
+    return png(view_svg(view, map_picture))
 
 
-def poster(view: View, map_picture: bytes | None) -> Element:
+def view_svg(view: View, map_picture: bytes | None) -> Element:
     if atlas := view.position.atlas:
         return _map(view, atlas.picture(data_url(map_picture), present_only=True))
     return _table(view, view.position.standings)
@@ -61,7 +61,9 @@ class _Canvas:
     def band(self, height: int, fill: str) -> None:
         self.parts.append(tag("rect", y=self.y, width=self.width, height=height, fill=fill))
 
-    def keys(self, keys: Sequence[Key], columns: int, size: int, *, bold: bool = True) -> None:
+    def keys(
+        self, keys: Sequence[LegendEntry], columns: int, size: int, *, bold: bool = True
+    ) -> None:
         column_width = (self.width - 2 * EDGE) // columns
         room = column_width - SYMBOL_SIZE - 20
         for row in range(0, len(keys), columns):

@@ -18,7 +18,7 @@ def commit(
     ledger: Ledger,
     location: str,
     snapshots: Iterable[Snapshot] = (),
-    last_change: records.Seen | None = None,
+    last_change: records.LastChange | None = None,
 ) -> None:
     """Save the ledger. A campaign that has just come to a location takes it over."""
     if last_change and last_change != ledger.seen:
@@ -58,7 +58,7 @@ def commit_not_written(ledger: Ledger, snapshot: Snapshot) -> None:
 
 def take_over(ledger: Ledger, former: Ledger) -> None:
     """Give a campaign the former one's books, and their snapshots, to recognise old copies by."""
-    for campaign in sorted({former.id, *former.forerunners} - {ledger.id, *ledger.forerunners}):
+    for campaign in sorted({former.id, *former.predecessors} - {ledger.id, *ledger.predecessors}):
         ledger.add(records.TookOver(campaign))
     for player, book in former.order_book_of.items():
         ledger.add(records.OrderBook(former.names[player], book))
@@ -70,7 +70,7 @@ def take_over(ledger: Ledger, former: Ledger) -> None:
 
 def commit_adopted(ledger: Ledger, location: str, *, finished: bool) -> None:
     """Make a campaign file of a ledger that was read from a book's Log."""
-    ledger.fresh = list(ledger.log)
+    ledger.unsaved = list(ledger.log)
     ledger.add(records.Published(ledger.revision))
     # Rows typed under their names in the shared book must still not count.
     for player in ledger.order_book_of:
@@ -99,7 +99,7 @@ def commit_brought_in(
 
 def evict(location: str) -> None:
     """Leave the campaign at a location without a book. Its file is kept."""
-    if campaign := file.living_at(location):
+    if campaign := file.campaign_at(location):
         _leave_without_book(campaign)
 
 

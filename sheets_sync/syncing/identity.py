@@ -29,12 +29,12 @@ def campaign_of(
             return file.load(campaign) if campaign else None
 
         if request.restart:
-            yield _restarted(load(file.living_at(location) or _moved_here(stamp)), remarks)
+            yield _restarted(load(file.campaign_at(location) or _moved_here(stamp)), remarks)
         elif not stamp:
-            yield _unstamped(load(file.living_at(location)), request)
+            yield _unstamped(load(file.campaign_at(location)), request)
         elif (ledger := load(stamp.campaign)) is None:
             raise no_campaign_file(stamp.campaign)
-        elif ledger.location is None and (present := load(file.living_at(location))):
+        elif ledger.location is None and (present := load(file.campaign_at(location))):
             yield _after_replacement(ledger, present, request, remarks)
         else:
             _check_stamped(ledger, location, stamp, request)

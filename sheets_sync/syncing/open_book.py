@@ -7,7 +7,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.intake.conflicts import conflict_copies
 from sheets_sync.intake.stale_notices import kept_notices, overwritten_notices
-from sheets_sync.intake.stale_save import Copy, Merge, merge
+from sheets_sync.intake.stale_save import FoundBook, Merge, merge
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _
 from sheets_sync.tabs.stamps import Stamps
@@ -22,7 +22,7 @@ class OpenBook:
     def read(cls, name: str, stamps: Stamps, rows: BookRows, ledger: Ledger) -> "OpenBook":
         is_own = stamps.stamp and ledger.is_own(stamps.stamp.campaign)
         snapshot_number = stamps.count if is_own else None
-        copy = Copy(name, rows, snapshot_number, stamps.book.fingerprint)
+        copy = FoundBook(name, rows, snapshot_number, stamps.book.fingerprint)
         return cls(stamps, merge(copy, ledger.snapshots.get(name, {})))
 
     def add_shared_book_notices(self, campaign: Campaign) -> None:

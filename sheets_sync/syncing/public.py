@@ -10,7 +10,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.result import SyncResult, result_of
 from sheets_sync.forms.form import Closing
-from sheets_sync.locale import Language, speaking
+from sheets_sync.locale import Language, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 
@@ -61,5 +61,5 @@ def sync(
         raise TypeError(f"sync() got an unexpected keyword argument {min(unknown)!r}")
     key = Path(credentials) if credentials else None
     opener = BookOpener(key, ignore_lock, may_ask=bool(sys.stdin and sys.stdin.isatty()))
-    with speaking(Language.ENGLISH):
+    with in_language(Language.ENGLISH):
         return result_of(run(os.fspath(book), SyncRequest(**flags), opener).view)

@@ -13,11 +13,11 @@ from sheets_sync.games.game import Game
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page
-from sheets_sync.locale import Language, _, speaking
+from sheets_sync.locale import Language, _, in_language
 from sheets_sync.syncing.commit import commit_not_written, commit_published
 from sheets_sync.syncing.open_book import OpenBook
 from sheets_sync.tabs.blank_forms import help_page
-from sheets_sync.tabs.briefing import briefing_page, last_briefing_page
+from sheets_sync.tabs.briefing import briefing_page, retired_briefing_page
 from sheets_sync.tabs.results import result_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps
 from sheets_sync.tabs.to_do import add_last_change, to_do_page
@@ -25,12 +25,12 @@ from sheets_sync.tabs.to_do import add_last_change, to_do_page
 
 def lay_out(
     campaign: Campaign, stamps: Stamps, snapshot_number: int | None
-) -> tuple[list[Page], records.Seen]:
+) -> tuple[list[Page], records.LastChange]:
     """Return the shared book's written tabs, and the record of when To do last changed."""
     view, ledger = campaign.seen_by(LEAGUE), campaign.ledger
     to_do = to_do_page(view)
     # The time moves only with what the league can see, or every sync would be a write.
-    last_change = records.Seen(
+    last_change = records.LastChange(
         digest(f"{ledger.revision}{to_do.values()}"), f"{view.now:%Y-%m-%d %H:%M}"
     )
     if ledger.seen and ledger.seen.digest == last_change.digest:
@@ -73,7 +73,7 @@ def write_briefing(campaign: Campaign, player: int, book: OpenBook) -> bool:
 
 def write_last_briefing(book: OpenBook, ledger: Ledger) -> None:
     """Write into an order book, if possible, that it is no longer read."""
-    pages = [last_briefing_page(book.stamps.owner)]
+    pages = [retired_briefing_page(book.stamps.owner)]
     with suppress(SyncError, BookChanged):
         book.stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=True)
         book.stamps.book.write(pages)
@@ -96,7 +96,7 @@ def _is_help_in_another_language(game: Game, stamps: Stamps) -> bool:
     if not old or old.title == str(words.HELP):
         return False
     for language in Language:
-        with speaking(language):
+        with in_language(language):
             if stamps.book.grid(old.title).shows(help_page(game)):
                 return True
     return False

@@ -17,7 +17,7 @@ from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.layout.page import Page
-from sheets_sync.locale import Wording, _, speak
+from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.commit import commit
 from sheets_sync.syncing.identity import no_campaign_file
 from sheets_sync.syncing.open_book import OpenBook
@@ -109,7 +109,7 @@ class LastSeenRows:
     def __init__(self, id: str) -> None:
         if not (ledger := file.load(id)):
             raise no_campaign_file(id)
-        speak(ledger.settings[LANGUAGE])
+        set_language(ledger.settings[LANGUAGE])
         self._ledger = ledger
 
     def advance(self, request: SyncRequest) -> Campaign:

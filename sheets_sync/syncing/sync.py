@@ -33,7 +33,7 @@ Show = Callable[[Campaign], None]  # puts a campaign on the server's pages
 class Synced(NamedTuple):
     campaign: Campaign
     is_complete: bool = False  # every book was read and written
-    next_call: datetime | None = None  # when the clock or the outbox needs another sync
+    next_sync_at: datetime | None = None  # when the clock or the outbox needs another sync
     trouble: SyncError | None = None  # why the shared book is behind the pages
 
     @property
@@ -48,12 +48,14 @@ def run(address: str, request: SyncRequest, opener: BookOpener) -> Synced:
     except DecisionNeeded:
         # The GM is asked during a dry run, which locks nothing.
         decisions = Decisions()
-        run(address, replace(request, dry_run=True, word=decisions), opener)
-        return run(address, replace(request, prompt=None, word=decisions), opener)
+        run(address, replace(request, dry_run=True, decisions=decisions), opener)
+        return run(address, replace(request, dialogue=None, decisions=decisions), opener)
     if request.dry_run:
         return done
     retry_at = post_news(done.campaign)  # with the campaign unlocked, since Discord may be slow
-    return done._replace(next_call=min(filter(None, [done.next_call, retry_at]), default=None))
+    return done._replace(
+        next_sync_at=min(filter(None, [done.next_sync_at, retry_at]), default=None)
+    )
 
 
 def run_for_pages(
@@ -78,7 +80,7 @@ def _sync_for_command(books: Books, request: SyncRequest) -> Synced:
         return Synced(campaign)
     books.commit(campaign, request)
     books.publish()
-    return Synced(campaign, books.publish_briefings(campaign), campaign.next_call)
+    return Synced(campaign, books.publish_briefings(campaign), campaign.next_sync_at)
 
 
 def _sync_for_pages(source: Books | LastSeenRows, request: SyncRequest, show: Show) -> Synced:
@@ -95,7 +97,7 @@ def _sync_for_pages(source: Books | LastSeenRows, request: SyncRequest, show: Sh
     except SyncError as error:
         trouble = error
     is_complete = source.publish_briefings(campaign) and not trouble
-    return Synced(campaign, is_complete, campaign.next_call, trouble)
+    return Synced(campaign, is_complete, campaign.next_sync_at, trouble)
 
 
 def _with_books(

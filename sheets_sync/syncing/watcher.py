@@ -46,7 +46,7 @@ class Watcher:
 
     def note(self, address: str, done: Synced) -> None:
         ledger = done.campaign.ledger
-        self._next_sync = done.next_call
+        self._next_sync = done.next_sync_at
         self._books, self._campaign = [address, *ledger.order_books], ledger.id
         # What was seen before the sync: an edit made during it still counts as new.
         self._synced = self._seen if done.is_complete else None

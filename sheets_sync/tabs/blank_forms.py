@@ -10,9 +10,9 @@ from sheets_sync.forms.form import KEYS, Column, Form, Values
 from sheets_sync.forms.kinds import PlayerName
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game
-from sheets_sync.layout import looks
-from sheets_sync.layout.looks import Columns
-from sheets_sync.layout.page import Area, NoLonger, OneOf, Page, Style
+from sheets_sync.layout import styles
+from sheets_sync.layout.page import Area, MaxLength, OneOf, Page, Style
+from sheets_sync.layout.styles import Columns
 from sheets_sync.layout.widths import LONGEST_WORD, fitted, on_phone, room_beside, squeezed
 from sheets_sync.locale import _
 
@@ -26,30 +26,34 @@ def form_page(
 ) -> Page:
     """Return a form's tab with these rows. `without` is the key of a column to leave out."""
     columns = [column for column in form.columns if column.key != without and context.uses(column)]
-    styles = [
+    column_styles = [
         INPUT._replace(align="center") if column.kind.is_number else INPUT._replace(as_text=True)
         for column in columns
     ]
-    colour = looks.PLAYERS_GREEN if form.by_players else looks.GM_AMBER
-    page = looks.table(
-        form.tab, [(c.word, c.width, s) for c, s in zip(columns, styles, strict=True)], colour
+    colour = styles.PLAYERS_GREEN if form.by_players else styles.GM_AMBER
+    page = styles.table(
+        form.tab,
+        [(c.word, c.width, s) for c, s in zip(columns, column_styles, strict=True)],
+        colour,
     )
     page.is_written, page.column_styles = False, styles
-    shaded = [style._replace(fill=PREFILLED) for style in styles]
+    shaded = [style._replace(fill=PREFILLED) for style in column_styles]
     for row in rows:
         values = [
             None if (value := row.get(c.key)) is None else c.kind.shown(value, context.names)
             for c in columns
         ]
         round = row.get("round")
-        page.add(values, shaded if isinstance(round, int) and round % 2 == 0 else styles)
+        page.add(values, shaded if isinstance(round, int) and round % 2 == 0 else column_styles)
     least = [
         fitted((row[n].value for row in page.rows[1:]), INPUT, _least_width(column, context))
         for n, column in enumerate(columns)
     ]
     page.widths = squeezed(page.widths, least)
     if on_phone(page.widths) < len(columns):
-        page.frozen = len(list(takewhile(lambda c: c.key in (*KEYS, *form.known_by[:1]), columns)))
+        page.frozen = len(
+            list(takewhile(lambda c: c.key in (*KEYS, *form.identified_by[:1]), columns))
+        )
     last = len(page.rows) + limits.SPARE_ROWS
     page.checks = [(Area(2, n, last, n), c.kind.check(context)) for n, c in enumerate(columns, 1)]
     return page
@@ -57,14 +61,14 @@ def form_page(
 
 def _least_width(column: Column, context: Context) -> int:
     """Return the least width that breaks no word of the heading, or of what may be typed."""
-    least = fitted([column.word], looks.STRONG, 5)
+    least = fitted([column.word], styles.STRONG, 5)
     check = column.kind.check(context)
     if isinstance(column.kind, PlayerName):
         names = context.names.playing.values()
         return fitted(names, INPUT, max(least, LEAST_FOR_A_NAME if names else column.width))
     if isinstance(check, OneOf):
         return fitted(check.choices, INPUT, least)
-    return max(least, column.width) if isinstance(check, NoLonger) else least
+    return max(least, column.width) if isinstance(check, MaxLength) else least
 
 
 def prefilled(form: Form, rounds: Iterable[int], players: Iterable[int]) -> list[Values]:
@@ -72,18 +76,18 @@ def prefilled(form: Form, rounds: Iterable[int], players: Iterable[int]) -> list
         {"round": round, "player": player}
         for round in rounds
         for player in players
-        for _row in range(form.rows_each)
+        for _row in range(form.prefilled_rows)
     ]
 
 
 def setup_page(game: Game, context: Context) -> Page:
     name, value = common.SETUP.columns
     columns: Columns = [
-        (name.word, name.width, looks.STRONG),
+        (name.word, name.width, styles.STRONG),
         (value.word, value.width, INPUT),
         (_("Note"), room_beside([]), INPUT),
     ]
-    page = looks.table(words.SETUP, columns, looks.GM_AMBER)
+    page = styles.table(words.SETUP, columns, styles.GM_AMBER)
     page.is_written = False
     page.widths = squeezed(page.widths, [LONGEST_WORD, LONGEST_WORD, page.widths[-1]])
     for setting in filter(context.uses, (common.RULES, common.FORMAT, *game.all_settings.values())):
@@ -95,7 +99,7 @@ def setup_page(game: Game, context: Context) -> Page:
                 setting.note,
             ],
             [
-                looks.STRONG,
+                styles.STRONG,
                 INPUT._replace(as_text=not setting.kind.is_number),
                 INPUT._replace(colour="52606D", size=9),
             ],
@@ -106,31 +110,31 @@ def setup_page(game: Game, context: Context) -> Page:
 
 
 def help_page(game: Game) -> Page:
-    page = looks.table(
+    page = styles.table(
         words.HELP,
-        [(None, 4, looks.TEXT), (_("How to play"), room_beside([4]), looks.TEXT)],
-        looks.HELP_GREY,
+        [(None, 4, styles.TEXT), (_("How to play"), room_beside([4]), styles.TEXT)],
+        styles.HELP_GREY,
     )
     order_book = _(
         "If the GM gave you an order book, type only there, and read its {briefing}: everybody can "
         "see what is typed in this book."
     )
-    page.add_note(order_book.fill(game.tab_names), looks.ALERT)
+    page.add_note(order_book.fill(game.tab_names), styles.ALERT)
     for number, line in enumerate(game.help, start=1):
         page.add(
-            [number, line.fill(game.tab_names)], [looks.NUMBER._replace(bold=True), looks.TEXT]
+            [number, line.fill(game.tab_names)], [styles.NUMBER._replace(bold=True), styles.TEXT]
         )
     page.add_gap()
-    page.add_note(_("The colours of the tabs"), looks.SECTION)
+    page.add_note(_("The colours of the tabs"), styles.SECTION)
     blue = _("Blue: the sync writes these. Keep your own notes to the right of its columns.")
     for colour, meaning in (
-        (looks.PLAYERS_GREEN, _("Green: players fill these.")),
-        (looks.GM_AMBER, _("Amber: the GM fills these.")),
-        (looks.SYNC_BLUE, blue),
+        (styles.PLAYERS_GREEN, _("Green: players fill these.")),
+        (styles.GM_AMBER, _("Amber: the GM fills these.")),
+        (styles.SYNC_BLUE, blue),
     ):
-        page.add([None, meaning], [Style(fill=colour), looks.TEXT])
+        page.add([None, meaning], [Style(fill=colour), styles.TEXT])
     page.add_gap()
     page.add_note(
-        _("For the GM: run sheets-sync sync with the book's file name or link."), looks.NOTE
+        _("For the GM: run sheets-sync sync with the book's file name or link."), styles.NOTE
     )
     return page

@@ -7,11 +7,11 @@ from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Card
-from sheets_sync.layout.looks import ALERT, NOTE
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import ALERT, NOTE
 from sheets_sync.locale import Joined, Wording, _, show
 from sheets_sync.tabs.notice_board import Item, NoticeBoard, due_line, undisputed
-from sheets_sync.tabs.stamps import count_mark
+from sheets_sync.tabs.stamps import snapshot_mark
 
 RECENT_CARDS = 8
 ANSWER_IS_IN = _("{step}: your answer is in, and you can still change it.")
@@ -45,11 +45,11 @@ def briefing_page(view: View, snapshot_number: int) -> Page:
         [(f"{s.place}. {s.player}", standings.summary(s)) for s in standings.players],
     )
     board.page.add_gap()
-    board.page.add_note(count_mark(snapshot_number), NOTE)
+    board.page.add_note(snapshot_mark(snapshot_number), NOTE)
     return board.page
 
 
-def last_briefing_page(owner: str | None) -> Page:
+def retired_briefing_page(owner: str | None) -> Page:
     """Return the Briefing that is left in an order book which is no longer read."""
     page = NoticeBoard(words.BRIEFING, owner, []).page
     page.add_note(_("This order book is no longer read. Ask the GM where to type."), ALERT)

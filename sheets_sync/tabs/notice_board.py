@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from sheets_sync.base.problems import Problem, capped, condensed
 from sheets_sync.campaign.views.view import Disputed, QuestionView, View
 from sheets_sync.forms import words
-from sheets_sync.layout.looks import ALERT, SECTION, STRONG, TEXT, table
 from sheets_sync.layout.page import Style, pieces
+from sheets_sync.layout.styles import ALERT, SECTION, STRONG, TEXT, table
 from sheets_sync.layout.widths import fitted, room_beside
 from sheets_sync.locale import Joined, Showable, Word, Wording, _, show
 from sheets_sync.locale.moments import moment

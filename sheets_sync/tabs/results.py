@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from sheets_sync.campaign.views.view import Disputed, View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Card, Stage
-from sheets_sync.layout.looks import NOTE, NUMBER, STRONG, TEXT, Columns, by_round, headed
 from sheets_sync.layout.page import Page, pieces
+from sheets_sync.layout.styles import NOTE, NUMBER, STRONG, TEXT, Columns, by_round, heading_widths
 from sheets_sync.layout.widths import fitted, room_beside
 from sheets_sync.locale import Joined, _, show
 from sheets_sync.tabs.standings import standings_page
@@ -27,7 +27,7 @@ def _battles_page(view: View) -> Page:
         (_("Battle"), fitted(titles, STRONG, 10), STRONG),
     ]
     details = [show(Joined("\n", *card.lines)) for card in cards]
-    width = fitted(details, TEXT, room_beside(headed(leading)))
+    width = fitted(details, TEXT, room_beside(heading_widths(leading)))
     rows = (
         (card.round, title, piece)
         for card, title, text in zip(cards, titles, details, strict=True)
@@ -62,7 +62,7 @@ def _log_page(view: View) -> Page:
     leading: Columns = [(view.round_word, 5, NUMBER), (_("Rule"), 5, NUMBER)]
     columns: Columns = [
         *leading,
-        (_("What happened"), room_beside(headed(leading)), TEXT),
+        (_("What happened"), room_beside(heading_widths(leading)), TEXT),
         (words.RECORD, 80, RECORD),
     ]
     rows = ((line.round, line.rule, line.sentence, line.record) for line in view.log)

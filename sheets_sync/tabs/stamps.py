@@ -8,8 +8,8 @@ from sheets_sync.base.problems import Place, Problem, SyncError
 from sheets_sync.books.book import Book, Grid, Row, cell_name
 from sheets_sync.forms import words
 from sheets_sync.forms.words import titles_of
-from sheets_sync.layout.looks import NOTE, STAMP
 from sheets_sync.layout.page import Cell, Page
+from sheets_sync.layout.styles import NOTE, STAMP
 from sheets_sync.layout.widths import on_phone
 from sheets_sync.locale import Word, _
 
@@ -157,7 +157,7 @@ def put_stamp(page: Page, stamp: Stamp | None) -> None:
     page.is_stamped = True
 
 
-def count_mark(number: int | None) -> str | None:
+def snapshot_mark(number: int | None) -> str | None:
     """Return a snapshot number as it ends the last cell of To do or of a Briefing."""
     return f"[#{number}]" if number else None
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Standing
-from sheets_sync.layout.looks import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, Columns, table
 from sheets_sync.layout.page import Page, Style
+from sheets_sync.layout.styles import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, Columns, table
 from sheets_sync.layout.widths import fitted
 from sheets_sync.locale import Joined, Showable, _, show
 

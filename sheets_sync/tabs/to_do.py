@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from sheets_sync.campaign.views.view import Note, QuestionView, View, by_step
 from sheets_sync.forms import words
-from sheets_sync.layout.looks import ALERT, NOTE
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import ALERT, NOTE
 from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.tabs.notice_board import Item, NoticeBoard, due_line, undisputed
-from sheets_sync.tabs.stamps import count_mark
+from sheets_sync.tabs.stamps import snapshot_mark
 
 
 def to_do_page(view: View) -> Page:
@@ -43,7 +43,7 @@ def add_last_change(page: Page, view: View, time: str, snapshot_number: int | No
     # Only the day is shown, or every sync would be a write.
     synced = _("Last synced: {day}.", day=str(view.now.date())) if view.has_clock else None
     page.add_gap()
-    page.add_note(Joined(" ", synced, note, count_mark(snapshot_number)), NOTE)
+    page.add_note(Joined(" ", synced, note, snapshot_mark(snapshot_number)), NOTE)
 
 
 def reminder(view: View) -> Wording:

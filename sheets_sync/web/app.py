@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException
 
 from sheets_sync.journal import server_settings
 from sheets_sync.layout.drawing import png
-from sheets_sync.locale import Language, Wording, _, speak
+from sheets_sync.locale import Language, Wording, _, set_language
 from sheets_sync.report import templating
 from sheets_sync.web import console, pages, players
 from sheets_sync.web.site import Site
@@ -56,7 +56,7 @@ def application(site: Site) -> Flask:
 
 
 def _guard() -> None:
-    speak(Language.ENGLISH)  # the thread still has its last request's language
+    set_language(Language.ENGLISH)  # the thread still has its last request's language
     if not _is_our_host(request.headers.get("Host", "")):
         abort(400)
     if (request.content_length or 0) > LARGEST_BODY:
@@ -91,7 +91,7 @@ def _refusal(error: Exception) -> Response:
     else:
         log.error("%s failed", request.url_rule, exc_info=error)  # the path holds a secret
         status, message = 500, FAILURE
-    speak(pages.preferred_language())
+    set_language(pages.preferred_language())
     response = pages.reply(pages.render("refusal.html", message=message), status)
     if status == 429:
         response.headers["Retry-After"] = str(players.MINUTE)

@@ -6,8 +6,7 @@ from sheets_sync.campaign.pages.page_view import PageView
 from sheets_sync.campaign.views.view import View
 from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.web import forms
-from sheets_sync.web.pages import PageLanguage, render
-from sheets_sync.web.worker import Page
+from sheets_sync.web.pages import Page, PageLanguage, render
 
 
 class Addresses(NamedTuple):

@@ -8,14 +8,18 @@ from flask import Response, request
 from jinja2 import Environment, FileSystemLoader
 
 from sheets_sync.base.home import digest
-from sheets_sync.locale import Language, speak
+from sheets_sync.locale import Language, set_language
 from sheets_sync.report import templating
-from sheets_sync.web.worker import Page
 
 ASSETS = "/static"
 STATIC = Path(__file__).with_name("static")
 NAMES = {Language.ENGLISH: "English", Language.POLISH: "Polski"}
 _ETAG_MARK = "\x01"  # stands for a page's ETag until that is known; no cell can hold it
+
+
+class Page(NamedTuple):
+    html: str
+    stamp: str  # a digest of the page alone, so that it tells its reader nothing more
 
 
 class Switch(NamedTuple):
@@ -33,10 +37,10 @@ class PageLanguage(NamedTuple):
     usual: Language  # the campaign's, which needs no mention in the address
 
     @classmethod
-    def spoken(cls, usual: Language) -> "PageLanguage":
+    def of_request(cls, usual: Language) -> "PageLanguage":
         """Switch to the language that the request asks for, or else to the usual one."""
         language = language_named(request.args.get("lang")) or usual
-        speak(language)
+        set_language(language)
         return cls(language, usual)
 
     def address(self, path: str) -> str:

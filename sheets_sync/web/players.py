@@ -22,9 +22,9 @@ from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.locale import Wording, _, show
 from sheets_sync.web.forms import Refusal, path_of, rows_sent
 from sheets_sync.web.guest_pages import Addresses, league_page, player_page
-from sheets_sync.web.pages import ASSETS, PageLanguage, reply
+from sheets_sync.web.pages import ASSETS, Page, PageLanguage, reply
 from sheets_sync.web.site import Site
-from sheets_sync.web.worker import CampaignWorker, Page, PageCache
+from sheets_sync.web.worker import CampaignWorker, PageCache
 
 MINUTE = 60
 MOST_ANSWERS = 60  # that one link may send in a minute
@@ -48,7 +48,7 @@ class Guest:
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
-        self.page_language = PageLanguage.spoken(self.campaign.ledger.settings[LANGUAGE])
+        self.page_language = PageLanguage.of_request(self.campaign.ledger.settings[LANGUAGE])
 
     def page(self) -> Page:
         """Return the visitor's page, which is rendered once after each sync."""

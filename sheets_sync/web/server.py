@@ -38,7 +38,7 @@ class AlreadyRunning(SyncError):
         message = _(
             "A server is running already, at {address}. To open its console: sheets-sync serve "
             "--open. To change what it serves, stop it first.",
-            address=server_settings.remembered().for_the_gm,
+            address=server_settings.remembered().local_url,
         )
         super().__init__("already-serving", message)
 
@@ -101,7 +101,7 @@ def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Ite
     with ExitStack() as held:
         try:
             held.enter_context(locks.lock("server", timeout=0))
-        except locks.Held:
+        except locks.LockHeld:
             raise AlreadyRunning from None
         listener = held.enter_context(_bind_and_remember(changes))
         held.enter_context(_logging())
@@ -116,8 +116,8 @@ def _bind_and_remember(changes: Changes) -> socket.socket:
     listener = _bind(msgspec.structs.replace(server_settings.remembered(), **changes))
     taken: Changes = {**changes, "port": listener.getsockname()[1]}  # 0 asks for any free one
     settings = server_settings.remember(**taken)
-    if not (settings.given_out or settings.is_closed):
-        server_settings.remember(given_out=settings.for_players)
+    if not (settings.given_out or settings.is_local_only):
+        server_settings.remember(given_out=settings.players_url)
     return listener
 
 

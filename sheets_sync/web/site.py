@@ -97,7 +97,7 @@ class Site:
                 yield id
 
     def _campaigns(self) -> Iterator[tuple[str, CampaignWorker | None]]:
-        yield from ((worker.living_id(), worker) for worker in self.workers)
+        yield from ((worker.current_id(), worker) for worker in self.workers)
         yield from ((id, None) for id in self._not_hosted())
 
     def _host_by_id(self, id: str) -> CampaignWorker | None:
@@ -105,7 +105,7 @@ class Site:
 
     def _worker_of(self, id: str, book: str) -> CampaignWorker | None:
         for worker in self.workers:
-            if same_location(worker.address, book) or worker.living_id() == id:
+            if same_location(worker.address, book) or worker.current_id() == id:
                 return worker
         return None
 

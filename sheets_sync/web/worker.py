@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Hashable, Mapping
-from typing import NamedTuple
 
 from rules.slots import Settled, Slot
 from sheets_sync.base.problems import FAILED, SyncError
@@ -18,6 +17,7 @@ from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import Synced, run_for_pages, run_without_books
 from sheets_sync.syncing.watcher import Watcher
+from sheets_sync.web.pages import Page
 from sheets_sync.web.uptime import Uptime
 
 QUIET = 2  # seconds for which a file must be unchanged
@@ -29,11 +29,6 @@ IN_DOUBT = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-he
 OWN_FAULT = _("sheets-sync met a fault of its own. Please report it, with server/serve.log.")
 
 log = logging.getLogger("sheets_sync")
-
-
-class Page(NamedTuple):
-    html: str
-    stamp: str  # a digest of the page alone, so that it tells its reader nothing more
 
 
 class PageCache:
@@ -75,11 +70,11 @@ class CampaignWorker:
     def id(self) -> str:
         return self.shown.campaign.ledger.id
 
-    def living_id(self) -> str:
+    def current_id(self) -> str:
         """Return the campaign's id, or after a restart its successor's, even if not yet shown."""
         if file.location(id := self.id):
             return id
-        return file.living_at(self.address) or file.heir(id) or id
+        return file.campaign_at(self.address) or file.successor(id) or id
 
     def current(self, player: int = 0) -> PageCache:
         """Return the pages, once they have the player's answers and what commands have settled."""
@@ -88,7 +83,7 @@ class CampaignWorker:
             ledger = self.shown.campaign.ledger
             # A campaign file that is lost has no length, and no sync would bring it back.
             has_all_records = file.length(ledger.id) in (ledger.stored, 0)
-            is_replaced = not ledger.location and ledger.id != self.living_id()
+            is_replaced = not ledger.location and ledger.id != self.current_id()
             is_up_to_date = self._has_synced and has_all_records and not is_replaced
             return is_up_to_date and not self.is_behind_for(player, ledger)
 
@@ -162,7 +157,7 @@ class CampaignWorker:
         is_in_doubt = self.trouble is not None and self.trouble.code in IN_DOUBT
         try:
             request = SyncRequest(dry_run=is_in_doubt)
-            campaign = run_without_books(self.living_id(), request, self._show)
+            campaign = run_without_books(self.current_id(), request, self._show)
             if is_in_doubt:
                 self._show(campaign)
             else:
@@ -171,7 +166,7 @@ class CampaignWorker:
             self._note_trouble(self.trouble or error)
 
     def _sync_books(self, request: SyncRequest) -> Synced:
-        self.address = file.location(self.living_id()) or self.address  # it may have moved
+        self.address = file.location(self.current_id()) or self.address  # it may have moved
         done = run_for_pages(self.address, request, self._opener, self._show)
         if not request.dry_run:
             self._watcher.note(self.address, done)
@@ -184,7 +179,7 @@ class CampaignWorker:
         if not (sheets := self._watcher.sheets):
             return True
         has_waited = time.monotonic() >= self._not_before
-        return has_waited and self._opener.google.has_room(READS_A_SHEET * sheets)
+        return has_waited and self._opener.google.has_quota_for(READS_A_SHEET * sheets)
 
     def _note_trouble(self, trouble: SyncError | None) -> None:
         if str(trouble) != str(self.trouble):

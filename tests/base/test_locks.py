@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sheets_sync.base.locks import Held, lock
+from sheets_sync.base.locks import LockHeld, lock
 
 HOLDER = """
 from sheets_sync.base.locks import lock
@@ -22,7 +22,7 @@ def take(name):
 def test_one_thread_holds_it_at_a_time():
     with ThreadPoolExecutor() as threads:
         with lock("campaign", 0):
-            assert isinstance(threads.submit(take, "campaign").exception(), Held)
+            assert isinstance(threads.submit(take, "campaign").exception(), LockHeld)
             assert threads.submit(take, "another").result() == "another"
         assert threads.submit(take, "campaign").result() == "campaign"
 
@@ -31,7 +31,7 @@ def test_it_dies_with_its_process():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", HOLDER], **pipes) as holder:
         assert holder.stdout.readline() == "held\n"
-        with pytest.raises(Held):
+        with pytest.raises(LockHeld):
             take("campaign")
         holder.kill()
     assert take("campaign") == "campaign"

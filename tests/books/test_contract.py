@@ -7,8 +7,8 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.forms import words
-from sheets_sync.layout.looks import SYNC_BLUE, TEXT
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import SYNC_BLUE, TEXT
 from sheets_sync.syncing.opener import BookOpener
 from tests.support.club import Club, by_player, cli, codes
 from tests.support.pickled_workbook import pickle_new_books

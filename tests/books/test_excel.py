@@ -16,7 +16,7 @@ from openpyxl.comments import Comment
 from openpyxl.worksheet.table import Table
 
 from sheets_sync import SyncError
-from sheets_sync.books.book import Moment
+from sheets_sync.books.book import DateText
 from sheets_sync.books.excel.book import ExcelBook
 from tests.support.club import Club, awaited, by_player, cli, parts, repack
 from tests.support.outside import libreoffice_save, shared
@@ -74,7 +74,7 @@ def test_cells_are_read_as_openpyxl_reads_them(sample):
         ):
             ours = rows[cell.row][cell.column]
             assert (
-                isinstance(ours, Moment)
+                isinstance(ours, DateText)
                 if isinstance(cell.value, date | time)
                 else ours == cell.value
             )

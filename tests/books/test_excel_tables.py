@@ -7,8 +7,8 @@ from openpyxl.worksheet.table import Table
 
 from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.forms import words
-from sheets_sync.layout.looks import SYNC_BLUE, TEXT
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import SYNC_BLUE, TEXT
 from tests.support.club import cli
 
 pytestmark = pytest.mark.real_workbooks

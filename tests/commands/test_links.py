@@ -44,14 +44,14 @@ def test_all_links_are_printed_with_no_server_and_none_is_on_loopback(league):
 
 
 def test_a_public_address_comes_first(league):
-    server_settings.remember(public_url=server_settings.checked_url("Liga.example.org/"))
+    server_settings.remember(public_url=server_settings.parse_public_url("Liga.example.org/"))
     said = cli("links", league.path).stdout
     assert "Ola: https://liga.example.org/p/" in said and "--share" not in said
 
 
 @pytest.mark.parametrize("host", ["localhost:9999", "127.0.0.1", "[::1]", "liga.localhost"])
 def test_the_gm_is_warned_of_a_public_address_that_no_phone_can_reach(league, host):
-    server_settings.remember(public_url=server_settings.checked_url(host))
+    server_settings.remember(public_url=server_settings.parse_public_url(host))
     assert "leads only to this computer" in cli("links", league.path).output
 
 

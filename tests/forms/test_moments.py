@@ -4,17 +4,17 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from sheets_sync.base.schedule import Deadline, Schedule
-from sheets_sync.books.book import Moment
+from sheets_sync.books.book import DateText
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.forms.moments import Day, Moments, Zone
-from sheets_sync.locale import Language, show, speaking
+from sheets_sync.locale import Language, in_language, show
 
 WARSAW = ZoneInfo("Europe/Warsaw")
 
 
 def read(kind, typed, language="en"):
-    with speaking(Language(language)):
+    with in_language(Language(language)):
         value = kind.read(typed, NO_CONTEXT)
         assert kind.load(kind.dump(value)) == value
         assert kind.read(show(kind.shown(value, NO_CONTEXT.names)), NO_CONTEXT) == value
@@ -45,8 +45,8 @@ def test_moments_are_read_as_people_type_them(meant, language):
 
 
 def test_a_date_cell_is_read():
-    assert read(Moments(), Moment("2027-01-12 20:00")) == "2027-01-12 20:00"
-    assert read(Day(), Moment("2027-01-06")) == read(Day(), "6.01.2027") == "2027-01-06"
+    assert read(Moments(), DateText("2027-01-12 20:00")) == "2027-01-12 20:00"
+    assert read(Day(), DateText("2027-01-06")) == read(Day(), "6.01.2027") == "2027-01-06"
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def ledger(game, club):
     """With so many players that on a map, too, enemies start next to each other."""
     cli("new", game.name, club.path, "--players", ",".join(f"P{n}" for n in range(70)))
     club.sync()
-    return file.load(file.living_at(club.address))
+    return file.load(file.campaign_at(club.address))
 
 
 def test_the_settings_fill_the_rules_fields_and_outlast_being_stored(game, package):

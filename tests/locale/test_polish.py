@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from sheets_sync.locale import Joined, Language, _, ngettext, show_on_a_page, speaking
+from sheets_sync.locale import Joined, Language, _, in_language, ngettext, show_on_a_page
 from tests.support.catalogue import sentences
 from tests.support.club import Club, awaited, cli
 from tests.support.outside import ROOT
@@ -29,7 +29,7 @@ def test_every_sentence_is_translated_with_the_same_facts():
     ("n", "word"), [(1, "wiersz"), (2, "wiersze"), (5, "wierszy"), (12, "wierszy"), (22, "wiersze")]
 )
 def test_plurals(n, word):
-    with speaking(Language.POLISH):
+    with in_language(Language.POLISH):
         assert f"{n} {word} " in str(
             ngettext("({n} more line on {tab})", "({n} more lines on {tab})", n, tab="")
         )

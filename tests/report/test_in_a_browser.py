@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from sheets_sync.locale import Language, speaking
+from sheets_sync.locale import Language, in_language
 from sheets_sync.report.templating import STATIC, render
 from sheets_sync.report.web_page import web_page
 from sheets_sync.web import pages
@@ -22,7 +22,7 @@ IN_VIEW = """() => {
 def saved(crowded, tmp_path):
     def save(campaign, language=Language.ENGLISH):
         path = tmp_path / f"{campaign}.html"
-        with speaking(language):
+        with in_language(language):
             path.write_text(web_page(crowded[campaign], None, None), encoding="utf-8")
         return path.as_uri()
 

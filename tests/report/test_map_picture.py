@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 from PIL import Image
 
-from sheets_sync.layout.backdrop import prepared
+from sheets_sync.layout.backdrop import load_map_picture
 from tests.support.club import cli
 
 GREEN, BLUE = (0, 160, 0), (0, 0, 200)
@@ -89,5 +89,5 @@ def test_a_game_without_a_map_takes_none(played, scan):
 
 def test_a_scan_of_sixteen_bit_greys_keeps_its_shades(tmp_path):
     Image.new("I;16", (40, 30), 0x8000).save(tmp_path / "scan.png")
-    grey = Image.open(BytesIO(prepared(tmp_path / "scan.png"))).getpixel((5, 5))
+    grey = Image.open(BytesIO(load_map_picture(tmp_path / "scan.png"))).getpixel((5, 5))
     assert grey == pytest.approx((128, 128, 128), abs=2)

@@ -7,7 +7,7 @@ from jinja2 import UndefinedError
 from lxml import html
 from PIL import Image
 
-from sheets_sync.report.picture import poster, poster_png
+from sheets_sync.report.picture import view_png, view_svg
 from sheets_sync.report.templating import environment
 from sheets_sync.report.web_page import web_page
 from tests.support.club import cli
@@ -170,6 +170,6 @@ def test_a_template_escapes_what_it_prints_and_refuses_what_it_lacks():
 
 
 def test_the_picture_for_a_chat_is_the_map_or_else_the_table(crowded):
-    assert {"Iași", "H6: Ola vs Jan"} <= set(poster(crowded["map"], None).itertext())
-    assert set(NAMES) <= set(poster(crowded["league"], None).itertext())
-    assert Image.open(BytesIO(poster_png(crowded["league"], None))).format == "PNG"
+    assert {"Iași", "H6: Ola vs Jan"} <= set(view_svg(crowded["map"], None).itertext())
+    assert set(NAMES) <= set(view_svg(crowded["league"], None).itertext())
+    assert Image.open(BytesIO(view_png(crowded["league"], None))).format == "PNG"

@@ -92,11 +92,21 @@ class PickledWorkbook:
             if grid.shows(page):
                 return page.title != page.replaces
         theirs = (
-            (n, {column: value for column, value in row.items() if column > page.reach(n)})
+            (
+                n,
+                {
+                    column: value
+                    for column, value in row.items()
+                    if column > page.last_own_column(n)
+                },
+            )
             for n, row in grid.rows.items()
         )
         grid.rows = {n: row for n, row in theirs if row}
         for (row, column), value in page.values().items():
             grid.rows.setdefault(row, {})[column] = value
-        grid.merges = [*page.merges, *(it for it in grid.merges if it.left > page.reach(it.top))]
+        grid.merges = [
+            *page.merges,
+            *(it for it in grid.merges if it.left > page.last_own_column(it.top)),
+        ]
         return True

@@ -34,15 +34,17 @@ class ExcelBook:
         self._ignore_lock = ignore_lock
         self.location = str(self._path)
         self._is_new = create and not self._path.exists()
-        self.as_read = None if self._is_new else self._load()
-        self.fingerprint = hashlib.sha256(self.as_read or b"").hexdigest()[:16]
+        self.original_bytes = None if self._is_new else self._load()
+        self.fingerprint = hashlib.sha256(self.original_bytes or b"").hexdigest()[:16]
         if path.suffix.lower() not in ((".xlsx",) if self._is_new else files.SUFFIXES):
             raise self._refusal(
                 "not-a-workbook",
                 _("{file} is not an .xlsx file: name it so, or save it as an Excel Workbook."),
             )
         with self._explaining_errors():
-            self._workbook = Workbook(_blank_workbook() if self.as_read is None else self.as_read)
+            self._workbook = Workbook(
+                _blank_workbook() if self.original_bytes is None else self.original_bytes
+            )
         self.titles = [] if self._is_new else self._workbook.titles
 
     def rows(self, title: str) -> Iterator[tuple[int, Row]]:
@@ -80,7 +82,7 @@ class ExcelBook:
             return False
         self.check_writable()
         try:
-            files.replace(self._path, self.as_read, data)
+            files.replace(self._path, self.original_bytes, data)
         except OSError as error:
             raise self._refusal(
                 "not-written",

@@ -13,7 +13,7 @@ from lxml import etree
 
 from rules.letters import column_number
 from sheets_sync.base import limits
-from sheets_sync.books.book import Moment, Row, UnreadableCell, Value, parse_area
+from sheets_sync.books.book import DateText, Row, UnreadableCell, Value, parse_area
 from sheets_sync.books.excel.package import Element, TooLarge, tag
 from sheets_sync.layout.page import Area
 
@@ -110,7 +110,7 @@ class CellReader:
         if kind == "b":
             return stored in ("1", "true")
         if kind == "d":
-            return Moment(stored.removesuffix("T00:00:00"))
+            return DateText(stored.removesuffix("T00:00:00"))
         if kind != "n":
             return unescaped(stored)
         number = float(stored)
@@ -118,14 +118,14 @@ class CellReader:
             return self._date_text(number)
         return int(number) if number.is_integer() else number
 
-    def _date_text(self, days: float) -> Moment:
+    def _date_text(self, days: float) -> DateText:
         try:
             moment = self._epoch + timedelta(seconds=round(days * 86400))
         except (OverflowError, ValueError):
-            return Moment(days)
+            return DateText(days)
         if 0 <= days < 1:
-            return Moment(f"{moment:%H:%M}")
-        return Moment(f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00"))
+            return DateText(f"{moment:%H:%M}")
+        return DateText(f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00"))
 
 
 def _text(item: Element) -> str:

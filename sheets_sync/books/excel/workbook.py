@@ -94,7 +94,9 @@ class Workbook:
         if renamed:
             self._tabs[title].set("name", page.title)
         part = self._part_of(title)
-        tables = [it for it in self._tables(title) if it.area.left <= page.reach(it.area.top)]
+        tables = [
+            it for it in self._tables(title) if it.area.left <= page.last_own_column(it.area.top)
+        ]
         areas = [theirs.area for theirs in tables]
         merges_cut_a_table = bool(tables and overlapping(self.grid(title, CELLS).merges, areas))
         page = without_merges(page, overlapping(page.merges, areas))
@@ -120,7 +122,7 @@ class Workbook:
         top = table.area.top
         number, row = next((found for found in self.rows(title, []) if found[0] >= top), (top, {}))
         top_row = row if number == top else {}
-        return table.fit(top_row, page.reach(table.area.bottom), self._has_match)
+        return table.fit(top_row, page.last_own_column(table.area.bottom), self._has_match)
 
     def _shows(self, title: str, page: Page) -> bool:
         """Return whether the tab has the page's values, whichever program last saved its XML."""

@@ -13,7 +13,7 @@ from sheets_sync.books.book import area_name, cell_name, parse_area
 from sheets_sync.books.excel.cells import FORMULA, ROW, cells_by_column
 from sheets_sync.books.excel.package import MAIN, Element, add, parse, section, serialise, tag
 from sheets_sync.books.excel.styles import Styles
-from sheets_sync.layout.page import Area, Between, Check, FromColumn, NoLonger, OneOf, Page
+from sheets_sync.layout.page import Area, Between, Check, FromColumn, MaxLength, OneOf, Page
 
 ORDER = (
     *("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "sheetCalcPr"),
@@ -79,7 +79,7 @@ class Worksheet:
         for row in data.iterchildren(ROW):
             number = int(row.get("r") or number + 1)
             for column, cell in cells_by_column(row):
-                if column > self.page.reach(number):
+                if column > self.page.last_own_column(number):
                     cell.set("r", cell_name(number, column))
                     xml = etree.tostring(cell, encoding="unicode", with_tail=False)
                     self._members_cells[number].append(xml)
@@ -91,8 +91,8 @@ class Worksheet:
 
     def _may_hold_members_cells(self, old: bytes) -> bool:
         """Search the XML as text, to spare parsing a long tab that has only our plain cells."""
-        columns = "|".join(column_name(n) for n in range(1, self.page.reach(2) + 1))
-        ours = rf'(?:{columns})\d|{cell_name(1, self.page.reach(1))}"'
+        columns = "|".join(column_name(n) for n in range(1, self.page.last_own_column(2) + 1))
+        ours = rf'(?:{columns})\d|{cell_name(1, self.page.last_own_column(1))}"'
         foreign = rf'<(?:f[ >/]|c(?! r="(?:{ours}))[ >])'.encode()
         return b"<sheetData>" not in old or re.search(foreign, old) is not None
 
@@ -111,7 +111,7 @@ class Worksheet:
     def _set_merges(self) -> None:
         merges = self._section("mergeCells")
         old = [parse_area(merge.get("ref", "")) for merge in merges.iterchildren(tag("mergeCell"))]
-        theirs = [area for area in old if area.left > self.page.reach(area.top)]
+        theirs = [area for area in old if area.left > self.page.last_own_column(area.top)]
         merges.clear()
         for area in *self.page.merges, *theirs:
             add(merges, "mergeCell", ref=area_name(area))
@@ -165,10 +165,10 @@ def _add_check(checks: Element, area: Area, check: Check) -> None:
             if len(listed) <= LONGEST_LIST and not any("," in choice for choice in choices):
                 validation("list", f'"{listed}"', errorStyle="stop" if strict else "warning")
             else:
-                _add_check(checks, area, NoLonger(max(map(len, choices))))
+                _add_check(checks, area, MaxLength(max(map(len, choices))))
         case FromColumn():
             validation("list", check.reference, alerts=int(check.warns), errorStyle="warning")
         case Between(low, high):
             validation("whole", low, high)
-        case NoLonger(length):
+        case MaxLength(length):
             validation("textLength", length, operator="lessThanOrEqual")

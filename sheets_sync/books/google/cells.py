@@ -1,7 +1,7 @@
 """Express cell values, styles and checks in the JSON of Google's API."""
 
 from sheets_sync.books.book import cell_name
-from sheets_sync.layout.page import Area, Between, Cell, Check, FromColumn, NoLonger, OneOf, Style
+from sheets_sync.layout.page import Area, Between, Cell, Check, FromColumn, MaxLength, OneOf, Style
 
 Request = dict[str, object]
 LONGEST_LIST = 500  # values in a dropdown's own list
@@ -53,11 +53,11 @@ def check_rule(area: Area, check: Check) -> Request:
             # Google takes these as if typed, and refuses a formula in a list.
             plain = [choice for choice in choices if not choice.startswith(("=", "+"))]
             if len(plain) > LONGEST_LIST:
-                return check_rule(area, NoLonger(max(map(len, choices))))
+                return check_rule(area, MaxLength(max(map(len, choices))))
             return rule("ONE_OF_LIST", *plain or ["-"], strict=strict)
         case FromColumn():
             return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
         case Between(low, high):
             return rule("NUMBER_BETWEEN", low, high)
-        case NoLonger(length):
+        case MaxLength(length):
             return rule("CUSTOM_FORMULA", f"=LEN({cell_name(area.top, area.left)})<={length}")

@@ -58,7 +58,7 @@ class Client:
     def update(self, sheet: str, batch: list[Request]) -> Reply:
         return self._send(lambda: self._http.batch_update(sheet, {"requests": batch}), writes=True)
 
-    def has_room(self, reads: int) -> bool:
+    def has_quota_for(self, reads: int) -> bool:
         """Return whether so many reads could be sent now, without waiting for the quota."""
         recent = sum(sent > time.monotonic() - MINUTE for sent in list(self._read_times))
         return recent + min(reads, PER_MINUTE) <= PER_MINUTE

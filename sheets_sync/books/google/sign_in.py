@@ -86,7 +86,7 @@ class Account:
         return cast(Credentials, user_account.Credentials.from_authorized_user_info(key, SCOPES))
 
 
-def keep_key(key: bytes) -> Path:
+def store_key(key: bytes) -> Path:
     """Check the key and store it in the GM's folder, where every command then finds it."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, GoogleAuthError):
         if "installed" in (info := json.loads(key)) or _service_credentials(info):

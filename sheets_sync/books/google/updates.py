@@ -63,7 +63,7 @@ class Tab:
 
 def add_tab(tab: Tab, page: Page, index: int) -> Request:
     tab.rows = max(len(page.rows) + 1, *(area.bottom for area, _check in page.checks), LEAST_ROWS)
-    tab.columns = max(26, page.reach(1))
+    tab.columns = max(26, page.last_own_column(1))
     grid = {
         "rowCount": tab.rows,
         "columnCount": tab.columns,
@@ -116,7 +116,7 @@ def _set_properties(tab: Tab, fields: str, **properties: object) -> Request:
 def _grow(tab: Tab, page: Page) -> Iterator[Request]:
     for name, has, needs in (
         ("rowCount", tab.rows, len(page.rows) + 1),
-        ("columnCount", tab.columns, page.reach(1)),
+        ("columnCount", tab.columns, page.last_own_column(1)),
     ):
         if has < needs:
             yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
@@ -137,8 +137,8 @@ def _refused_merges(tab: Tab, merges: list[Area]) -> set[Area]:
 
 
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
-    our_rows = [n for n, row in tab.grid.rows.items() if min(row) <= page.reach(n)]
-    old_merges = [area for area in tab.grid.merges if area.left <= page.reach(area.top)]
+    our_rows = [n for n, row in tab.grid.rows.items() if min(row) <= page.last_own_column(n)]
+    old_merges = [area for area in tab.grid.merges if area.left <= page.last_own_column(area.top)]
     last = max(len(page.rows), *our_rows, *(area.bottom for area in old_merges), 1)
     first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
     for area in old_merges:
@@ -164,7 +164,7 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
 def _first_difference(grid: Grid, page: Page) -> int:
     for number, cells in enumerate(page.rows[1:], start=2):
         row = grid.rows.get(number, {})
-        shown = {n: value for n, value in row.items() if n <= page.reach(number)}
+        shown = {n: value for n, value in row.items() if n <= page.last_own_column(number)}
         if shown != {n: cell.value for n, cell in enumerate(cells, 1) if cell.value is not None}:
             return number
     return len(page.rows) + 1
@@ -177,7 +177,7 @@ def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
             "repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}
         }
 
-    yield paint(Area(top, 1, bottom, page.reach(top)), None)
+    yield paint(Area(top, 1, bottom, page.last_own_column(top)), None)
     for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
         yield paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
     row_styles = (tuple(cell.style for cell in row) for row in page.rows[top - 1 : bottom])
@@ -190,7 +190,7 @@ def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     """Yield the requests that write these rows' values, and clear the cells that have none."""
 
     def put(first: int, last: int, rows: list[Request]) -> Request:
-        where = tab.range(Area(first, 1, last, page.reach(first)))
+        where = tab.range(Area(first, 1, last, page.last_own_column(first)))
         return {"updateCells": {"range": where, "rows": rows, "fields": "userEnteredValue"}}
 
     rows, size = list[Request](), 0

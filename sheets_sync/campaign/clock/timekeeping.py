@@ -27,7 +27,7 @@ TICK = timedelta(hours=1)  # how often an idle sync notes the time
 T = TypeVar("T", bound=Hashable)
 
 
-class Running(NamedTuple):
+class TimedQuestion(NamedTuple):
     """An awaited question, with a due moment that was shown on the terms in force."""
 
     open: OpenQuestion
@@ -43,12 +43,12 @@ def has_jumped_back(timetable: Timetable, now: datetime) -> bool:
     return timetable.latest is not None and timetable.latest - now > DRIFT
 
 
-def running(ledger: Ledger, transcript: Transcript) -> Iterator[Running]:
+def running(ledger: Ledger, transcript: Transcript) -> Iterator[TimedQuestion]:
     deadlines = ClockSettings(ledger)
     for open in transcript.due:
         terms, timing = deadlines.of(open), ledger.timetable.timings.get(key_of(open))
         if terms and timing and timing.is_shown and timing.terms == terms.digest:
-            yield Running(open, terms, timing)
+            yield TimedQuestion(open, terms, timing)
 
 
 def openings(ledger: Ledger, transcript: Transcript, now: datetime) -> Iterator[records.Opened]:
@@ -92,7 +92,7 @@ class Timekeeper:
         if new := [slot for slot in typed if slot not in self._timetable.heard]:
             yield records.Heard(self.now, new)
 
-    def overdue(self, transcript: Transcript) -> list[Running]:
+    def overdue(self, transcript: Transcript) -> list[TimedQuestion]:
         """Return the questions that have newly missed a deadline, and have no excuse (C4)."""
         if self.is_held:
             return []
@@ -114,23 +114,23 @@ class Timekeeper:
             if not any(map(is_excused, it.open.closing))
         ]
 
-    def lapses(self, overdue: Iterable[Running]) -> Iterator[records.Lapsed]:
+    def lapses(self, overdue: Iterable[TimedQuestion]) -> Iterator[records.Lapsed]:
         for moment, keys in _grouped((self._moment_missed(it), it.open) for it in overdue):
             assert moment
             yield records.Lapsed(self.now, moment, keys)
 
-    def word(
-        self, overdue: Iterable[Running], transcript: Transcript, dry_run: bool
+    def intervention(
+        self, overdue: Iterable[TimedQuestion], transcript: Transcript, dry_run: bool
     ) -> Intervention:
         """Return all that the clock closes and postpones, as one act."""
         closed: dict[Slot, Settled] = {}
         postponed: dict[Slot, Settled] = {}
-        words = {(s.round, s.player): {s: it} for s, it in transcript.postponable.items()}
+        postponements = {(s.round, s.player): {s: it} for s, it in transcript.postponable.items()}
         for open, terms, _timing in overdue:
             is_reported = any(settled.origin.is_typed for settled in open.closing.values())
             if terms.late is Late.POSTPONE and not is_reported:
-                postponed |= words.pop((open.slot.round, open.slot.player), {})
-                words.pop((open.slot.round, open.question.against), None)
+                postponed |= postponements.pop((open.slot.round, open.slot.player), {})
+                postponements.pop((open.slot.round, open.question.against), None)
             elif terms.late is not Late.REMIND:
                 closed |= open.closing
         told = _("The clock would settle: {what}.") if dry_run else _("By the clock: {what}.")
@@ -186,7 +186,7 @@ class Timekeeper:
         if keys and not self.is_held:
             yield records.Reminded(self.now, keys)
 
-    def _gets_grace(self, question: Running) -> bool:
+    def _gets_grace(self, question: TimedQuestion) -> bool:
         open, terms, timing = question
         if self.is_held or terms.late is Late.REMIND or self.now < timing.due:
             return False
@@ -199,7 +199,7 @@ class Timekeeper:
             needs_page and downtime > MOST_DOWNTIME and key_of(open) not in self._timetable.graced
         )
 
-    def _moment_missed(self, question: Running) -> datetime | None:
+    def _moment_missed(self, question: TimedQuestion) -> datetime | None:
         _open, terms, timing = question
         if self.now < timing.due:
             return None
@@ -207,7 +207,7 @@ class Timekeeper:
         return moment if moment != timing.lapsed else None
 
 
-def next_call(ledger: Ledger, transcript: Transcript, now: datetime) -> datetime | None:
+def next_sync_at(ledger: Ledger, transcript: Transcript, now: datetime) -> datetime | None:
     """Return when a sync will next find something for the clock to do."""
     times: list[datetime | None] = []
     for _open, terms, timing in running(ledger, transcript):

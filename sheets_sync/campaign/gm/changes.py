@@ -12,7 +12,7 @@ from sheets_sync.base.problems import Place
 from sheets_sync.base.text import fold
 from sheets_sync.campaign import describe
 from sheets_sync.forms.common import name_of
-from sheets_sync.forms.names import is_fuller
+from sheets_sync.forms.names import is_fuller_name
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
@@ -51,7 +51,7 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
     """Group the edits into one change for each decision that the GM has to make."""
     together: dict[Hashable, list[Edit]] = {}
     for edit in edits:
-        together.setdefault(_decision(ledger, edit, parsed), []).append(edit)
+        together.setdefault(_decided_with(ledger, edit, parsed), []).append(edit)
     changes, seen = [], Counter[str]()
     in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
     for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
@@ -78,7 +78,7 @@ def edits_digest(ledger: Ledger, edits: Sequence[Edit]) -> str:
     return digest(_content(ledger, edits))
 
 
-def _decision(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
+def _decided_with(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
     """Return a key that edits share if they are decided together: a row, a game or a name."""
     slot, form = edit.slot, ledger.game.form_of.get(edit.source.step)
     if form and form.by_players and not form.is_secret and edit.new.against:
@@ -124,7 +124,7 @@ def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
     if edit.slot.step != PLAYER or edit.old:
         return None
     new = name_of(edit.new.answer[0])
-    old = next((name for name in ledger.names.playing.values() if is_fuller(new, name)), None)
+    old = next((name for name in ledger.names.playing.values() if is_fuller_name(new, name)), None)
     return old and _(
         "If that is {name} under a new name, don't accept this: first only rename that row, and "
         "accept; then add the newcomer.",

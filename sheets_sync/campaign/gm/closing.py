@@ -82,19 +82,19 @@ def _confirmed(
     ledger: Ledger, transcript: Transcript, hit: Sequence[OpenQuestion], request: SyncRequest
 ) -> Sequence[OpenQuestion]:
     """Return the questions that the GM agrees to close. At a terminal he is asked by round."""
-    if request.word is None:
-        if request.prompt and hit:
+    if request.decisions is None:
+        if request.dialogue and hit:
             raise DecisionNeeded
         return hit
-    for round in sorted({question.slot.round for question in hit}) if request.prompt else ():
+    for round in sorted({question.slot.round for question in hit}) if request.dialogue else ():
         answers = _answers(question for question in hit if question.slot.round == round)
         effects = [describe.entry_text(ledger, *it, with_round=False) for it in answers.items()]
         effects += _played_already(ledger, transcript, answers)
-        if request.prompt and request.prompt.about_close(
+        if request.dialogue and request.dialogue.about_close(
             Joined(" ", ledger.game.round, round), effects
         ):
-            request.word.closes.update(answers)
-    return [question for question in hit if question.slot in request.word.closes]
+            request.decisions.closes.update(answers)
+    return [question for question in hit if question.slot in request.decisions.closes]
 
 
 def _answers(questions: Iterable[OpenQuestion]) -> dict[Slot, Settled]:

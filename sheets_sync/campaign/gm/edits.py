@@ -9,7 +9,7 @@ from sheets_sync.base.text import fold
 from sheets_sync.forms.common import name_of
 from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import Column, Step
-from sheets_sync.forms.names import is_fuller
+from sheets_sync.forms.names import is_fuller_name
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 
@@ -105,7 +105,7 @@ def renamed_for_a_namesake(
     for (place, old), (row, new) in product(enumerate(was), enumerate(listed)):
         if new in was or old not in listed or before[place][1:] != now[row][1:]:
             continue
-        namesake, is_alike = listed.index(old), is_fuller(new, old)
+        namesake, is_alike = listed.index(old), is_fuller_name(new, old)
         joins_later = game.first_round(now[namesake]) > game.first_round(before[place])
         others_stayed = listed[row + 1 : len(was)] == was[row + 1 :] and listed != sorted(listed)
         is_added = namesake >= len(was) and (is_alike or (others_stayed and row + 1 < len(was)))

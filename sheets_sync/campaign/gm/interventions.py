@@ -26,7 +26,7 @@ def interventions(
 
 
 def _uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
-    word = Intervention(Act.UPHOLDING, {}, [])
+    intervention = Intervention(Act.UPHOLDING, {}, [])
     told = _("Would be upheld: {what}.") if request.dry_run else _("Upheld: {what}.")
     for player in _players(ledger, request.uphold):
         his = {
@@ -45,15 +45,15 @@ def _uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Int
                 raise _refusal(
                     _("{what} is not legal as it stands. Mend that row first.", what=what)
                 )
-            if slot in word.answers:
+            if slot in intervention.answers:
                 raise _refusal(_("Only one side of a dispute can be upheld: {what}.", what=what))
-            word.answers.update(dispute.upholding[player])
-            word.remarks.append(told.fill({"what": what}))
-    return word
+            intervention.answers.update(dispute.upholding[player])
+            intervention.remarks.append(told.fill({"what": what}))
+    return intervention
 
 
 def _postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
-    word = Intervention(Act.POSTPONING, {}, [])
+    intervention = Intervention(Act.POSTPONING, {}, [])
     told = _("Would be postponed: {what}.") if request.dry_run else _("Postponed: {what}.")
     for player in _players(ledger, request.postpone):
         his = {
@@ -64,12 +64,12 @@ def _postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> I
         none = _("{player} has no open battle that can be postponed.")
         _check_rounds(ledger, player, {slot.round for slot in his}, request, none)
         for slot, settled in his.items():
-            if slot._replace(player=settled.against) not in word.answers:
-                word.answers[slot] = settled
-                word.remarks.append(
+            if slot._replace(player=settled.against) not in intervention.answers:
+                intervention.answers[slot] = settled
+                intervention.remarks.append(
                     told.fill({"what": describe.battle_title(ledger, slot, settled.against)})
                 )
-    return word
+    return intervention
 
 
 def _players(ledger: Ledger, names: Collection[str]) -> list[int]:

@@ -53,8 +53,8 @@ class SyncRequest:
     accept: Sequence[str] = ()
     reject: Sequence[str] = ()
     accept_changes: bool = False
-    prompt: Dialogue | None = None
-    word: Decisions | None = None  # filled by the prompt, or obeyed in its place
+    dialogue: Dialogue | None = None
+    decisions: Decisions | None = None  # filled by the prompt, or obeyed in its place
     undo: bool = False
     expected_digest: str | None = None  # of a preview: if it differs now, nothing is done
     invitations: Sequence[Invitation] = ()

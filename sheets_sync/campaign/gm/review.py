@@ -69,13 +69,13 @@ class Review:
         """Carry out the GM's decisions on these changes. Return whether he accepted any."""
         earlier = len(self.accepted)
         for change in changes:
-            word = self._word_on(change, corrected=earlier > 0)
+            decision = self._decision_on(change, corrected=earlier > 0)
             self._shown.add(change.id)
-            if word:
+            if decision:
                 self.act = self.act or self.ledger.acts_ever + 1
                 self.accepted.append(self._warned(change, len(self.accepted)))
                 self.ledger.settle(change.answers, self.act, records.Act.ACCEPTANCE)
-            elif word is False:
+            elif decision is False:
                 self._reject(change)
         return len(self.accepted) > earlier
 
@@ -131,7 +131,7 @@ class Review:
             )
             raise SyncError("unknown-change", message)
 
-    def _word_on(self, change: Change, corrected: bool) -> bool | None:
+    def _decision_on(self, change: Change, corrected: bool) -> bool | None:
         """Return True to accept, False to reject, or None to leave the change waiting."""
         request = self.request
         if change.id in request.reject or change.id in request.accept:
@@ -141,16 +141,18 @@ class Review:
         if request.accept_changes:
             # What this very sync has set aside is to be asked again, not waved through.
             return None if change.is_repeat and corrected else True
-        if request.word and change.digest in request.word.changes:
-            return request.word.changes[change.digest]
-        if not request.prompt or request.accept or request.reject:
+        if request.decisions and change.digest in request.decisions.changes:
+            return request.decisions.changes[change.digest]
+        if not request.dialogue or request.accept or request.reject:
             return None
-        if not request.word:
+        if not request.decisions:
             raise DecisionNeeded
         effects = Effects(self.ledger, change.answers)
         lines = [*effects.warnings(), *effects.on_standings()]
-        word = request.word.changes[change.digest] = request.prompt.about_change(change.text, lines)
-        return word
+        decision = request.decisions.changes[change.digest] = request.dialogue.about_change(
+            change.text, lines
+        )
+        return decision
 
     def _reject(self, change: Change) -> None:
         new = [it for it in change.parts or [change.digest] if it not in self.ledger.rejected]

@@ -36,7 +36,9 @@ def repeats_last_row(campaign: Campaign, player: int, new: Mapping[Slot, Settled
 
 def _last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
     """Return the row that he sent last. It may fill several slots, as a division and its role."""
-    his = {s: it for s, it in ledger.inbox.last_words(ledger.game).items() if s.player == player}
+    his = {
+        s: it for s, it in ledger.inbox.latest_answers(ledger.game).items() if s.player == player
+    }
     if not (last := next(reversed(his), None)):
         return {}
     game = ledger.game

@@ -48,8 +48,8 @@ def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review
     """Parse the tabs that are not set-up. Rulings and dice go straight to the GM's review."""
     game = ledger.game
     for form in game.all_forms:
-        if slip := book.misspelt.get(form):
-            parsed.problems.append(slip)
+        if typo := book.misspelt.get(form):
+            parsed.problems.append(typo)
             FormReader(form, ledger.context, game.faults, parsed).give_up()
         elif form.by_players and not book.tabs[form] and _anybody_types_there(ledger):
             message = _(
@@ -59,7 +59,7 @@ def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review
             parsed.notices.append(Problem("missing-tab", message, Place(form.tab, str(form.tab))))
     for form in game.forms:
         FormReader(form, ledger.context, game.faults, parsed).read(book.tabs[form])
-        if form.is_decree:
+        if form.needs_decision:
             review.take_gm_rows(_undisputed(form, parsed), parsed)
 
 

@@ -49,7 +49,7 @@ class Precedence:
         for row in sorted(barred | rivals.keys()):
             self._weigh(row, rivals.get(row, row), is_barred=row in barred)
         if inbox.latest > inbox.taken:
-            self.records.append(records.Taken(inbox.latest))
+            self.records.append(records.InboxRead(inbox.latest))
 
     @cached_property
     def rows(self) -> ParsedInput:

@@ -32,9 +32,9 @@ def play_on(
     parsed = precedence.rows
     _add(ledger, precedence.records)
     play = _Play(ledger, merge(ledger, precedence), parsed, review)
-    play.hear_the_gm()
+    play.apply_decisions()
     clock = Timekeeper(ledger, parsed, now)  # only now, since his decisions may change the terms
-    play.hear_the_clock(clock)
+    play.apply_deadlines(clock)
     play.finish()
 
     transcript = play.transcript
@@ -66,29 +66,29 @@ class _Play:
     def transcript(self) -> Transcript:
         return self.replay.transcript
 
-    def hear_the_gm(self) -> None:
+    def apply_decisions(self) -> None:
         """Carry out the GM's decisions on changes, and then to uphold, postpone and close."""
         while self._review.consider(self._changes()):
             self._play()
         self._review.check_ids()
         for intervene in interventions(self._request):
             self._keep()
-            word = intervene(self._ledger, self.transcript)
+            intervention = intervene(self._ledger, self.transcript)
             if self._request.dry_run or self._request.expected_digest:
-                self._review.note(word.answers, self._rehearsed(word))
-            self._obey(word)
+                self._review.note(intervention.answers, self._preview(intervention))
+            self._carry_out(intervention)
             self._play()
         self._review.check_preview()
         self._keep()
 
-    def hear_the_clock(self, clock: Timekeeper) -> None:
+    def apply_deadlines(self, clock: Timekeeper) -> None:
         _add(self._ledger, clock.ticks(self.transcript, afresh=self._request.reset_clock))
         overdue = clock.overdue(self.transcript)
         if not self._request.dry_run:
             _add(self._ledger, clock.lapses(overdue))
-        word = clock.word(overdue, self.transcript, self._request.dry_run)
-        if word.answers:
-            self._obey(word)
+        intervention = clock.intervention(overdue, self.transcript, self._request.dry_run)
+        if intervention.answers:
+            self._carry_out(intervention)
             self._play()
             self._keep()
 
@@ -107,10 +107,10 @@ class _Play:
             ledger.past, self._submissions, None if self._request.dry_run else dice
         )
 
-    def _rehearsed(self, word: Intervention) -> Replay:
+    def _preview(self, intervention: Intervention) -> Replay:
         """Return what an intervention would lead to, short of a reveal or a die."""
         past = self._ledger.past
-        settled = {**past.settled, **word.answers}
+        settled = {**past.settled, **intervention.answers}
         return self._ledger.game.replay(past._replace(settled=settled), self._submissions)
 
     def _keep(self) -> None:
@@ -124,10 +124,15 @@ class _Play:
             if submission.is_early and self._ledger.game.form_of[slot.step].is_secret:
                 by_slot[slot] = by_slot[slot]._replace(is_early=True)
 
-    def _obey(self, word: Intervention) -> None:
-        self.remarks.extend(word.remarks)
+    def _carry_out(self, intervention: Intervention) -> None:
+        self.remarks.extend(intervention.remarks)
         if not self._request.dry_run:
-            self._ledger.settle(word.answers, self._ledger.acts_ever + 1, word.act, word.time)
+            self._ledger.settle(
+                intervention.answers,
+                self._ledger.acts_ever + 1,
+                intervention.act,
+                intervention.time,
+            )
 
     def _changes(self) -> list[Change]:
         return changes_of(self._ledger, self.transcript.edits, self._parsed)

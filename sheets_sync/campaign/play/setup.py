@@ -22,7 +22,7 @@ from sheets_sync.forms.rows import BookRows
 from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusable
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import _, speak
+from sheets_sync.locale import _, set_language
 
 
 def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> ParsedInput:
@@ -42,7 +42,7 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
     typed = _with_sides_as_first_spelt(ledger, parsed.answers)
     terms = {slot: typed.pop(slot) for slot in [*typed] if slot in for_clock}
     _settle_settings(ledger, [it for it in settings if not it.is_for_clock], typed)
-    speak(ledger.settings[common.LANGUAGE])
+    set_language(ledger.settings[common.LANGUAGE])
     if not ledger.started:
         ledger.settle(_with_permanent_numbers(ledger, former, typed))
         keep_order_books_from_namesakes(ledger)

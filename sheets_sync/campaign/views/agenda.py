@@ -28,12 +28,12 @@ class Wait(NamedTuple):
 class Agenda(NamedTuple):
     effects: Mapping[str, Sequence[Wording]]  # on the standings, by each change's id
     waits: Sequence[Wait]  # the longest first
-    last_word: Wording | None  # what `undo` would take back
+    last_decision: Wording | None  # what `undo` would take back
 
 
 def agenda(ledger: Ledger, transcript: Transcript, changes: Sequence[Change], view: View) -> Agenda:
     effects = {it.id: Effects(ledger, it.answers).on_standings() for it in changes[:MOST_WARNED]}
-    return Agenda(effects, _waits(ledger, transcript, view), _last_word(ledger))
+    return Agenda(effects, _waits(ledger, transcript, view), _last_decision(ledger))
 
 
 def _waits(ledger: Ledger, transcript: Transcript, view: View) -> list[Wait]:
@@ -60,7 +60,7 @@ def _waits(ledger: Ledger, transcript: Transcript, view: View) -> list[Wait]:
     return waits
 
 
-def _last_word(ledger: Ledger) -> Wording | None:
+def _last_decision(ledger: Ledger) -> Wording | None:
     last = max(ledger.acts, default=None)
     done = (it for it in ledger.settlements.values() if it.act == last)
     settled = [it for it in done if it.settled.origin is not Origin.OVERRULED]

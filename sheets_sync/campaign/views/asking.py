@@ -28,7 +28,7 @@ IF_LATE: dict[tuple[Closing | None, Late], Phrase] = {
 }
 
 
-def in_words(
+def question_view(
     ledger: Ledger,
     parsed: ParsedInput,
     transcript: Transcript,
@@ -103,8 +103,8 @@ def _takes_full_report(game: Game, parsed: ParsedInput, player: int) -> bool:
 def _hint(ledger: Ledger, parsed: ParsedInput, open: OpenQuestion) -> Problem | None:
     """Point to the empty cell in a row that the player has begun, or to one prefilled for him."""
     slot, form = open.slot, ledger.game.form_of[open.slot.step]
-    if open.lacks:
-        source, fault, _other = open.lacks
+    if open.blank_cell:
+        source, fault, _other = open.blank_cell
         heading = form.column[fault.column].word
         message = _("still empty: {heading}.", heading=heading)
         if not parsed.has_column(source, fault.column):

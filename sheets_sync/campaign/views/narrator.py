@@ -28,7 +28,7 @@ def narrate(ledger: Ledger, transcript: Transcript, parsed: ParsedInput) -> Narr
     narrator = _Narrator(ledger, parsed, transcript)
     problems = [
         *parsed.problems,
-        *map(narrator.problem, narrator.worth_telling(transcript.problems)),
+        *map(narrator.problem, narrator.to_report(transcript.problems)),
     ]
     return Narration(
         list({(problem.code, str(problem)): problem for problem in problems}.values()),
@@ -54,7 +54,7 @@ class _Narrator:
         self._submissions = transcript.submissions
         self._live = transcript.used | {open.slot for open in transcript.questions}
 
-    def worth_telling(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+    def to_report(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Leave out faults in pages' answers that have lost their question: none can be cleared."""
         for finding in findings:
             slot = finding.slot
@@ -100,7 +100,7 @@ class _Narrator:
         )
 
     def notices(self, transcript: Transcript) -> Iterator[Problem]:
-        for finding in self.worth_telling(transcript.notices):
+        for finding in self.to_report(transcript.notices):
             if finding.fault.pardonable:
                 message = _(
                     "{what} stands, since that game has been played, though it would not be legal "
@@ -131,7 +131,7 @@ class _Narrator:
         owners, inbox = self.parsed.order_book_owners, self.ledger.inbox
         for event in (event for event in transcript.events if event.audience):
             news = describe.event_text(self.ledger, event)
-            if event.audience not in owners and not self._tells_a_secret(event):
+            if event.audience not in owners and not self._is_of_private_order(event):
                 yield Problem("intelligence", news, concerns=(event.audience,))
                 continue
             yield Problem("intelligence", news, audience=event.audience)
@@ -143,7 +143,7 @@ class _Narrator:
                 )
                 yield Problem("intelligence", message)
 
-    def _tells_a_secret(self, event: Event) -> bool:
+    def _is_of_private_order(self, event: Event) -> bool:
         """Whether the event tells of an order that was given in an order book or on a page.
 
         A row typed since, by anybody, does not make an order public that was sealed from a page.

@@ -13,7 +13,7 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Act
 from sheets_sync.locale import Joined, Phrase, Wording, _
 
-WITHOUT_HIM: dict[Act | None, Phrase] = {
+SETTLED_WITHOUT_ANSWER: dict[Act | None, Phrase] = {
     Act.CLOSING: _("Closed without your answer. {what}."),
     Act.CLOCK: _("The deadline passed without your answer. {what}."),
 }
@@ -40,9 +40,9 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
     for slot in sorted(slot for slot in transcript.used if slot in recent and slot.player):
         settled, settlement = ledger.settled[slot], ledger.settlements.get(ledger.lines[slot])
         act = ledger.acts.get(settlement.act) if settlement and settlement.slot == slot else None
-        if act in WITHOUT_HIM and not settled.origin.is_typed:
+        if act in SETTLED_WITHOUT_ANSWER and not settled.origin.is_typed:
             what = describe.entry_text(ledger, slot._replace(player=0), settled)
-            yield Note(ledger.names[slot.player], WITHOUT_HIM[act].fill({"what": what}))
+            yield Note(ledger.names[slot.player], SETTLED_WITHOUT_ANSWER[act].fill({"what": what}))
     for open in transcript.questions:
         is_recent = open.status is Status.OPTIONAL and open.slot in recent
         if is_recent and (report := opponents_report(ledger, open)):

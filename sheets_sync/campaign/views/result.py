@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from sheets_sync.base.problems import LOOK, SYNCED, Json, Problem, placed_json
+from sheets_sync.base.problems import NEEDS_ATTENTION, SYNCED, Json, Problem, message_json
 from sheets_sync.campaign.views.view import QuestionView, View
 from sheets_sync.games.position import SideScore, Standing
 
@@ -25,7 +25,7 @@ class SyncResult:
     @property
     def status(self) -> int:
         """The command's exit status: 1 if there are problems or changes to look at, else 0."""
-        return LOOK if self.problems or self.changes else SYNCED
+        return NEEDS_ATTENTION if self.problems or self.changes else SYNCED
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -43,7 +43,7 @@ def result_of(view: View) -> SyncResult:
         sides=[_side_json(side) for side in position.standings.sides],
         waiting=[_waiting_json(asked) for asked in view.awaited],
         problems=[problem.to_json() for problem in view.problems],
-        changes=[{"id": c.id, **placed_json(c.place, c.message)} for c in view.changes],
+        changes=[{"id": c.id, **message_json(c.place, c.message)} for c in view.changes],
         notices=[notice.to_json() for notice in notices],
     )
 

@@ -31,9 +31,9 @@ from sheets_sync.games.bolt_action.settings import (
     BATTLE_SCENARIOS,
     ROUNDS,
 )
-from sheets_sync.locale import Showable, Word, Wording, _, spell
+from sheets_sync.locale import Showable, Word, Wording, _, register_spellings
 
-spell(
+register_spellings(
     {
         Stance.ATTACK: "Atak",
         Stance.DEFEND: "Obrona; Defence; Defense",
@@ -129,7 +129,7 @@ ORDERS = Form(
     by_players=True,
     is_secret=True,
     closed_by="orders",
-    rows_each=1,
+    prefilled_rows=1,
 )
 RESULTS = Form(
     words.RESULTS,
@@ -204,7 +204,7 @@ RESULTS = Form(
     selector="outcome",
     by_players=True,
     closed_by="results",
-    rows_each=1,
+    prefilled_rows=1,
 )
 PAIRINGS = Form(
     Word("Pairings", "Pary", "Paringi"),

@@ -2,7 +2,7 @@
 
 from rules.bolt_action import events
 from rules.bolt_action.entries import Roll
-from rules.transcript import Happening
+from rules.transcript import EventFacts
 from sheets_sync.forms import common
 from sheets_sync.locale import Phrase, _
 
@@ -77,7 +77,7 @@ FAULTS = {
     "no-sides": _("no player has a side, so the best player wins (B18)."),
 }
 
-EVENTS: dict[type[Happening], Phrase] = {
+EVENTS: dict[type[EventFacts], Phrase] = {
     events.Bye: _("{player} has a bye. Victory points: {points:+}."),
     events.Recovered: _(
         "{player} recovers {recovered} of the {lost} paid for the last battle ({order})."

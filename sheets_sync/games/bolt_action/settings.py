@@ -15,9 +15,9 @@ from sheets_sync.forms import common
 from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice, Choices, Listing, Switch
 from sheets_sync.forms.numbers import Number
-from sheets_sync.locale import Word, _, spell
+from sheets_sync.locale import Word, _, register_spellings
 
-spell(
+register_spellings(
     {
         PairingMode.SWISS: "szwajcarski",
         PairingMode.ROUND_ROBIN: "każdy z każdym",
@@ -76,7 +76,7 @@ TIE_BREAKS = Setting[tuple[TieBreak, ...] | None](
     DEFAULTS.tie_breaks,
     _("For equal scores, in order: head to head; victories; opponents' scores; unit difference."),
     "B25",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 PAIR_ALLIES = Setting(
@@ -86,7 +86,7 @@ PAIR_ALLIES = Setting(
     DEFAULTS.pair_allies,
     _("Whether allies meet, where that saves byes."),
     "B26",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 SIDE_SCORE = Setting(
@@ -96,7 +96,7 @@ SIDE_SCORE = Setting(
     DEFAULTS.side_score,
     _("A side's score: the sum or the average of its players' scores."),
     "B26",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 SETTINGS: tuple[Setting[Fact], ...] = (
@@ -116,7 +116,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.pairing,
         _("Who meets whom: swiss, round robin or manual."),
         "B3",
-        is_house=True,
+        is_house_rule=True,
     ),
     Setting(
         "bye_points",
@@ -125,7 +125,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.bye_points,
         _("Victory points for a round without an opponent."),
         "B4",
-        is_house=True,
+        is_house_rule=True,
     ),
     Setting(
         "attack_recovery",
@@ -177,7 +177,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.winning_margin,
         _("The lead in points that wins when both defend."),
         "B12",
-        is_house=True,
+        is_house_rule=True,
     ),
     Setting(
         "shortfall",
@@ -186,7 +186,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.shortfall,
         _("When a pool runs out: debt, penalty or forgive."),
         "B16",
-        is_house=True,
+        is_house_rule=True,
     ),
     Setting(
         "points_per_bonus",

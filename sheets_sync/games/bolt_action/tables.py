@@ -20,7 +20,7 @@ from sheets_sync.games.position import (
     Standing,
     Standings,
 )
-from sheets_sync.layout.looks import NUMBER, STRONG, Columns
+from sheets_sync.layout.styles import NUMBER, STRONG, Columns
 from sheets_sync.locale import Joined, Word, Wording, _
 
 COLUMNS = {

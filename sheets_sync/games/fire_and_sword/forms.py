@@ -25,7 +25,7 @@ from sheets_sync.forms.numbers import Number, Round, RoundOrEvery
 from sheets_sync.games.fire_and_sword.ranges import HEX_PATTERN, hex_by_hex, rectangle
 from sheets_sync.games.fire_and_sword.settings import TURNS
 from sheets_sync.games.fire_and_sword.words import HEX, HEXES_TAB, SMALL_POINTS, STRENGTH
-from sheets_sync.layout.page import Check, FromColumn, NoLonger
+from sheets_sync.layout.page import Check, FromColumn, MaxLength
 from sheets_sync.locale import Word, Wording, _
 
 _HEX = re.compile(HEX_PATTERN, re.ASCII)
@@ -79,7 +79,7 @@ class HexOrRange(HexName):
         return rectangle(value) is not None
 
     def check(self, context: Context) -> Check:
-        return NoLonger(20)
+        return MaxLength(20)
 
     def described(self) -> Wording:
         return _("a hex, like D6, or a range, like A1:K10")
@@ -95,7 +95,7 @@ class NumberOrHex(Kind[int | Hex]):
         return stored if isinstance(stored, int) else self._hex.load(stored)
 
     def check(self, context: Context) -> Check:
-        return NoLonger(10)
+        return MaxLength(10)
 
     def described(self) -> Wording:
         return _("a number, or a hex")
@@ -151,7 +151,7 @@ HEXES = Form(
         ),
     ),
     _("The map. If it is empty, it is the built-in Moldavia."),
-    known_by=("hex",),
+    identified_by=("hex",),
     spread=hex_by_hex,
 )
 ORDERS = Form(
@@ -208,7 +208,7 @@ ORDERS = Form(
     closed_by="orders",
     selector="order",
     standing=(Order.FIGHT, Order.WITHDRAW, Order.FIELD, Order.STAY, Order.NO_SCOUTS),
-    rows_each=5,
+    prefilled_rows=5,
 )
 RESULTS = Form(
     words.RESULTS,
@@ -250,7 +250,7 @@ RESULTS = Form(
     by_players=True,
     closed_by="results",
     selector="battle",
-    rows_each=2,
+    prefilled_rows=2,
 )
 RULINGS = common.rulings_form(
     entries.Ruling._make,

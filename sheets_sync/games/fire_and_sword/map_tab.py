@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from math import ceil
 
-from rules.fire_and_sword.turn import Going
+from rules.fire_and_sword.turn import MarchKind
 from rules.hexes import Hex
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword.scenes import Scene, SceneArmy, Theatre
-from sheets_sync.layout.looks import SYNC_BLUE, heading
+from sheets_sync.games.fire_and_sword.scenes import MapHistory, Scene, SceneArmy
 from sheets_sync.layout.page import Area, Cell, Page, Style, text_height
+from sheets_sync.layout.styles import SYNC_BLUE, heading
 from sheets_sync.layout.widths import fitted, on_phone
 from sheets_sync.locale import Joined, Wording, _, show
 
@@ -26,13 +26,13 @@ LEGEND, BLANK = Style(size=9, middle=True), Style()
 SHAPES = "●■▲◆○□△◇"
 FILLS = ("F4B6B0", "AFCBF0", "B9E0B0", "D9C2EC", "F7E08C", "A9E3DE", "F5C2DF", "CFCFCF")
 SKIRMISH_MARK, BATTLE_MARK = "×", "××"
-MARCH_MARKS = {Going.MOVE: "→", Going.RETREAT: "«", Going.FAILED_MOVE: "→|"}
+MARCH_MARKS = {MarchKind.MOVE: "→", MarchKind.RETREAT: "«", MarchKind.FAILED_MOVE: "→|"}
 
 
-def map_page(theatre: Theatre) -> Page:
-    scene = theatre.scenes[-1]
-    layout = theatre.layout
-    west, north = (min(line) for line in zip(*theatre.towns, strict=True))
+def map_page(map_history: MapHistory) -> Page:
+    scene = map_history.scenes[-1]
+    layout = map_history.layout
+    west, north = (min(line) for line in zip(*map_history.towns, strict=True))
     across, down = (1, 2) if layout.staggers_columns else (2, 1)
 
     def area(hex: Hex) -> Area:
@@ -41,16 +41,16 @@ def map_page(theatre: Theatre) -> Page:
         left = 1 + (hex.column - west) * across + shift * (across - 1)
         return Area(top, left, top + down - 1, left + across - 1)
 
-    areas = {hex: area(hex) for hex in theatre.towns}
+    areas = {hex: area(hex) for hex in map_history.towns}
     columns = max(LEAST_WIDTH * across, *(area.right for area in areas.values()))
-    bricks = {hex: _brick(hex, town, scene) for hex, town in theatre.towns.items()}
+    bricks = {hex: _brick(hex, town, scene) for hex, town in map_history.towns.items()}
     width = max(fitted([text], style, WIDTH) for text, style in bricks.values())
     heights = (text_height(show(text), width, style) for text, style in bricks.values())
     height = max(HEIGHT, *heights)
     page = Page(words.MAP, [ceil(width / across)] * columns, SYNC_BLUE, is_picture=True)
     span = on_phone(page.widths)
     title = heading(SYNC_BLUE)
-    page.add_note(Joined(" · ", words.MAP, Joined(" ", words.TURN, theatre.turn)), title, span)
+    page.add_note(Joined(" · ", words.MAP, Joined(" ", words.TURN, map_history.turn)), title, span)
     page.rows[0] += [Cell(None, title)] * (columns - span)
     for row in range(2, max(area.bottom for area in areas.values()) + 1):
         page.rows.append([Cell(None, BLANK)] * columns)
@@ -72,7 +72,7 @@ def _brick(hex: Hex, town: str | None, scene: Scene) -> Cell:
     departures = [
         f"{MARCH_MARKS[going]} {route.end}"
         for route, going in scene.marches
-        if route.start == hex and going is not Going.FAILED_MOVE
+        if route.start == hex and going is not MarchKind.FAILED_MOVE
     ]
     style = FIGHT if fights else TOWN if town else LAND
     lines = [
@@ -97,9 +97,9 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
             "{retreat} retreated to, {failed} failed to move to",
             skirmish=SKIRMISH_MARK,
             battle=BATTLE_MARK,
-            move=MARCH_MARKS[Going.MOVE],
-            retreat=MARCH_MARKS[Going.RETREAT],
-            failed=MARCH_MARKS[Going.FAILED_MOVE],
+            move=MARCH_MARKS[MarchKind.MOVE],
+            retreat=MARCH_MARKS[MarchKind.RETREAT],
+            failed=MARCH_MARKS[MarchKind.FAILED_MOVE],
         ),
         LEGEND,
     )

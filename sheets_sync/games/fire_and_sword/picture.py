@@ -4,22 +4,26 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.fire_and_sword import events
-from rules.fire_and_sword.turn import Going
+from rules.fire_and_sword.turn import MarchKind
 from rules.hexes import Point
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.arrangement import Arrangement
-from sheets_sync.games.fire_and_sword.scenes import Scene, SceneArmy, SceneFight, Theatre
+from sheets_sync.games.fire_and_sword.scenes import MapHistory, Scene, SceneArmy, SceneFight
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import Terrain
 from sheets_sync.layout.drawing import INK, Element, moved, tag
 from sheets_sync.layout.lettering import short_names, within
-from sheets_sync.layout.picture import Frame, Key, Picture
+from sheets_sync.layout.picture import Frame, LegendEntry, Picture
 from sheets_sync.locale import Joined, Wording, _
 
 PARTY = (2.0, "2 3")  # an arrow's width and dashes
-MARCHES = {Going.MOVE: (6.0, None), Going.RETREAT: (6.0, "5 3"), Going.FAILED_MOVE: (4.0, "1 3")}
+MARCHES = {
+    MarchKind.MOVE: (6.0, None),
+    MarchKind.RETREAT: (6.0, "5 3"),
+    MarchKind.FAILED_MOVE: (4.0, "1 3"),
+}
 FOUGHT_OVER = "#f0a73c"
 RETREATED = EVENTS[events.Retreated]
 CREDIT = _(
@@ -28,12 +32,12 @@ CREDIT = _(
 )
 
 
-def picture(theatre: Theatre, backdrop: str | None, *, present_only: bool) -> Picture:
-    terrain = Terrain(theatre, backdrop)
-    armies = theatre.scenes[-1].armies
+def picture(map_history: MapHistory, backdrop: str | None, *, present_only: bool) -> Picture:
+    terrain = Terrain(map_history, backdrop)
+    armies = map_history.scenes[-1].armies
     fits = within(symbols.LONGEST_NAME, TEXT, bold=True)
     labels = short_names([army.name for army in armies], fits)
-    scenes = theatre.scenes[-1:] if present_only else theatre.scenes
+    scenes = map_history.scenes[-1:] if present_only else map_history.scenes
     middle = terrain.width / 2, terrain.height / 2
     return Picture(
         terrain.width,
@@ -41,7 +45,7 @@ def picture(theatre: Theatre, backdrop: str | None, *, present_only: bool) -> Pi
         tag("g", *terrain.ground()),
         tag("g", symbols.outlined(*terrain.lettering()), pointer_events="none"),
         [_frame(scene, terrain, labels) for scene in scenes],
-        [*_sides(theatre.scenes[-1])],
+        [*_sides(map_history.scenes[-1])],
         [*_legend()],
         CREDIT if terrain.is_moldavia else None,
         _most_central([terrain.centre(army.hex) for army in armies if army.hex] or [middle]),
@@ -52,25 +56,27 @@ def _most_central(spots: Sequence[Point]) -> Point:
     return min(spots, key=lambda spot: sum(math.dist(spot, other) for other in spots))
 
 
-def _sides(scene: Scene) -> Iterator[Key]:
+def _sides(scene: Scene) -> Iterator[LegendEntry]:
     for alliance in dict.fromkeys(army.alliance for army in scene.armies):
         first, *allies = (army for army in scene.armies if army.alliance == alliance)
         names = Joined(", ", *(army.name for army in (first, *allies)))
-        yield Key(symbols.flag(alliance), first.side or names, [names] if first.side else [])
+        yield LegendEntry(
+            symbols.flag(alliance), first.side or names, [names] if first.side else []
+        )
 
 
-def _legend() -> Iterator[Key]:
-    yield Key(symbols.mark(None, WHITE, is_battle=False), _("Skirmish or probe"))
-    yield Key(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
-    yield Key(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
-    yield Key(symbols.broken_counter_key(), _("Broken army"))
+def _legend() -> Iterator[LegendEntry]:
+    yield LegendEntry(symbols.mark(None, WHITE, is_battle=False), _("Skirmish or probe"))
+    yield LegendEntry(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
+    yield LegendEntry(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
+    yield LegendEntry(symbols.broken_counter_key(), _("Broken army"))
     for style, name in (
         (PARTY, _("Scouting party")),
-        (MARCHES[Going.MOVE], _("Movement")),
-        (MARCHES[Going.RETREAT], _("Retreat")),
-        (MARCHES[Going.FAILED_MOVE], _("Failed move")),
+        (MARCHES[MarchKind.MOVE], _("Movement")),
+        (MARCHES[MarchKind.RETREAT], _("Retreat")),
+        (MARCHES[MarchKind.FAILED_MOVE], _("Failed move")),
     ):
-        yield Key(arrow((-18, 0), (18, 0), INK, *style), name)
+        yield LegendEntry(arrow((-18, 0), (18, 0), INK, *style), name)
 
 
 def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
@@ -115,7 +121,7 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
         tag("g", *below, pointer_events="none"),
         tag("g", *above, pointer_events="none"),
         [
-            Key(mark(n), _title(fight), [*_description(fight, scene, labels)])
+            LegendEntry(mark(n), _title(fight), [*_description(fight, scene, labels)])
             for n, fight in fights.items()
         ],
     )
@@ -129,7 +135,7 @@ def _arrows(scene: Scene, arrangement: Arrangement) -> Iterator[Element]:
             ends = arrangement.arrow_ends(start, end, 0.85 if entered else 0.6)
             yield arrow(*ends, colour(army.alliance), *PARTY)
     for (army, start, end), going in scene.marches:
-        ends = arrangement.arrow_ends(start, end, 0.65 if going is Going.FAILED_MOVE else 0.95)
+        ends = arrangement.arrow_ends(start, end, 0.65 if going is MarchKind.FAILED_MOVE else 0.95)
         yield arrow(*ends, colour(army.alliance), *MARCHES[going])
 
 
@@ -147,7 +153,7 @@ def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> 
         if scene.broke_in(army, fight):
             yield Joined(": ", _("Broken army"), labels[army.name])
     for (army, start, end), going in scene.marches:
-        if fight.is_battle and going is Going.RETREAT and army.name in fight.armies:
+        if fight.is_battle and going is MarchKind.RETREAT and army.name in fight.armies:
             yield RETREATED.fill({"player": labels[army.name], "start": start, "end": end})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.fire_and_sword import entries
 from rules.fire_and_sword.entries import Order, Outcome, Role
 from rules.fire_and_sword.questions import (
+    BattleTerms,
     DecisionQuestion,
     DivisionQuestion,
     FieldingQuestion,
@@ -12,7 +13,6 @@ from rules.fire_and_sword.questions import (
     RoleQuestion,
     ScoutingQuestion,
     SkirmishQuestion,
-    Terms,
 )
 from rules.fire_and_sword.settings import Settings
 from rules.questions import Among, Field, Question, Within
@@ -156,7 +156,7 @@ def _fielding(question: FieldingQuestion) -> Prompt:
     )
 
 
-def terms_to_play(terms: Terms) -> Iterator[Phrase]:
+def terms_to_play(terms: BattleTerms) -> Iterator[Phrase]:
     """Yield the scenario or the roles of a division battle that is yet to be played."""
     if terms.is_fields_of_glory:
         yield FIELDS_OF_GLORY

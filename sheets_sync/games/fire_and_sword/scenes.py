@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import Level, Outcome
-from rules.fire_and_sword.turn import Fight, Going, Turn
+from rules.fire_and_sword.turn import Fight, MarchKind, Turn
 from rules.hexes import Hex, Layout
 from sheets_sync.locale import Wording, _
 
@@ -47,14 +47,14 @@ class Scene(NamedTuple):
     turn: int
     armies: Sequence[SceneArmy]
     parties: Mapping[Route, bool]  # whether each entered its hex
-    marches: Sequence[tuple[Route, Going]]
+    marches: Sequence[tuple[Route, MarchKind]]
     fights: Sequence[SceneFight]  # the skirmishes, then the battles
 
     def broke_on(self, army: SceneArmy) -> Hex | None:
         """Return the hex from which the army left the map, if it broke in this turn."""
         if army.hex or not (self.turn or army.strength):  # listed with 0, it arrives later
             return None
-        gone = (route for route, going in self.marches if going is not Going.FAILED_MOVE)
+        gone = (route for route, going in self.marches if going is not MarchKind.FAILED_MOVE)
         return [army.start, *(route.end for route in gone if route.army == army)][-1]
 
     def broke_in(self, army: SceneArmy, fight: SceneFight) -> bool:
@@ -66,7 +66,7 @@ class Scene(NamedTuple):
         return fight.losses[fight.armies.index(army.name)] > 0
 
 
-class Theatre(NamedTuple):
+class MapHistory(NamedTuple):
     """The map, with a scene for each turn."""
 
     layout: Layout
@@ -75,11 +75,11 @@ class Theatre(NamedTuple):
     scenes: Sequence[Scene]  # from the start, to the last turn whose scouting is revealed
 
 
-def theatre(war: War) -> Theatre:
+def map_history(war: War) -> MapHistory:
     *earlier, last = war.turns
-    shown = war.turns if not earlier or len(last.stories) > 1 else earlier
+    shown = war.turns if not earlier or len(last.events_by_step) > 1 else earlier
     board = war.board
-    return Theatre(board.settings.hex_layout, board.towns, war.round, [*map(_scene, shown)])
+    return MapHistory(board.settings.hex_layout, board.towns, war.round, [*map(_scene, shown)])
 
 
 def fight_name(fight: Fight) -> Wording:

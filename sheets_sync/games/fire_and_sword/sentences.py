@@ -2,7 +2,7 @@
 
 from rules.fire_and_sword import events
 from rules.fire_and_sword.entries import Roll
-from rules.transcript import Happening
+from rules.transcript import EventFacts
 from sheets_sync.forms import common
 from sheets_sync.games.fire_and_sword.words import HEXES_TAB
 from sheets_sync.locale import Phrase, _
@@ -67,7 +67,7 @@ FAULTS = {
     "map-too-wide": _("{hex} is too far off: the limit for a map is {most} columns and rows."),
 }
 
-EVENTS: dict[type[Happening], Phrase] = {
+EVENTS: dict[type[EventFacts], Phrase] = {
     events.PartySent: _("{player} sends a party of {strength} to {hex}."),
     events.Blocked: _(
         "{player}: the party is blocked, since an allied army holds {hex} ({others})."
@@ -116,7 +116,7 @@ EVENTS: dict[type[Happening], Phrase] = {
 }
 
 # The short forms of the events that a chat is told of.
-GISTS: dict[type[Happening], Phrase] = {
+GISTS: dict[type[EventFacts], Phrase] = {
     events.PartySent: _("{player} to {hex}"),
     events.Declined: _("{player} declines battle at {hexes}"),
     **dict.fromkeys([events.Retreated, events.RetreatedAside], _("{player} retreats to {end}")),

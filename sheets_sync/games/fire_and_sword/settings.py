@@ -11,9 +11,9 @@ from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice, Switch
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS
-from sheets_sync.locale import Word, _, spell, word_for
+from sheets_sync.locale import Word, _, register_spellings, word_for
 
-spell(
+register_spellings(
     {
         Battles.TABLE: "na stole",
         Battles.DICE: "losowo",
@@ -34,7 +34,7 @@ def _big_points(outcome: Outcome) -> Setting[int]:
     )
     meaning = _("Our own default: put in your tournament's table.")
     key, default = f"big_points_{english.lower().replace(' ', '_')}", DEFAULTS.big_points(outcome)
-    return Setting(key, word, Number(-limits.NUMBER), default, meaning, "F22", is_house=True)
+    return Setting(key, word, Number(-limits.NUMBER), default, meaning, "F22", is_house_rule=True)
 
 
 DEFAULTS = Settings()
@@ -45,7 +45,7 @@ TURNS = Setting[int | None](
     DEFAULTS.turns,
     _("The last turn. Blank: until one side is left."),
     "F24",
-    is_house=True,
+    is_house_rule=True,
 )
 HEX_LAYOUT = Setting(
     "hex_layout",
@@ -62,7 +62,7 @@ SEPARATE_FRONTS = Setting(
     DEFAULTS.separate_fronts,
     _("Whether armies that have met fight on without waiting for the others."),
     "F27",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 PROBE_CLAIMS = Setting(
@@ -72,7 +72,7 @@ PROBE_CLAIMS = Setting(
     DEFAULTS.probe_claims,
     _("Whether a probe claims its division battle first, or last, after every skirmish."),
     "F29",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 MINIMUM_DIVISION = Setting(
@@ -82,7 +82,7 @@ MINIMUM_DIVISION = Setting(
     DEFAULTS.minimum_division,
     _("The least strength that an army may field, if it has that much."),
     "F29",
-    is_house=True,
+    is_house_rule=True,
     since=Edition.SECOND,
 )
 MINIMUM_PARTY = Setting(
@@ -92,7 +92,7 @@ MINIMUM_PARTY = Setting(
     DEFAULTS.minimum_party,
     _("A tiny party probes cheaply; the rulebook's forces start near 4."),
     "F4",
-    is_house=True,
+    is_house_rule=True,
 )
 SETTINGS: tuple[Setting[Fact], ...] = (
     Setting(
@@ -136,7 +136,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.skirmish_draw_margin,
         _("By dice, a lead of at most this is a draw."),
         "F9",
-        is_house=True,
+        is_house_rule=True,
     ),
     Setting(
         "division_draw_margin",
@@ -145,7 +145,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         DEFAULTS.division_draw_margin,
         _("By dice, a lead of at most this is a draw."),
         "F18",
-        is_house=True,
+        is_house_rule=True,
     ),
     HEX_LAYOUT,
     *map(_big_points, PLAYED),

@@ -16,14 +16,14 @@ from rules.fire_and_sword.entries import (
     Outcome,
 )
 from rules.fire_and_sword.events import Scored
-from rules.fire_and_sword.questions import Terms
+from rules.fire_and_sword.questions import BattleTerms
 from rules.fire_and_sword.turn import Fight, Turn
 from rules.slots import RULING
 from rules.transcript import Event
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword.map_tab import map_page
 from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, terms_to_play
-from sheets_sync.games.fire_and_sword.scenes import Theatre, fight_name, theatre
+from sheets_sync.games.fire_and_sword.scenes import MapHistory, fight_name, map_history
 from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STRENGTH
 from sheets_sync.games.position import (
@@ -39,8 +39,8 @@ from sheets_sync.games.position import (
     Standing,
     Standings,
 )
-from sheets_sync.layout.looks import NUMBER, STRONG, Columns
 from sheets_sync.layout.page import Page
+from sheets_sync.layout.styles import NUMBER, STRONG, Columns
 from sheets_sync.locale import Joined, Word, Wording, _
 
 if TYPE_CHECKING:
@@ -66,15 +66,15 @@ STEP_TITLES = {
 
 @dataclass
 class HexAtlas(Atlas):
-    theatre: Theatre
+    map_history: MapHistory
 
     def tab(self) -> Page:
-        return map_page(self.theatre)
+        return map_page(self.map_history)
 
     def picture(self, backdrop: str | None, *, present_only: bool) -> "Picture":
         from sheets_sync.games.fire_and_sword.picture import picture
 
-        return picture(self.theatre, backdrop, present_only=present_only)
+        return picture(self.map_history, backdrop, present_only=present_only)
 
 
 def position(war: War) -> Position:
@@ -89,7 +89,7 @@ def position(war: War) -> Position:
         [[_standing(s) for s in turn] for turn in (war.at_start, *war.after_round)],
         list(_cards(war)),
         _chronicle(war),
-        HexAtlas(theatre(war)),
+        HexAtlas(map_history(war)),
         [item for turn in war.turns for item in _news_items(turn)],
         # An army that comes later is listed with no hex until a ruling puts it on the map.
         {h.army.name: t.number for t in war.turns[::-1] for h in t.lines.values() if h.hex_after},
@@ -122,7 +122,7 @@ def _scoring_note(war: War) -> Wording:
 
 def _cards(war: War) -> Iterator[Card]:
     for turn in war.turns:
-        for step, story in turn.stories.items():
+        for step, story in turn.events_by_step.items():
             fights = {SKIRMISH: turn.skirmishes, DIVISION: turn.battles}.get(step, [])
             yield from (_fight_card(turn, fight) for fight in fights)
             if story:
@@ -176,8 +176,8 @@ def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
 
 
 def _news_items(turn: Turn) -> Iterator[NewsItem]:
-    stories = [*turn.stories.values(), *(battle.story for battle in turn.battles)]
-    for event in (event for story in stories for event in story):
+    events_by_step = [*turn.events_by_step.values(), *(battle.story for battle in turn.battles)]
+    for event in (event for story in events_by_step for event in story):
         if isinstance(event.facts, ARMY_LOST):
             yield NewsItem(turn.number, event.facts.player, *_sentences([event]))
     for fight in turn.skirmishes:
@@ -185,7 +185,7 @@ def _news_items(turn: Turn) -> Iterator[NewsItem]:
             yield from (NewsItem(turn.number, army.name, AFTER_A_DRAW) for army in fight.armies)
 
 
-def _terms_played(terms: Terms) -> Iterator[Wording]:
+def _terms_played(terms: BattleTerms) -> Iterator[Wording]:
     if terms.is_fields_of_glory:
         yield _("Scenario: Pola Chwały (Fields of Glory).")
     elif terms.role:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.fire_and_sword import moldavia
 from rules.hexes import Hex, Layout, Point
-from sheets_sync.games.fire_and_sword.scenes import Theatre
+from sheets_sync.games.fire_and_sword.scenes import MapHistory
 from sheets_sync.games.fire_and_sword.start import is_built_in, town_name
 from sheets_sync.games.fire_and_sword.symbols import TEXT, castle, label
 from sheets_sync.layout.boxes import Box
@@ -42,13 +42,13 @@ def is_moldavia(towns: Mapping[Hex, str | None], layout: Layout) -> bool:
 
 
 class Terrain:
-    def __init__(self, theatre: Theatre, backdrop: str | None) -> None:
-        self.layout, self._backdrop = theatre.layout, backdrop
-        self.is_moldavia = is_moldavia(theatre.towns, self.layout)
+    def __init__(self, map_history: MapHistory, backdrop: str | None) -> None:
+        self.layout, self._backdrop = map_history.layout, backdrop
+        self.is_moldavia = is_moldavia(map_history.towns, self.layout)
         # The GM's picture stands in for our drawing of the country.
         is_drawn = self.is_moldavia and not backdrop
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
-        self._towns = {hex: self._town(hex, name) for hex, name in theatre.towns.items()}
+        self._towns = {hex: self._town(hex, name) for hex, name in map_history.towns.items()}
         framed = (*self._towns, *self._country)
         corners = (corner for hex in framed for corner in self.layout.corners(hex))
         xs, ys = zip(*corners, strict=True)

@@ -1,9 +1,9 @@
 """The names in a hex campaign's format."""
 
 from rules.fire_and_sword.entries import Award, Level, Order, Outcome, Role, Roll
-from sheets_sync.locale import Word, spell
+from sheets_sync.locale import Word, register_spellings
 
-spell(
+register_spellings(
     {
         Order.SCOUT: "Podjazd; Zwiad",
         Order.NO_SCOUTS: "Bez podjazdów",

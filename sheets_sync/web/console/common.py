@@ -13,7 +13,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.commands.ledgers import check_campaign_file
 from sheets_sync.journal import server_settings
-from sheets_sync.locale import Language, current_language, speak
+from sheets_sync.locale import Language, current_language, set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
 from sheets_sync.web.console import cures
@@ -47,10 +47,10 @@ class Console:
             abort(self.refusal(error, found))
         return found
 
-    def speak(self, worker: CampaignWorker | None = None) -> None:
+    def set_language(self, worker: CampaignWorker | None = None) -> None:
         """Switch to the language that the GM chose, or else the campaign's, or the browser's."""
         usual = worker and language_of(worker.shown.campaign)
-        speak(_chosen_language() or usual or pages.preferred_language())
+        set_language(_chosen_language() or usual or pages.preferred_language())
 
     def page(
         self,
@@ -59,7 +59,7 @@ class Console:
         status: int = 200,
         **values: object,
     ) -> Response:
-        self.speak(worker)
+        self.set_language(worker)
         other = next(it for it in Language if it is not current_language())
         path = request.path if request.method == "GET" else HOME
         query = urlencode([*request.args.items(multi=True), ("lang", other.value)])
@@ -95,7 +95,7 @@ class Console:
         def run(job: Job) -> Done:
             return task(replace(self.site.opener, progress=job.progress.append, retries=True))
 
-        self.speak(worker)
+        self.set_language(worker)
         form = request.full_path, [*request.form.items(multi=True)]
         with self._lock:
             # A double click sends the form twice.

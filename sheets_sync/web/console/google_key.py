@@ -32,8 +32,8 @@ def uploaded() -> bytes | None:
 def with_key(opener: BookOpener, key: bytes | None, servers_opener: BookOpener) -> BookOpener:
     """Give the server the uploaded key, if any. The opener returned may open a browser."""
     if key:
-        from sheets_sync.books.google.sign_in import keep_key
+        from sheets_sync.books.google.sign_in import store_key
 
-        servers_opener.credentials = keep_key(key)
+        servers_opener.credentials = store_key(key)
     servers_opener.sign_in_anew()
     return replace(opener, credentials=servers_opener.credentials, may_ask=True)

@@ -10,7 +10,7 @@ from werkzeug import Response
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
-from sheets_sync.locale import Language, Wording, speaking
+from sheets_sync.locale import Language, Wording, in_language
 from sheets_sync.web.worker import OWN_FAULT
 
 log = logging.getLogger("sheets_sync")
@@ -47,12 +47,12 @@ class Job:
 
     def _run(self, task: Callable[["Job"], Done], language: Language) -> None:
         try:
-            with speaking(language):
+            with in_language(language):
                 self.outcome = task(self)
         except SyncError as error:
             self.outcome = error
         except OSError as error:
-            self.outcome = disk.unforeseen(error)
+            self.outcome = disk.system_error(error)
         except Exception:
             log.exception("A job of the console failed")
             self.outcome = SyncError("internal-error", OWN_FAULT, status=FAILED)

@@ -16,7 +16,7 @@ from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.chat.bulletin import bulletin
 from sheets_sync.commands import autostart, backup, chat, links, report
 from sheets_sync.journal import server_settings
-from sheets_sync.locale import Wording, _, speaking
+from sheets_sync.locale import Wording, _, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
 from sheets_sync.web.console.common import Console
@@ -40,7 +40,7 @@ def add_routes(console: Console) -> None:
         worker = console.worker(id)
         campaign = worker.current().campaign
         view = campaign.seen_by(LEAGUE)
-        with speaking(language_of(campaign)):
+        with in_language(language_of(campaign)):
             message = bulletin(view)
         response = console.page(
             "share.html",
@@ -61,7 +61,7 @@ def add_routes(console: Console) -> None:
     @routes.get("/<id>/cards")
     def cards(id: str) -> Response:
         campaign = console.worker(id).current().campaign
-        with speaking(language_of(campaign)):
+        with in_language(language_of(campaign)):
             page = pages.render("cards.html", handout=links.handout(campaign.ledger), qr=links.qr)
         return pages.reply(page)
 
@@ -102,12 +102,12 @@ def add_routes(console: Console) -> None:
         port, share = request.form.get("port", old.port, int), "share" in request.form
         url = request.form.get("public_url", old.public_url or "")
         try:
-            public_url = server_settings.checked_url(url)
+            public_url = server_settings.parse_public_url(url)
             console.site.listen({"port": port, "share": share, "public_url": public_url})
         except SyncError as error:
             return console.refusal(error, worker)
-        is_local = request.host_url == f"{old.for_the_gm}/"
-        host = server_settings.remembered().for_the_gm if is_local else ""
+        is_local = request.host_url == f"{old.local_url}/"
+        host = server_settings.remembered().local_url if is_local else ""
         return redirect(f"{host}{HOME}{id}/share", 303)
 
     @routes.post("/<id>/given-out")
@@ -133,7 +133,7 @@ def _download(worker: CampaignWorker, what: str, opener: BookOpener) -> tuple[st
         made = backup.backup(worker.address, opener)
         return made.name, made.data
     if what == "workbook" and not is_link(worker.address):
-        return Path(worker.address).name, ExcelBook(Path(worker.address)).as_read or b""
+        return Path(worker.address).name, ExcelBook(Path(worker.address)).original_bytes or b""
     if what != "report":
         abort(404)
     return "league.html", report.league_page(campaign).encode()

@@ -21,7 +21,7 @@ from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game
-from sheets_sync.locale import Language, Wording, _, current_language, show, speaking, word_for
+from sheets_sync.locale import Language, Wording, _, current_language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
 from sheets_sync.web.console import folders, google_key
@@ -59,7 +59,7 @@ def add_routes(console: Console) -> None:
     @console.routes.get("/start")
     def blank() -> Response:
         old = console.worker(request.args["after"]) if "after" in request.args else None
-        console.speak(old)
+        console.set_language(old)
         return form(_next_season(old) if old else _defaults(), {})
 
     @console.routes.post("/start")
@@ -120,7 +120,7 @@ def _next_season(old: CampaignWorker) -> dict[str, str]:
     }
     if Path(old.address).is_absolute():
         filled["folder"] = str(Path(old.address).parent)
-    with speaking(proposal.language):
+    with in_language(proposal.language):
         for name, setting in _settings(proposal.game).items():
             if value := proposal.settings.get(setting):
                 # A choice's field has its English word.
@@ -132,7 +132,7 @@ def _next_season(old: CampaignWorker) -> dict[str, str]:
 
 def _faults(filled: Filled) -> dict[str, Wording]:
     faults: dict[str, Wording] = {}
-    with speaking(Language(filled["language"])):  # it decides whether day or month comes first
+    with in_language(Language(filled["language"])):  # it decides whether day or month comes first
         for name, setting in _settings(GAMES[filled["rules"]]).items():
             try:
                 setting.kind.read(filled.get(name), NO_CONTEXT)
@@ -155,7 +155,7 @@ def _names(pasted: str) -> list[str]:
 
 
 def _new_workbook(filled: Filled, game: Game) -> Path:
-    with speaking(Language(filled["language"])):
+    with in_language(Language(filled["language"])):
         name = filled.get("name") or show(game.title)
     wanted = folders.workbook_path(folders.parse_path(filled.get("folder", "")), name)
     # The GM may have gone Back to mend a typo. A next season may well have the last one's name.

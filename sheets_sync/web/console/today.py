@@ -17,7 +17,7 @@ from sheets_sync.campaign.pages.console import preview
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.commands import ledgers, links
 from sheets_sync.forms.form import Closing
-from sheets_sync.locale import Wording, _, current_language, speaking
+from sheets_sync.locale import Wording, _, current_language, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.tabs.notice_board import undisputed
 from sheets_sync.web.console import cures
@@ -86,7 +86,7 @@ def add_routes(console: Console) -> None:
         field = next((it for it in DECISIONS if it in request.args), None) or abort(404)
         question, button = DECISIONS[field]
         try:
-            with speaking(current_language()):
+            with in_language(current_language()):
                 dry_run = worker.carry_out(replace(_decision(), dry_run=True)).campaign
         except SyncError as error:
             return console.refusal(error, worker)

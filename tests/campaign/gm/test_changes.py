@@ -132,7 +132,7 @@ class Gm:
 
     def __init__(self, club):
         self.shown = []
-        self.result = result_of(run(club.address, SyncRequest(prompt=self), BookOpener()).view)
+        self.result = result_of(run(club.address, SyncRequest(dialogue=self), BookOpener()).view)
 
     def about_change(self, change, effects):
         self.shown += map(str, effects)

@@ -89,7 +89,7 @@ def test_no_prompt_asks_about_an_offer(old):
         def about_change(self, change, effects):
             raise AssertionError(change)
 
-    run(old("swiss-finished").address, SyncRequest(prompt=Silent()), BookOpener())
+    run(old("swiss-finished").address, SyncRequest(dialogue=Silent()), BookOpener())
 
 
 def test_what_stands_under_an_ignored_heading_is_not_read(old, stored):

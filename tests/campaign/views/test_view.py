@@ -1,4 +1,4 @@
-"""Nothing secret can be reached from a view, however a template slips."""
+"""Nothing secret can be reached from a view, whatever a template does."""
 
 import gc
 from enum import Enum

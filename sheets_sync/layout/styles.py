@@ -27,14 +27,14 @@ def heading(colour: str, like: Style = TEXT) -> Style:
     return Style(fill=colour, colour="FFFFFF", bold=True, align=like.align, middle=True)
 
 
-def headed(columns: Columns) -> list[int]:
+def heading_widths(columns: Columns) -> list[int]:
     """Return the columns' widths, each widened to fit the longest word of its heading."""
     return [fitted([title], STRONG, width) for title, width, _style in columns]
 
 
 def table(tab: Word, columns: Columns, colour: str = SYNC_BLUE) -> Page:
     """Return a new page that has only its row of headings."""
-    page = Page(tab, headed(columns), colour)
+    page = Page(tab, heading_widths(columns), colour)
     page.add([title for title, *_rest in columns], [heading(colour, c[2]) for c in columns])
     return page
 
