@@ -36,7 +36,7 @@ def form_page(
         [(c.word, c.width, s) for c, s in zip(columns, column_styles, strict=True)],
         colour,
     )
-    page.is_written, page.column_styles = False, styles
+    page.is_written, page.column_styles = False, column_styles
     shaded = [style._replace(fill=PREFILLED) for style in column_styles]
     for row in rows:
         values = [
