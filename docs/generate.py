@@ -90,7 +90,7 @@ def settings():
         f"These are the rows of Setup. `Rules` is {' or '.join(f'`{name}`' for name in GAMES)}, "
         f"and `Format` is {common.FORMAT.default}. Any other may be left out. Once orders have "
         "been revealed, an edit counts for the whole campaign, past rounds too, and waits for the "
-        "GM's word; only Name, Language and Deadline are free.\n"
+        "GM's acceptance; only Name, Language and Deadline are free.\n"
     )
     yield "## Every game\n"
     yield table(headings, rows([*common.SETTINGS, common.LINKS_ONLY]))
