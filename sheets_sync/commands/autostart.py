@@ -19,8 +19,8 @@ ICON = Path(__file__).parents[1] / "report" / "static" / "icon.svg"
 
 
 def job_text(key: Path | None) -> str:
-    """Return the log-in job's definition. `key` is the file that --credentials named, if any."""
-    return _system().job(Launch.of("--no-input", key))
+    """Return the log-in job's definition, in the system's own format."""
+    return _system().job(Launch("--no-input", key))
 
 
 def is_installed() -> bool:
@@ -47,7 +47,7 @@ def remove(*, stop: bool) -> Wording:
 
 
 def add_shortcut(key: Path | None) -> list[Wording]:
-    system, launch, desktop = _system(), Launch.of("--open", key), user_desktop_path()
+    system, launch, desktop = _system(), Launch("--open", key), user_desktop_path()
     with _writing():
         desktop.mkdir(parents=True, exist_ok=True)
         icon = system.add_icon(launch, desktop, ICON)
@@ -56,8 +56,8 @@ def add_shortcut(key: Path | None) -> list[Wording]:
 
 
 def _system() -> System:
-    systems: dict[str, System] = {"Windows": Windows(), "Darwin": MacOS()}
-    return systems.get(platform.system(), Linux())
+    systems: dict[str, type[System]] = {"Windows": Windows, "Darwin": MacOS}
+    return systems.get(platform.system(), Linux)()
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.locale import _
@@ -14,13 +13,9 @@ KEY = "GOOGLE_APPLICATION_CREDENTIALS"
 PATH_VARIABLES = ("SHEETS_SYNC_HOME", "XDG_DATA_HOME", KEY)
 
 
-class Launch(NamedTuple):
-    python: Path
-    option: str  # the flag that `serve` is given
-    environment: dict[str, str]
-
-    @classmethod
-    def of(cls, option: str, key: Path | None) -> "Launch":
+class Launch:
+    def __init__(self, option: str, key: Path | None) -> None:
+        """`option` is the flag that `serve` is given, and `key` the file named by --credentials."""
         given = {name: os.environ.get(name) for name in PATH_VARIABLES}
         if key:
             given[KEY] = str(key)
@@ -32,13 +27,11 @@ class Launch(NamedTuple):
                     path=ascii(path),
                 )
                 raise SyncError("bad-path", message)
-        # Not resolved: a virtual environment's Python is a link to one that lacks our packages.
-        return cls(Path(sys.executable), option, paths)
-
-    @property
-    def arguments(self) -> list[str]:
-        """Return the command. -P keeps files in the working folder from passing for modules."""
-        return [str(self.python), "-P", "-m", "sheets_sync", "serve", self.option]
+        self.option = option
+        self.environment = paths
+        # The path is not resolved, since a virtual environment's Python is a link to one that lacks
+        # our packages. -P keeps files in the working folder from passing for modules.
+        self.arguments = [sys.executable, "-P", "-m", "sheets_sync", "serve", option]
 
     @property
     def shell_line(self) -> str:
@@ -48,7 +41,7 @@ class Launch(NamedTuple):
 
     @property
     def windowless_python(self) -> str:
-        return str(self.python.with_name("pythonw.exe"))
+        return str(Path(sys.executable).with_name("pythonw.exe"))
 
     @property
     def windows_arguments(self) -> str:

@@ -22,6 +22,9 @@ class Linux(System):
         "allow launching."
     )
 
+    def __init__(self) -> None:
+        self._unit_file = user_config_path("systemd") / "user" / UNIT
+
     def job(self, launch: Launch) -> str:
         # Through a shell, since systemd refuses a program with a quote in its path.
         line = re.sub(r"[%$]", r"\g<0>\g<0>", re.sub(r'["\\]', r"\\\g<0>", launch.shell_line))
@@ -33,11 +36,11 @@ class Linux(System):
         )
 
     def has_job(self) -> bool:
-        return _unit_file().exists()
+        return self._unit_file.exists()
 
     def add_job(self, job: str) -> None:
         call(*SYSTEMCTL, "daemon-reload")  # without systemd, fail before writing anything
-        write(_unit_file(), job)
+        write(self._unit_file, job)
         try:
             call(*SYSTEMCTL, "enable", "--now", UNIT)
         except SyncError:
@@ -48,7 +51,7 @@ class Linux(System):
         if stop:
             call(*SYSTEMCTL, "stop", UNIT)
         succeeds(*SYSTEMCTL, "disable", UNIT)  # if this fails, the leftover link starts nothing
-        disk.remove(_unit_file())
+        disk.remove(self._unit_file)
         succeeds(*SYSTEMCTL, "daemon-reload")
 
     def add_icon(self, launch: Launch, desktop: Path, svg: Path) -> Path:
@@ -62,7 +65,3 @@ class Linux(System):
         for folder in user_data_path("applications"), desktop:  # GNOME shows no desktop icons
             write(folder / name, entry, 0o755)
         return desktop / name
-
-
-def _unit_file() -> Path:
-    return user_config_path("systemd") / "user" / UNIT

@@ -30,6 +30,11 @@ class MacOS(System):
         python=os.path.realpath(sys.executable),
     )
 
+    def __init__(self) -> None:
+        self._agent_file = Path.home() / "Library" / "LaunchAgents" / f"{LABEL}.plist"
+        self._domain = f"gui/{os.getuid()}"
+        self._service = f"{self._domain}/{LABEL}"
+
     def job(self, launch: Launch) -> str:
         agent = {
             "Label": LABEL,
@@ -45,23 +50,23 @@ class MacOS(System):
         return plistlib.dumps(agent).decode()
 
     def has_job(self) -> bool:
-        return _agent_file().exists()
+        return self._agent_file.exists()
 
     def add_job(self, job: str) -> None:
-        write(_agent_file(), job)
+        write(self._agent_file, job)
         try:
-            if succeeds("launchctl", "print", _service()):
-                call("launchctl", "kickstart", _service())
+            if succeeds("launchctl", "print", self._service):
+                call("launchctl", "kickstart", self._service)
             else:
-                call("launchctl", "bootstrap", _domain(), str(_agent_file()))
+                call("launchctl", "bootstrap", self._domain, str(self._agent_file))
         except SyncError:
             self.remove_job(stop=False)
             raise
 
     def remove_job(self, *, stop: bool) -> None:
-        disk.remove(_agent_file())
+        disk.remove(self._agent_file)
         if stop:
-            succeeds("launchctl", "bootout", _service())  # it may not be loaded
+            succeeds("launchctl", "bootout", self._service)  # it may not be loaded
 
     def add_icon(self, launch: Launch, desktop: Path, svg: Path) -> Path:
         contents = desktop / f"{TITLE}.app" / "Contents"
@@ -77,15 +82,3 @@ class MacOS(System):
         write(contents / "MacOS" / TITLE, f"#!/bin/sh\n({launch.shell_line}) &\n", 0o755)
         draw_icon(svg, contents / "Resources" / "icon.icns")
         return contents.parent
-
-
-def _agent_file() -> Path:
-    return Path.home() / "Library" / "LaunchAgents" / f"{LABEL}.plist"
-
-
-def _domain() -> str:
-    return f"gui/{os.getuid()}"
-
-
-def _service() -> str:
-    return f"{_domain()}/{LABEL}"
