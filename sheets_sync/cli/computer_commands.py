@@ -1,5 +1,6 @@
 """The commands that set up a computer, and move a campaign to another."""
 
+import os
 from pathlib import Path
 
 import click
@@ -42,11 +43,18 @@ def shortcut(opener: BookOpener) -> None:
 @click.argument("file", type=Path)
 def backup(opener: BookOpener, book: str, file: Path) -> None:
     """Save a campaign whole, as one secret zip. BOOK may be open, or gone."""
-    from sheets_sync.commands.backup import save_backup
+    from sheets_sync.commands.backup import backup
 
-    notes = save_backup(book, file.expanduser(), opener)
+    path = file.expanduser()
+    if os.path.lexists(path):
+        raise SyncError("file-exists", _("{file} exists already. Name a new file.", file=str(path)))
+    made = backup(book, opener)
+    try:
+        disk.write_private(path, made.data)
+    except OSError as error:
+        raise disk.not_written(path, error) from error
     say(_("The campaign is saved in {file}.", file=str(file)))
-    say(Joined("\n", *notes), fg="yellow")
+    say(Joined("\n", *made.notes), fg="yellow")
 
 
 @command("bring-in league.zip club")

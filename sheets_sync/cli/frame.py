@@ -22,12 +22,19 @@ P = ParamSpec("P")
 Action = Callable[Concatenate[BookOpener, P], int | None]
 INTERRUPTED = 130
 LANGUAGES = click.Choice([language.value for language in Language])
+COMMON_OPTIONS = (
+    click.Option(["--credentials"], type=Path, metavar="FILE", help="Your key for Google Sheets."),
+    click.Option(
+        ["--ignore-lock"], is_flag=True, help="Write a file even though it seems to be open."
+    ),
+    click.Option(["--no-input"], is_flag=True, help="Ask nothing, even in a terminal."),
+)
 
 
 def command(
     *examples: str, options: Iterable[click.Option] = ()
 ) -> Callable[[Action[P]], click.Command]:
-    """Make a command of a function that takes an `opener` first, and returns its exit status."""
+    """Make a command of a function that takes an `opener` first and may return an exit status."""
 
     def decorate(action: Action[P]) -> click.Command:
         @functools.wraps(action)
@@ -41,17 +48,7 @@ def command(
 
         lines = "\n".join(f"  sheets-sync {example}" for example in examples)
         made = click.command(epilog=f"\b\nExample:\n{lines}", params=[*options])(guarded)
-        made.params += [
-            click.Option(
-                ["--credentials"], type=Path, metavar="FILE", help="Your key for Google Sheets."
-            ),
-            click.Option(
-                ["--ignore-lock"],
-                is_flag=True,
-                help="Write a file even though it seems to be open.",
-            ),
-            click.Option(["--no-input"], is_flag=True, help="Ask nothing, even in a terminal."),
-        ]
+        made.params += COMMON_OPTIONS
         return made
 
     return decorate
@@ -75,14 +72,14 @@ def _exit_status(action: Callable[[], int | None], as_json: bool) -> int:
     except OSError as error:
         refusal = disk.system_error(error)
     except Exception:
-        refusal = _own_fault()
+        refusal = _internal_error()
     if as_json:
         print_json(refusal.to_json())
     say(str(refusal), err=True, fg="red")
     return refusal.status
 
 
-def _own_fault() -> SyncError:
+def _internal_error() -> SyncError:
     with suppress(OSError):
         (home.folder("errors") / "last.txt").write_text(traceback.format_exc(), encoding="utf-8")
     message = _(

@@ -39,9 +39,9 @@ def report(
 
     if map_picture and no_map_picture:
         raise SyncError("bad-options", _("Choose either --map-picture or --no-map-picture."))
-    of_request = Language(language) if language else None
+    chosen = Language(language) if language else None
     for path in report(
-        book, opener, folder, of_request, map_picture=map_picture, no_map_picture=no_map_picture
+        book, opener, folder, chosen, map_picture=map_picture, no_map_picture=no_map_picture
     ):
         say(str(path))
 
@@ -59,9 +59,9 @@ def chat(opener: BookOpener, book: str, discord: str | None, off: bool) -> None:
     if off or discord is not None:
         say(chat.post_to(book, discord, opener))
         return
-    message = chat.message(book, opener)
-    click.echo(message.text)  # unwrapped, or the breaks would be pasted too
-    if message.is_ahead:
+    message, is_ahead = chat.message(book, opener)
+    click.echo(message)  # unwrapped, or the breaks would be pasted too
+    if is_ahead:
         terminal.progress(
             _("A sync would settle more than the book shows. Sync before you post this.")
         )

@@ -1,4 +1,4 @@
-"""Asking the GM at a terminal. A prompt shows the keys of one language, and takes both."""
+"""Asking the GM at a terminal. A prompt shows one language's keys, and accepts those of both."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar

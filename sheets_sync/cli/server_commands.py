@@ -147,7 +147,7 @@ def show_links(handout: "Handout", start: str) -> None:
 
 
 def _warn(settings: "ServerSettings") -> None:
-    closed = [NOT_SHARED] if settings.is_local_only else []
-    for warning in (*settings.warnings(), *closed):
+    advice = [NOT_SHARED] if settings.is_local_only else []
+    for warning in (*settings.warnings(), *advice):
         say()
         say(warning, fg="yellow")

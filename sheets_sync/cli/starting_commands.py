@@ -1,6 +1,6 @@
 """The commands that make books."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,6 +15,13 @@ from sheets_sync.locale import Language, _
 from sheets_sync.syncing.opener import BookOpener
 
 FIRST_GAME = next(iter(GAMES))
+
+
+def _split_names(names: str) -> list[str]:
+    return [name for name in names.split(",") if name.strip()]
+
+
+_names_option = partial(click.option, type=_split_names, default="", metavar="A,B,…")
 
 
 @command("demo", "demo --serve")
@@ -60,8 +67,8 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
 )
 @click.argument("rules", metavar="{" + "|".join(GAMES) + "}")
 @click.argument("book")
-@click.option("--players", default="", metavar="A,B,…", help="The players' names, with commas.")
-@click.option("--sides", default="", metavar="A,B,…", help="Deal the players out to these sides.")
+@_names_option("--players", help="The players' names, with commas.")
+@_names_option("--sides", help="Deal the players out to these sides.")
 @click.option("--rounds", type=int, metavar="N", help="The number of rounds, or turns.")
 @click.option("--preset", metavar="club", help="Write the advised house rules.")
 @click.option(
@@ -78,18 +85,7 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
     help="Carry over an old book's settings, players and map.",
 )
 @click.option("--language", type=LANGUAGES, help="The language of the book.")
-def new(
-    opener: BookOpener,
-    rules: str,
-    book: str,
-    players: str,
-    sides: str,
-    rounds: int | None,
-    preset: str | None,
-    settings: Sequence[str],
-    old_book: str | None,
-    language: str | None,
-) -> None:
+def new(opener: BookOpener, /, book: str, language: str | None, **options: object) -> None:
     """Make a ready workbook, or add the tabs to an existing book.
 
     No tab is ever overwritten. A Google Sheet must exist, and be shared with your key. The old book
@@ -97,17 +93,8 @@ def new(
     """
     from sheets_sync.commands.season import SeasonRequest, start_season
 
-    request = SeasonRequest(
-        rules,
-        book,
-        old_book=old_book,
-        preset=preset,
-        players=_split_names(players),
-        sides=_split_names(sides),
-        rounds=rounds,
-        settings=settings,
-        language=Language(language) if language else None,
-    )
+    chosen = Language(language) if language else None
+    request = SeasonRequest(book=book, language=chosen, **options)  # type: ignore[arg-type]
     season = start_season(request, opener)
     say(_("{book} is ready.", book=book), bold=True)
     for note in season.notes:
@@ -129,7 +116,3 @@ def new(
         _("Whenever somebody has typed something, run: sheets-sync sync {book}", book=quoted(book)),
     ):
         say(line, indent=2)
-
-
-def _split_names(names: str) -> list[str]:
-    return [name for name in names.split(",") if name.strip()]

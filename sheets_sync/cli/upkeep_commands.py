@@ -147,9 +147,9 @@ def audit(opener: BookOpener, book: str) -> int:
     from sheets_sync.commands.audit import audit
 
     found = audit(opener.open(book))
-    records, checked, secret = found.records, found.dice_checked, found.dice_secret
+    records, checked = found.records, found.dice_checked
     say(_("Records replayed: {records}. Dice checked: {dice}.", records=records, dice=checked))
-    if secret:
+    if secret := found.dice_secret:
         say(_("Dice that can't be checked, since their secret is not out: {dice}.", dice=secret))
     if found.reworded:
         message = _(

@@ -1,12 +1,11 @@
 """Backing up a whole campaign as one zip."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sheets_sync.base import clock, disk, home
+from sheets_sync.base import clock, home
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.books.links import is_link
@@ -59,17 +58,6 @@ def backup(address: str, opener: BookOpener) -> Backup:
         data = archive.pack(Archive(contents, copy.read_bytes(), books))
     stem = Path(book).stem if book in books else campaign
     return Backup(data, f"{stem}-{clock.now():%Y-%m-%d}.zip", [*notes, SECRET])
-
-
-def save_backup(address: str, path: Path, opener: BookOpener) -> list[Wording]:
-    if os.path.lexists(path):
-        raise SyncError("file-exists", _("{file} exists already. Name a new file.", file=str(path)))
-    made = backup(address, opener)
-    try:
-        disk.write_private(path, made.data)
-    except OSError as error:
-        raise disk.not_written(path, error) from error
-    return made.notes
 
 
 def _shared_book(

@@ -1,7 +1,5 @@
 """The league's chat: a message to paste, or a Discord channel that every sync posts to."""
 
-from typing import NamedTuple
-
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.chat.bulletin import bulletin
 from sheets_sync.chat.discord import webhook_address
@@ -12,18 +10,14 @@ from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 
 
-class Message(NamedTuple):
-    text: str
-    is_ahead: bool  # a sync would settle or reveal more than the book shows
-
-
-def message(address: str, opener: BookOpener) -> Message:
-    """Make the message from a dry run, so that it chases nobody who has answered meanwhile."""
+def message(address: str, opener: BookOpener) -> tuple[str, bool]:
+    """Return the message, and whether a sync would settle or reveal more than the book shows."""
+    # Made from a dry run, it chases nobody who has answered since the last sync.
     done = run(address, SyncRequest(dry_run=True), opener)
     view, ledger = done.view, done.campaign.ledger
     # The remarks of a plain dry run are what the clock would settle.
     is_ahead = view.held_back or bool(view.remarks) or ledger.revision != ledger.published
-    return Message(bulletin(view), is_ahead)
+    return bulletin(view), is_ahead
 
 
 def is_posting(campaign: str) -> bool:
