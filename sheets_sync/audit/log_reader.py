@@ -38,9 +38,9 @@ UNSETTLED = _("Rows that are not settled yet, and will count as they stand: look
 @dataclass
 class BookLog:
     ledger: Ledger = field(default_factory=Ledger)
-    places: list[Place] = field(default_factory=list)  # of each record
+    places: list[Place] = field(default_factory=list)  # the cell of each record
     faults: list[Problem] = field(default_factory=list)
-    view: View | None = None  # if the records can be replayed at all
+    view: View | None = None  # None if the records can't be replayed
 
 
 class Comparison(NamedTuple):
@@ -71,7 +71,7 @@ def read_log(book: Book) -> BookLog:
     for number, row in list(grid.rows.items())[1:]:
         if column in row:
             place = Place(words.LOG, grid.title, cell_name(number, column))
-            previous = _take(log, str(row[column]), place, previous)
+            previous = _apply_record(log, str(row[column]), place, previous)
     if previous not in (stamps.stamp.revision, UNKNOWN):
         message = _("records are missing from the end, or have been added there.")
         log.faults.append(Problem("log-cut", message, Place(words.LOG, grid.title)))
@@ -96,7 +96,7 @@ def compare(book: Book, log: BookLog) -> Comparison:
     return Comparison([str(change.text) for change in campaign.changes], [*rows, *more])
 
 
-def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
+def _apply_record(log: BookLog, text: str, place: Place, previous: str) -> str:
     """Apply one record, and return its check. `previous` is the check of the record before it."""
     altered = Problem(
         "log-altered", _("this record was altered, or the one before it removed."), place
@@ -106,7 +106,7 @@ def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
         check = str(data["check"])
         is_intact = previous == UNKNOWN or check == records.check_of(data, previous)
         try:
-            _apply(log.ledger, records.read(text))
+            _apply_line(log.ledger, records.read(text))
         except records.NewerFormat:
             if data["v"] <= records.VERSION and (log.faults or not is_intact):
                 raise ValueError(text) from None  # no later version wrote that
@@ -122,7 +122,7 @@ def _take(log: BookLog, text: str, place: Place, previous: str) -> str:
     return check
 
 
-def _apply(ledger: Ledger, line: records.Line) -> None:
+def _apply_line(ledger: Ledger, line: records.Line) -> None:
     record = line.record
     if not record.is_public or isinstance(record, records.Begun) == bool(ledger.log):
         raise ValueError(line.kind)

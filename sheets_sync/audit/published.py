@@ -25,10 +25,10 @@ class Difference(NamedTuple):
 
 
 class FactTable(NamedTuple):
-    """What a table must say. Its first two columns identify a row. A Phrase is not compared."""
+    """The facts that a table must state. Its first two columns identify a row."""
 
     headings: Sequence[Showable]
-    rows: Sequence[Sequence[Showable]]
+    rows: Sequence[Sequence[Showable]]  # a Phrase among them is not compared
 
 
 def fact_tables(view: View) -> dict[Word, list[FactTable]]:
@@ -41,7 +41,7 @@ def fact_tables(view: View) -> dict[Word, list[FactTable]]:
         for s in standings.players
     ]
     scores = {
-        s.side: [s.score if key == standings.total else None for key in [*columns, *extras]]
+        s.side: [s.score if name == standings.total else None for name in [*columns, *extras]]
         for s in standings.sides
     }
     under_player = [(side, None, None, *figures) for side, figures in scores.items()]
@@ -89,7 +89,7 @@ def _column_of(heading: Showable, page: Page, top: Row) -> int | None:
 
 
 def sentence_differences(page: Page, cells: Cells, names: Iterable[str]) -> Iterator[Difference]:
-    """A sentence is altered if it reads as a due one does, but for its numbers and `names`."""
+    """Yield each sentence that reads as an expected one does, but for its numbers and `names`."""
     facts = re.compile(rf"{any_of(names)}|[-+]?\d+")
     shown = [((n, c), part) for n, row in cells.items() for c in row for part in _parts(row[c])]
     values = page.values()

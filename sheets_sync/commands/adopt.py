@@ -14,7 +14,7 @@ from sheets_sync.syncing.commit import commit_adopted
 
 
 def adopt(book: Book, confirm: Callable[[View, Comparison], bool]) -> None:
-    """`confirm` is shown the campaign as the Log has it, and where the typed rows differ."""
+    """Rebuild the file, once `confirm` has seen the Log's campaign and the rows that differ."""
     log = read_log(book)
     if log.faults or not log.view:
         message = _("The {log} has been altered, so it can't be adopted.", log=words.LOG).with_cure(

@@ -1,4 +1,4 @@
-"""The report is made from the book's Log and the league's view, so it can hold nothing secret."""
+"""Writing the report. It is made from the Log and the league's view, so it holds no secret."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -55,8 +55,8 @@ def report(
     page = web_page(fuller or view, picture, None if fuller else FROM_THE_LOG)
     files = {"dispatch.md": dispatch(view).encode(), "index.html": page.encode()}
     if view.position.atlas:
-        map = view_svg(view, picture)
-        files |= {"map.svg": source(map).encode(), "map.png": png(map)}
+        svg = view_svg(view, picture)
+        files |= {"map.svg": source(svg).encode(), "map.png": png(svg)}
     make_folder(folder)
     for name, content in files.items():
         _save(folder / name, content)
@@ -74,8 +74,8 @@ def _with_who_is_awaited(view: View, address: str, opener: BookOpener) -> View |
     with suppress(SyncError), in_language(current_language()):
         now = run(address, SyncRequest(dry_run=True), opener).view
         # What has been typed since the last sync opens no new question here.
-        open = {asked.question.slot for asked in (*view.awaited, *view.optional)}
-        awaited = [asked for asked in now.awaited if asked.question.slot in open]
+        slots = {asked.question.slot for asked in (*view.awaited, *view.optional)}
+        awaited = [asked for asked in now.awaited if asked.question.slot in slots]
         return view._replace(awaited=awaited, disputes=now.disputes)
     return None
 

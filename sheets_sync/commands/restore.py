@@ -39,7 +39,7 @@ def typed_rows(campaign: Campaign) -> Rows:
     live = transcript.used.union(*(dispute.versions for dispute in transcript.disputes))
     rows: dict[Form, dict[Hashable, dict[str, Fact]]] = {form: {} for form in game.all_forms}
     twins: set[Slot] = set()
-    for slot in _in_turn(ledger):
+    for slot in _slots_in_order(ledger):
         form, settled = game.form_of.get(slot.step), ledger.settled[slot]
         if not form or settled.sealed or slot in twins:
             continue
@@ -59,7 +59,7 @@ def typed_rows(campaign: Campaign) -> Rows:
     return {form: list(by_key.values()) for form, by_key in rows.items()}
 
 
-def _in_turn(ledger: Ledger) -> list[Slot]:
+def _slots_in_order(ledger: Ledger) -> list[Slot]:
     others = (slot for slot in ledger.settled if slot.step != PLAYER)
-    in_order = sorted(others, key=lambda slot: (slot.round, slot.nth, ledger.lines[slot]))
-    return [*ledger.past.players(), *in_order]
+    by_round = sorted(others, key=lambda slot: (slot.round, slot.nth, ledger.lines[slot]))
+    return [*ledger.past.players(), *by_round]

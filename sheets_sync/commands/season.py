@@ -26,7 +26,7 @@ from sheets_sync.syncing.opener import BookOpener
 
 @dataclass(frozen=True)
 class SeasonRequest:
-    """The GM's options for a season. The preset overrides the old book, and the rest both."""
+    """The GM's options. The preset overrides the old book, and other options override both."""
 
     rules: str
     book: str
