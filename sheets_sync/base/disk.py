@@ -3,7 +3,8 @@
 import errno
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sheets_sync.base.problems import FAILED, SyncError
@@ -47,8 +48,13 @@ def reason(error: OSError) -> str:
     return error.strerror or str(error) or type(error).__name__
 
 
-def not_written(path: Path | str | None, error: OSError) -> SyncError:
-    return SyncError("not-written", _message(path, error))
+@contextmanager
+def writing(path: Path | None = None) -> Iterator[None]:
+    """Turn a failure to write into a refusal that names `path`, or else the file that failed."""
+    try:
+        yield
+    except OSError as error:
+        raise SyncError("not-written", _message(path or error.filename, error)) from error
 
 
 def system_error(error: OSError) -> SyncError:

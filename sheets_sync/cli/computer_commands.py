@@ -49,10 +49,8 @@ def backup(opener: BookOpener, book: str, file: Path) -> None:
     if os.path.lexists(path):
         raise SyncError("file-exists", _("{file} exists already. Name a new file.", file=str(path)))
     made = backup(book, opener)
-    try:
+    with disk.writing(path):
         disk.write_private(path, made.data)
-    except OSError as error:
-        raise disk.not_written(path, error) from error
     say(_("The campaign is saved in {file}.", file=str(file)))
     say(Joined("\n", *made.notes), fg="yellow")
 

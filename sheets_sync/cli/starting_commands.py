@@ -95,16 +95,10 @@ def new(opener: BookOpener, /, book: str, language: str | None, **options: objec
 
     chosen = Language(language) if language else None
     request = SeasonRequest(book=book, language=chosen, **options)  # type: ignore[arg-type]
-    season = start_season(request, opener)
+    notes = start_season(request, opener)
     say(_("{book} is ready.", book=book), bold=True)
-    for note in season.notes:
+    for note in notes:
         say(note, indent=2, fg="yellow")
-    if len(season.players) < 2:
-        message = _(
-            "Type at least two names on {players}: with --players, they need commas between them.",
-            players=words.PLAYERS,
-        )
-        say(message, indent=2, fg="yellow")
     for line in (
         _(
             "Look over the {setup} and {players} tabs: until the first orders are revealed, you "

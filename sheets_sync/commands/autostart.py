@@ -1,8 +1,6 @@
 """Starting `serve` with no terminal: at log-in, or from an icon."""
 
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_desktop_path
@@ -28,7 +26,7 @@ def is_installed() -> bool:
 
 
 def install(key: Path | None) -> list[Wording]:
-    with _writing():
+    with disk.writing():
         _system().add_job(job_text(key))
     done = _(
         "From now on the server starts whenever you log in. One that is running already goes on "
@@ -41,14 +39,14 @@ def remove(*, stop: bool) -> Wording:
     """Remove the log-in job. The console must not `stop` the job's server, which may be its own."""
     if not is_installed():
         return _("Autostart was not on.")
-    with _writing():
+    with disk.writing():
         _system().remove_job(stop=stop)
     return _("The server no longer starts when you log in.")
 
 
 def add_shortcut(key: Path | None) -> list[Wording]:
     system, launch, desktop = _system(), Launch("--open", key), user_desktop_path()
-    with _writing():
+    with disk.writing():
         desktop.mkdir(parents=True, exist_ok=True)
         icon = system.add_icon(launch, desktop, ICON)
     done = _("This icon opens the console: {file}", file=str(icon))
@@ -58,11 +56,3 @@ def add_shortcut(key: Path | None) -> list[Wording]:
 def _system() -> System:
     systems: dict[str, type[System]] = {"Windows": Windows, "Darwin": MacOS}
     return systems.get(platform.system(), Linux)()
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise disk.not_written(error.filename, error) from error

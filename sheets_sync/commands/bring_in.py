@@ -91,11 +91,10 @@ def _place(books: Mapping[Path, bytes]) -> None:
     for path, data in missing.items():
         files.make_folder(path.parent)
         try:
-            files.replace(path, None, data)
+            with disk.writing(path):
+                files.replace(path, None, data)
         except BookChanged:
             raise _in_the_way(path) from None
-        except OSError as error:
-            raise disk.not_written(path, error) from error
 
 
 def _is_there(path: Path, data: bytes) -> bool:

@@ -39,11 +39,6 @@ class SeasonRequest:
     language: Language | None = None
 
 
-class Season(NamedTuple):
-    players: list[str]
-    notes: list[Wording]  # for the GM to look at
-
-
 class Proposal(NamedTuple):
     """What the console's form proposes for the season after a campaign."""
 
@@ -66,8 +61,8 @@ def propose_season(campaign: Campaign) -> Proposal:
     return Proposal(ledger.game, ledger.settings[common.LANGUAGE], players, settings)
 
 
-def start_season(request: SeasonRequest, opener: BookOpener) -> Season:
-    """Write a new season's book, and switch to its language. A refusal leaves nothing written."""
+def start_season(request: SeasonRequest, opener: BookOpener) -> list[Wording]:
+    """Write the book whole or not at all, switch to its language, and return notes for the GM."""
     set_language(request.language or Language.ENGLISH)
     game = _game(request.rules)
     preset, given = _preset(game, request.preset), _given_settings(game, request)
@@ -102,7 +97,13 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> Season:
             number=ready,
         )
         notes.append(message)
-    return Season(list(context.names.playing.values()), notes)
+    if len(context.names.playing) < 2:
+        message = _(
+            "Type at least two names on {players}: with --players, they need commas between them.",
+            players=words.PLAYERS,
+        )
+        notes.append(message)
+    return notes
 
 
 def _game(rules: str) -> Game:

@@ -190,6 +190,6 @@ def _start(filled: Filled, opener: BookOpener) -> tuple[str, list[Wording]]:
         ],
         language=Language(filled["language"]),
     )
-    notes = start_season(season, opener).notes
+    notes = start_season(season, opener)
     ready = _("The campaign is ready, in {book}. Now give out the links.", book=book)
     return book, [ready, *notes]
