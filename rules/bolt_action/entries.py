@@ -114,10 +114,6 @@ class HandDie(NamedTuple):  # a row on Dice: the GM's own roll
     roll: Roll
     die_1: int
 
-    @property
-    def dice(self) -> tuple[int]:
-        return (self.die_1,)
-
 
 class Ruling(NamedTuple):
     round: int

@@ -6,7 +6,6 @@ from contextlib import suppress
 from rules.bolt_action import events
 from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PLAYED, SCENARIO, Roll, ScenarioPick
-from rules.bolt_action.forces import Force
 from rules.bolt_action.questions import PlayedQuestion, ScenarioQuestion
 from rules.dice import roll_name
 from rules.questions import Fault, Question
@@ -45,23 +44,16 @@ def _attackers_pick(battle: Battle) -> ScenarioQuestion | None:
 
 
 def _roll(battle: Battle, referee: Referee) -> None:
-    forces = [seat.force for seat in battle.seats]
-    if die := _die(referee, battle.round, forces):
-        rule = "B10" if battle.attackers else "B12"
-        names = forces[0].settings.battle_scenarios if battle.attackers else BOTH_DEFEND_SCENARIOS
-        battle.die = die
-        battle.scenario = names[(die - 1) * len(names) // 6]  # the names share the faces in order
-        rolled = events.ScenarioRolled([force.name for force in forces], die, battle.scenario)
-        referee.tell(battle.round, rule, rolled, battle.numbers)
-
-
-def _die(referee: Referee, round: int, forces: Sequence[Force]) -> int | None:
-    """Return the scenario's die. The GM may give it under either player; None if those differ."""
-    numbers = sorted(force.number for force in forces)
-    slots = [Slot(round, HAND_DICE, number, roll_name(Roll.SCENARIO)) for number in numbers]
+    """Roll for the scenario. The GM may give the die under either player, but not two dice."""
+    round, settings = battle.round, battle.seats[0].force.settings
+    slots = [Slot(round, HAND_DICE, n, roll_name(Roll.SCENARIO)) for n in sorted(battle.numbers)]
     given = [slot for slot in slots if slot in referee.settled]
     dice = {referee.roll(round, Roll.SCENARIO, slot.player) for slot in given or slots[:1]}
     if len(dice) > 1:
         referee.refuse(slots[0], Fault("two-dice", "die_1"), slots[1])
-        return None
-    return dice.pop()
+        return
+    names = settings.battle_scenarios if battle.attackers else BOTH_DEFEND_SCENARIOS
+    battle.die = dice.pop()
+    battle.scenario = names[(battle.die - 1) * len(names) // 6]  # the names share the six faces
+    rolled = events.ScenarioRolled([*battle.names.values()], battle.die, battle.scenario)
+    referee.tell(round, "B10" if battle.attackers else "B12", rolled, battle.numbers)
