@@ -44,11 +44,11 @@ class Hearing(Generic[E]):
         answers = self._answers or {}
         return next((it.against for it in answers.values() if it.origin is Origin.REPORTED), None)
 
-    def is_new(self, question: Question) -> bool:
+    def is_new(self, question: ReportQuestion[E]) -> bool:
         """Whether the question has a row that counts, and is not settled yet."""
         return self.counts(question) and not self._is_settled(question)
 
-    def counts(self, question: Question) -> bool:
+    def counts(self, question: ReportQuestion[E]) -> bool:
         """Whether the question has a legal row that is neither held as early nor overruled."""
         given = self._given.get(question.slot)
         is_held = self._is_early(question) and len(self._given) == 1
@@ -114,9 +114,8 @@ class Hearing(Generic[E]):
     def _is_settled(self, question: Question) -> bool:
         return self._given.get(question.slot) == self.referee.settled.get(question.slot)
 
-    def _is_early(self, question: Question) -> bool:
-        is_full = any(q is question and self._is_full(q) for q in self.questions)
-        return is_full and not self._is_settled(question) and self.referee.is_early(question)
+    def _is_early(self, own: ReportQuestion[E]) -> bool:
+        return self._is_full(own) and not self._is_settled(own) and self.referee.is_early(own)
 
     def _has_stood(self, own: ReportQuestion[E], other: Question) -> bool:
         """Whether the `own` report had settled the battle alone before this replay."""
@@ -235,7 +234,7 @@ class Hearing(Generic[E]):
 
 
 def note_full_reports(referee: Referee, reports: Iterable[Slot]) -> None:
-    """Tie these to their battles. One with no battle yet may have the wrong round (B21)."""
+    """Tie full reports to their battles. One with no battle yet may have the wrong round (B21)."""
     transcript = referee.transcript
     early = {*filter(referee.tie_report, reports)} - {it.slot for it in transcript.problems}
     # Other advice on such a row would be about a battle that it may not mean.

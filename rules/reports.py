@@ -15,6 +15,7 @@ OPPONENTS = "opponents_"
 class ReportQuestion(Question, Generic[E]):
     """Asks a player how his battle ended. The first cell of a report is its outcome."""
 
+    kind: ClassVar[type[E]]  # the game's entry for a report
     columns: ClassVar[tuple[str, ...]]  # the keys of a report's cells
     counterparts: ClassVar[Mapping[str, str]]  # each column's twin for the opponent, and back
 
@@ -22,12 +23,8 @@ class ReportQuestion(Question, Generic[E]):
     needs_confirmation: bool = field(kw_only=True)
     opponents_report: E | None = field(default=None, kw_only=True)
 
-    @property
     @abstractmethod
-    def kind(self) -> type[E]: ...
-
-    @abstractmethod
-    def row(self, cells: Iterable[Fact]) -> E: ...
+    def row(self, cells: Iterable[Fact], /) -> E: ...
 
     @abstractmethod
     def report(self, cells: Iterable[Fact]) -> E:

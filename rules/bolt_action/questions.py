@@ -120,6 +120,7 @@ class ResultQuestion(ReportQuestion[Result]):
     """Asks for a player's report of his battle, for himself (B12, B13) or for both (B21)."""
 
     kind = Result
+    row = staticmethod(Result._make)
     default = Result(Outcome.UNPLAYED, 0)
     columns = RESULT_COLUMNS
     counterparts = with_opponents("units_lost", "order")
@@ -151,9 +152,6 @@ class ResultQuestion(ReportQuestion[Result]):
         if was_fought and self.completed(own, other).units_lost is None:
             yield blank("units_lost")
 
-    def row(self, cells: Iterable[Fact]) -> Result:
-        return Result._make(cells)
-
     def report(self, cells: Iterable[Fact]) -> Result:
         report = self.row(cells)
         blank_is_zero = report.is_full and report.outcome in results.NOT_FOUGHT
@@ -166,10 +164,11 @@ class ResultQuestion(ReportQuestion[Result]):
         return report.outcome and results.MIRROR[report.outcome]
 
     def outcomes_disagree(self, own: Result, other: Result, has_stood: bool) -> Fault | None:
-        if results.both_forfeit(own, other) and (has_stood or not self.forfeits_agree):
-            fault = differing("outcome", own.outcome, other.outcome)
-            return fault._replace(pardonable=not has_stood)
-        return results.disagreement(own, other, self.margin, self.is_new)
+        if not results.both_forfeit(own, other):
+            return results.disagreement(own, other, self.margin, self.is_new)
+        if self.forfeits_agree and not has_stood:
+            return None
+        return differing("outcome", own.outcome, other.outcome)._replace(pardonable=not has_stood)
 
     def closed_against(self, report: Result, own: Result | None) -> Result | None:
         """Return what closing gives a player whose `own` report is missing or unfinished (B20)."""

@@ -64,8 +64,6 @@ def missing_counts(reports: Sequence[Result]) -> list[str | None]:
 
 def disagreement(first: Result, second: Result, margin: int | None, is_new: bool) -> Fault | None:
     """Return the fault if the outcomes contradict each other (B13) or the counts (B12)."""
-    if both_forfeit(first, second):
-        return None
     if fault := _counts_fault(first, second, margin):
         return fault
     if first.outcome is None or second.outcome is None:

@@ -95,6 +95,7 @@ class FightQuestion(ReportQuestion[Result]):
     """Asks for a player's report of a fight at either level, for himself or for both (F26)."""
 
     kind = Result
+    row = staticmethod(Result._make)
     default = Result(Outcome.DICE)
     columns = RESULT_COLUMNS
     counterparts = with_opponents(*FIGURES)
@@ -129,9 +130,6 @@ class FightQuestion(ReportQuestion[Result]):
         yield from self._figure_faults("", report, self.own)
         if typed.is_full:
             yield from self._figure_faults(OPPONENTS, self.turned(report), self.other)
-
-    def row(self, cells: Iterable[Fact]) -> Result:
-        return Result._make(cells)
 
     def report(self, cells: Iterable[Fact]) -> Result:
         """Return the report in these cells, without the figures that this level does not have."""
