@@ -24,7 +24,7 @@ def half_up(share: Fraction) -> int:
 
 def decide(turn: Turn, fight: Fight) -> bool:
     """Give the fight its outcome and losses, and return whether they are known yet."""
-    if not fight.is_probe and not _must_be_rolled(turn, fight):
+    if not fight.is_probe and not must_be_rolled(turn, fight):
         questions = _report_questions(turn, fight)
         hearing = Hearing(turn.referee, *questions)
         if not (reports := hearing.conclude()):
@@ -39,10 +39,6 @@ def decide(turn: Turn, fight: Fight) -> bool:
     except NotRolled:
         return False
     return True
-
-
-def goes_to_dice(turn: Turn, fight: Fight) -> bool:
-    return _must_be_rolled(turn, fight) or all(asks_for_dice(turn, fight))
 
 
 def asks_for_dice(turn: Turn, fight: Fight) -> list[bool]:
@@ -60,7 +56,7 @@ def _note_the_reporter(turn: Turn, fight: Fight, hearing: Hearing[Result]) -> No
                 turn.referee.note_as_early(turn.slot(FIELD, other.army))
 
 
-def _must_be_rolled(turn: Turn, fight: Fight) -> bool:
+def must_be_rolled(turn: Turn, fight: Fight) -> bool:
     """Return whether `Battles` sends the fight to dice. One that is settled keeps its result."""
     return turn.settings.battles is Battles.DICE and not all(
         question.slot in turn.referee.settled for question in _report_questions(turn, fight)
@@ -123,8 +119,7 @@ def _check_small_points(
     turn: Turn, fight: Fight, questions: Sequence[FightQuestion], reports: Sequence[Result]
 ) -> None:
     """Point out a victory with fewer small points: it is legal (F22), but often a mix-up."""
-    earlier = (turn.referee.settled.get(q.slot) for q in questions if turn.referee.was_settled(q))
-    if not fight.winner or any(old and old.origin is Origin.DEFAULT for old in earlier):
+    if not fight.winner or any(turn.referee.origin(q) is Origin.DEFAULT for q in questions):
         return
     winner = 0 if fight.winner is fight.first else 1
     own, other = (reports[side].small_points or 0 for side in (winner, 1 - winner))

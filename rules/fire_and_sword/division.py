@@ -4,9 +4,9 @@ from functools import partial
 
 from rules.agreement import note_missing_orders
 from rules.fire_and_sword import events
-from rules.fire_and_sword.combat import asks_for_dice, decide, goes_to_dice
+from rules.fire_and_sword.combat import asks_for_dice, decide, must_be_rolled
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
-from rules.fire_and_sword.questions import FieldingQuestion, RoleQuestion
+from rules.fire_and_sword.questions import BattleTerms, FieldingQuestion, RoleQuestion
 from rules.fire_and_sword.turn import Fight, Fighter, Front, March, MarchKind, Turn
 from rules.slots import Origin, Settled, entry_in
 from rules.transcript import EventFacts
@@ -32,13 +32,13 @@ def take_losses_and_retreat(turn: Turn) -> None:
 
 def _fight(turn: Turn, battle: Fight) -> bool:
     """Take one battle from its Field orders to its result, and return whether it is over."""
-    by_dice = goes_to_dice(turn, battle)
+    by_dice = must_be_rolled(turn, battle) or all(asks_for_dice(turn, battle))
     if not _field_divisions(turn, battle, by_dice):
         return False
-    role = None if by_dice or battle.terms.is_fields_of_glory else _choose_role(turn, battle)
+    question = None if by_dice or battle.terms.is_fields_of_glory else _choose_role(turn, battle)
     is_over = decide(turn, battle)
-    if role and not battle.role and not is_over:
-        turn.referee.offer(role)
+    if question and not battle.terms.role and not is_over:
+        turn.referee.offer(question)
     return is_over
 
 
@@ -120,10 +120,9 @@ def _choose_role(turn: Turn, battle: Fight) -> RoleQuestion | None:
     """Let whoever fields less choose to attack or defend, and return his question (F16)."""
     for own, other in battle.facing:
         if own.strength < other.strength:
-            slot = turn.slot(ROLE, own.army)
-            question = RoleQuestion(slot, own.army.name, against=other.army.number)
+            question = RoleQuestion(turn.slot(ROLE, own.army), against=other.army.number)
             pick = turn.referee.take_optional(question, RolePick)
-            battle.chooser, battle.role = own.army, pick.role if pick else None
+            battle.terms = BattleTerms(chooser=own.army.name, role=pick.role if pick else None)
             return question
     return None
 

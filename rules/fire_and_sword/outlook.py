@@ -21,8 +21,8 @@ from rules.transcript import Status
 def add_forecasts(turn: Turn) -> None:
     armies = {army.number: army for army in turn.board.armies}
     # An answered question is included, since its player may change his mind until the reveal.
-    asked = (it for it in turn.referee.transcript.questions if it.status is not Status.OPTIONAL)
-    for question in (it.question for it in asked):
+    questions = turn.referee.transcript.questions
+    for question in (it.question for it in questions if it.status is not Status.OPTIONAL):
         match question:
             case ScoutingQuestion():
                 army, board = armies[question.slot.player], turn.board

@@ -178,9 +178,9 @@ class SkirmishQuestion(FightQuestion):
 class BattleTerms(NamedTuple):
     """The scenario and the roles with which a division battle is played."""
 
-    is_fields_of_glory: bool  # the Pola Chwały scenario, which follows a draw (F12)
-    chooser: str | None  # the player who chooses to attack or defend (F16)
-    role: Role | None
+    is_fields_of_glory: bool = False  # the Pola Chwały scenario, which follows a draw (F12)
+    chooser: str | None = None  # the player who chooses to attack or defend (F16)
+    role: Role | None = None
 
 
 @dataclass
@@ -251,8 +251,6 @@ class RoleQuestion(Question):
     """Asks the player who fields less whether he attacks or defends (F16)."""
 
     fields = (Field("role", Among([*Role])),)
-
-    chooser: str
 
 
 @dataclass

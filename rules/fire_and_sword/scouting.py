@@ -91,18 +91,14 @@ def _enter(turn: Turn, hex: Hex, parties: list[Party]) -> None:
 
 def _meetings(turn: Turn) -> Iterator[Fight]:
     """Yield the skirmishes and probes that the parties run into (F7)."""
-
-    def fighter(party: Party) -> Fighter:
-        return Fighter(party.army, party.hex, party.strength, party.roster)
-
     entered = [party for party in turn.parties if party.entered]
     engaged = set()
     for a, b in combinations(entered, 2):
         crossed = a.hex == b.army.hex and b.hex == a.army.hex
         if crossed or (a.hex == b.hex and turn.board.is_free(a.hex)):
             engaged |= {a, b}
-            yield Fight(Level.SKIRMISH, fighter(a), fighter(b))
+            yield Fight(Level.SKIRMISH, a, b)
     for party in entered:
         if party not in engaged and (army := turn.board.army_on(party.hex)):
             probed = Fighter(army, party.hex, army.strength)
-            yield Fight(Level.SKIRMISH, fighter(party), probed, is_probe=True)
+            yield Fight(Level.SKIRMISH, party, probed, is_probe=True)

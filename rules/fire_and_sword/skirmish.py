@@ -5,7 +5,7 @@ from functools import partial
 from rules.fire_and_sword import events
 from rules.fire_and_sword.combat import decide
 from rules.fire_and_sword.entries import DECISION, SKIRMISH, Decision, Level, Order
-from rules.fire_and_sword.questions import DecisionQuestion
+from rules.fire_and_sword.questions import BattleTerms, DecisionQuestion
 from rules.fire_and_sword.settings import ProbeClaims
 from rules.fire_and_sword.turn import Fight, Fighter, Front, Turn
 from rules.hexes import Hex
@@ -40,7 +40,8 @@ def decide_claims(turn: Turn, front: Front) -> bool:
             turn.tell("F13", events.Lapsed(names, claim.hexes, busy))
         else:
             first, second = (Fighter(f.army, f.hex, 0) for f in claim.fighters)
-            front.battles.append(Fight(Level.DIVISION, first, second, claim=claim))
+            terms = BattleTerms(is_fields_of_glory=claim.winner is None)
+            front.battles.append(Fight(Level.DIVISION, first, second, claim=claim, terms=terms))
             turn.tell("F13", events.BattleJoined(names, claim.hexes))
     return True
 

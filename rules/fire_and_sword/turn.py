@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army, Board
-from rules.fire_and_sword.entries import Level, Outcome, Role
+from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.questions import BattleTerms
 from rules.hexes import Hex
 from rules.referee import Referee
@@ -15,15 +15,6 @@ from rules.transcript import Event, EventFacts, Finding
 
 
 @dataclass(eq=False)
-class Party:
-    army: Army
-    hex: Hex
-    strength: int
-    roster: str | None
-    entered: bool = True  # False if it was blocked or turned back (F5, F6)
-
-
-@dataclass
 class Fighter:
     """One army's part in a fight."""
 
@@ -32,6 +23,13 @@ class Fighter:
     strength: int  # in this fight; 0 until a division is fielded
     roster: str | None = None
     loss: int = 0
+
+
+@dataclass(eq=False)
+class Party(Fighter):
+    """A scouting party, which has at most one fight (F7)."""
+
+    entered: bool = True  # False if it was blocked or turned back (F5, F6)
 
 
 @dataclass(eq=False)
@@ -44,8 +42,7 @@ class Fight:
     is_probe: bool = False  # the first probes the second
     claim: "Fight | None" = None  # the skirmish that gave this division battle
     outcome: Outcome | None = None  # for the first fighter
-    chooser: Army | None = None  # the army that chooses to attack or defend (F16)
-    role: Role | None = None
+    terms: BattleTerms = field(default_factory=BattleTerms)  # of a division battle
     reporter: Army | None = None  # the army whose full report settled the fight alone (F26)
     story: list[Event] = field(default_factory=list)
 
@@ -76,11 +73,6 @@ class Fight:
         if self.outcome in (None, Outcome.DRAW):
             return None
         return self.first if self.outcome is self.best else self.second
-
-    @property
-    def terms(self) -> BattleTerms:
-        after_a_draw = self.claim is not None and self.claim.outcome is Outcome.DRAW
-        return BattleTerms(after_a_draw, self.chooser.name if self.chooser else None, self.role)
 
     def against(self, fighter: Fighter) -> Fighter:
         return self.second if fighter is self.first else self.first
@@ -136,11 +128,9 @@ class Turn:
         self.fronts: list[Front] = []
         self.battles: list[Fight] = []  # in the order of their claims
         self.marches: list[March] = []
-        self.events_by_step: dict[
-            str, list[Event]
-        ] = {}  # the events by step; a fight keeps its own
+        self.events_by_step: dict[str, list[Event]] = {}  # a fight keeps its own events
         self.notices: list[Finding] = []  # shown until the next turn is over
-        self._story: list[Event] = []
+        self._story: list[Event] = []  # the events of the present step
         self._about: list[int] = []  # the players of the front that is being played, if any
 
     def begin(self, step: str, front: Front | None = None) -> None:
