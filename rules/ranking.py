@@ -11,11 +11,9 @@ P = TypeVar("P", bound=Player)
 
 def placed(items: Iterable[T], merit: Callable[[T], tuple[int, ...]]) -> list[tuple[int, T]]:
     """Return the items with their places, best first. Equals share one: 1, 1, 3."""
-    places: list[tuple[int, T]] = []
-    for row, item in enumerate(sorted(items, key=merit, reverse=True), start=1):
-        tied = bool(places) and merit(places[-1][1]) == merit(item)
-        places.append((places[-1][0] if tied else row, item))
-    return places
+    ranked = sorted(items, key=merit, reverse=True)
+    merits = [merit(item) for item in ranked]
+    return [(merits.index(merit(item)) + 1, item) for item in ranked]
 
 
 def by_side(players: Iterable[P]) -> dict[str, list[P]]:

@@ -39,7 +39,7 @@ class BadRows:
 
     slots: set[Slot] = field(default_factory=set)  # with a bad row, or with two that disagree
     unplaced: set[UnplacedRow] = field(default_factory=set)
-    tabs: set[tuple[str, int]] = field(default_factory=set)  # each step and player that they serve
+    tabs: set[tuple[str, int]] = field(default_factory=set)  # unreadable tabs, as (step, player)
 
     def has_tab_of(self, slot: Slot) -> bool:
         """Whether the whole tab on which the slot is answered could not be read."""

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from rules.questions import Fault, Question
@@ -28,8 +27,8 @@ class Status(Enum):
 class OpenQuestion(NamedTuple):
     question: Question
     status: Status
-    closing: Mapping[Slot, Settled] = MappingProxyType({})  # empty where the GM must act
-    blank_cell: Finding | None = None  # the cell that a begun row still needs
+    closing: Mapping[Slot, Settled]  # empty where the GM must act
+    blank_cell: Finding | None  # the cell that a begun row still needs
     is_postponed: bool = False
 
     @property
@@ -41,7 +40,7 @@ class Edit(NamedTuple):
     """A submitted answer that differs from the settled one."""
 
     slot: Slot
-    source: Slot  # where they were typed: without the hex, if that was left out
+    source: Slot  # where the new answer was typed: without the hex, if the row left that out
     old: Answer
     new: Settled
 
@@ -74,7 +73,7 @@ class Event(NamedTuple):
 class Transcript:
     """All that the referee noted during one replay."""
 
-    submissions: Submissions  # as it was given them, but with new rows tied to their opponents
+    submissions: Submissions  # the replay's input, with new rows tied to their opponents
     settled: dict[Slot, Settled] = field(default_factory=dict)  # in this replay
     trail: list[Slot | Event] = field(default_factory=list)  # slots used and events, in order
     questions: list[OpenQuestion] = field(default_factory=list)
@@ -82,7 +81,7 @@ class Transcript:
     problems: list[Finding] = field(default_factory=list)
     notices: list[Finding] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
-    set_aside: list[Slot] = field(default_factory=list)
+    set_aside: list[Slot] = field(default_factory=list)  # whose answers no longer fit
     disputes: list[Dispute] = field(default_factory=list)
     postponable: dict[Slot, Settled] = field(default_factory=dict)  # what the GM could postpone
     held_back: bool = False  # a dry run stopped short of a reveal or a roll
@@ -110,6 +109,6 @@ class State:
     """Where a campaign stands. Each game adds its standings, battles and history."""
 
     round: int  # the earliest that is not finished, or else the last
-    present_round: int  # a later one, if only postponed battles are left of that
+    present_round: int  # later than `round` if only postponed battles are left of that round
     finished: bool
     winners: Sequence[str]

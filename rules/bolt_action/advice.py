@@ -48,24 +48,20 @@ def on_rematches(
             yield Finding(Slot(round, PAIRING, pair[0]), fault)
 
 
-def on_counts(battles: Sequence[Battle], round: int) -> Iterator[Finding]:
-    """Point out missing counts of pins and assaults, in this round or the last (B12)."""
+def on_counts(battles: Sequence[Battle]) -> Iterator[Finding]:
+    """Point out missing counts of pins and assaults (B12)."""
     for battle in battles:
         reports = [seat.result for seat in battle.seats if seat.result]
-        is_recent = battle.round >= round - 1
-        if reports and is_recent and not (battle.attackers or battle.reporter):
+        if reports and not (battle.attackers or battle.reporter):
             for seat, column in zip(battle.seats, results.missing_counts(reports), strict=False):
                 if column:
-                    slot = Slot(battle.round, RESULT, seat.force.number)
-                    yield Finding(slot, Fault("counts-missing", column))
+                    yield Finding(battle.slot(RESULT, seat), Fault("counts-missing", column))
                     break
 
 
-def on_late_postponements(
-    battles: Sequence[Battle], round: int, referee: Referee
-) -> Iterator[Finding]:
-    """Point out a Postponed row that came after the result, in this round or the last (B23)."""
-    for battle in (battle for battle in battles if battle.round >= round - 1):
+def on_late_postponements(battles: Sequence[Battle], referee: Referee) -> Iterator[Finding]:
+    """Point out a Postponed row that came after the result (B23)."""
+    for battle in battles:
         for slot in (battle.slot(POSTPONEMENT, seat) for seat in battle.seats if seat.result):
             if slot in referee.submissions and slot not in referee.settled:
                 yield Finding(slot, Fault("played-already", "outcome"))

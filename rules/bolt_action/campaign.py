@@ -88,11 +88,12 @@ def play(settings: Settings, referee: Referee) -> League:
     note_full_reports(referee, _full_reports(forces, referee))
     current = min(len(after_round) + 1, settings.rounds)
     finished_by_all = min((force.finished for force in everybody), default=0)
+    recent = [battle for battle in battles if battle.round >= current - 1]
     referee.transcript.notices += [
         *advice.on_settings(settings, everybody),
         *advice.on_rematches(battles, forces, referee.submissions),
-        *advice.on_counts(battles, current),
-        *advice.on_late_postponements(battles, current, referee),
+        *advice.on_counts(recent),
+        *advice.on_late_postponements(recent, referee),
     ]
     finished = len(after_round) == settings.rounds
     history = [line for force in everybody for line in force.history.values()]
