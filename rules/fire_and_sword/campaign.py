@@ -1,7 +1,6 @@
 """The campaign, replayed from its first turn."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,7 +99,10 @@ def play(settings: Settings, referee: Referee) -> War:
     finished = False
     while board.has_enemies and not finished:
         turns.append(turn := Turn(len(turns), board, referee))
-        is_over = _play_turn(turn)
+        try:
+            is_over = all(step(turn) for step in STEPS)
+        except NotRolled:
+            is_over = False
         if is_over:
             apply_rulings(turn, rulings)
         turn.note_hexes()
@@ -175,12 +177,6 @@ def _too_weak(code: str, start: Turn, armies: Sequence[Army]) -> list[Finding]:
             slot, column = (setting, "value") if entrant.strength is None else (row, "strength")
             faults[slot] = Fault(code, column, {"strength": strength, "limit": limit})
     return [Finding(slot, fault) for slot, fault in faults.items()]
-
-
-def _play_turn(turn: Turn) -> bool:
-    with suppress(NotRolled):
-        return all(step(turn) for step in STEPS)
-    return False
 
 
 def _standings(board: Board) -> list[Standing]:
