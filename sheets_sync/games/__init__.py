@@ -28,5 +28,5 @@ GAMES = _Registry("bolt-action", "fire-and-sword")
 
 
 def find_game(name: str) -> Game | None:
-    matching = (game for game in GAMES.values() if key(name) in map(key, game.spellings))
+    matching = (it for it in GAMES.values() if key(name) in map(key, (it.name, *it.other_names)))
     return GAMES.get(name) or next(matching, None)

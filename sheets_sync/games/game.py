@@ -35,6 +35,8 @@ from sheets_sync.games.position import Position
 from sheets_sync.games.prompt import Prompt
 from sheets_sync.locale import Phrase, Word
 
+AnswersBySlot = Mapping[Slot, Answer]
+EventSentences = Mapping[type[EventFacts], Phrase]
 Rows = dict[Form, list[Values]]
 SettingsT = TypeVar("SettingsT")
 StateT = TypeVar("StateT", bound=State)
@@ -76,11 +78,12 @@ class Replay:
         return self.make_position()
 
 
+@dataclass(eq=False, kw_only=True)
 class Game(ABC):
-    """A game as the shared code sees it, whatever its settings and state are. See `GameOf`."""
+    """A Game is what the shared code knows of a game. Each is made with `GameOf`, below."""
 
     name: str
-    spellings: tuple[str, ...]
+    other_names: tuple[str, ...] = ()  # what else people may type for it
     title: Phrase
     round: Word  # the game's name for a round
     last_round: Setting[int | None]
@@ -89,13 +92,26 @@ class Game(ABC):
     setup_forms: tuple[Form, ...]  # Players first; nothing can be played without them
     forms: tuple[Form, ...]
     faults: Mapping[str, Phrase]
-    events: Mapping[type[EventFacts], Phrase]
+    events: EventSentences
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
     full_report: tuple[str, ...]  # the columns of Results that a full report needs
     leaving: Phrase  # how to drop a player
     help: Sequence[Phrase]
     demo: Demo
     presets: Mapping[str, Preset]
+    prompt: Callable[[Question], Prompt]  # the words for a question that is open, or once was
+    standing_orders: Callable[[Past], Mapping[str, Prompt]] = lambda past: {}  # by step
+    # This returns a warning about adding a player after the start, if his row calls for one.
+    joining: Callable[[Entry, Edition], Phrase | None]
+    first_round: Callable[[Entry], int] = lambda entrant: 1
+    # This returns the slots of the players who left before the end.
+    drop_outs: Callable[[AnswersBySlot, SettingValues], list[Slot]]
+    # This returns an old book's rows of `setup_forms`, without what held for its season alone.
+    carried_over: Callable[[Rows, SettingValues], Rows]
+    # This adds what a new book's rows lack. Without an opening, their own start hexes may stay.
+    completed: Callable[[Rows, SettingValues, Opening | None], Rows] = lambda rows, *_rest: rows
+    # This returns the answers that count though nobody typed them, such as a built-in map.
+    implied: Callable[[SettingValues, AnswersBySlot], dict[Slot, Answer]] = lambda *_given: {}
 
     @abstractmethod
     def replay(
@@ -105,41 +121,10 @@ class Game(ABC):
     @abstractmethod
     def faults_in_setup(self, past: Past) -> list[Finding]: ...
 
-    @abstractmethod
-    def prompt(self, question: Question) -> Prompt:
-        """Return the words for a question that is open, or that once was."""
-
-    @abstractmethod
-    def joining(self, entrant: Entry, edition: Edition) -> Phrase | None:
-        """Return a warning about adding this player after the start, if his row calls for one."""
-
-    def standing_orders(self, past: Past) -> Mapping[str, Prompt]:
-        """Return the prompt for each standing order that a page offers, by step."""
-        return {}
-
-    def first_round(self, entrant: Entry) -> int:
-        return 1
-
     def starting_rows(self, players: Sequence[str]) -> Rows:
         """Return the rows that a new book has on the tabs of `setup_forms`."""
         named: Rows = {self.form_of[PLAYER]: [{"name": name} for name in players]}
         return self.completed(named, SettingValues({}), None)
-
-    def completed(self, rows: Rows, settings: SettingValues, opening: Opening | None) -> Rows:
-        """Add what a new book needs. Without an `opening`, the rows' own start hexes may stay."""
-        return rows
-
-    def carried_over(self, rows: Rows, settings: SettingValues) -> Rows:
-        """Return an old book's rows of `setup_forms`, without what held for its season alone."""
-        return rows
-
-    def drop_outs(self, answers: Mapping[Slot, Answer], settings: SettingValues) -> list[Slot]:
-        """Return the slots of the players who left before the end."""
-        return []
-
-    def implied(self, settings: SettingValues, typed: Mapping[Slot, Answer]) -> dict[Slot, Answer]:
-        """Return the answers that count though nobody typed them, such as a built-in map."""
-        return {}
 
     @cached_property
     def player_forms(self) -> list[Form]:
@@ -198,47 +183,40 @@ class Game(ABC):
         """Return the kind of each column of the entries in a slot, in order."""
         if slot.step == SETTING:
             return {"value": self.all_settings[slot.subject].kind}
-        if slot.step == FEATURE:
-            return {"value": Switch()}
         return self._kinds[slot.step]
 
     @cached_property
     def _kinds(self) -> dict[str, dict[str, Kind[Fact]]]:
-        return {ROLL: {"value": common.DIE_1.kind}} | {
+        of_forms = {
             name: {key: form.column[key].kind for key in self.steps[name].columns}
             for name, form in self.form_of.items()
         }
+        return {ROLL: {"value": common.DIE_1.kind}, FEATURE: {"value": Switch()}, **of_forms}
 
     def settings_in(self, settled: Mapping[Slot, Settled]) -> SettingValues:
         stored = ((setting, settled.get(setting.slot)) for setting in self.all_settings.values())
         return SettingValues({s: entry_in(it.answer, SettingEntry).value for s, it in stored if it})
 
 
+@dataclass(eq=False, kw_only=True)
 class GameOf(Game, Generic[SettingsT, StateT]):
-    """The base class of a game. It keeps the types of the game's settings and state inside it."""
+    """A GameOf is a game with its rules. It keeps the types of their settings and state inside."""
 
-    @abstractmethod
-    def make_settings(self, values: Iterable[Fact], /) -> SettingsT: ...
-
-    @abstractmethod
-    def play(self, settings: SettingsT, referee: Referee) -> StateT: ...
-
-    @abstractmethod
-    def setup_faults(self, settings: SettingsT, referee: Referee) -> Iterable[Finding]: ...
-
-    @abstractmethod
-    def position(self, state: StateT, /) -> Position: ...
+    make_settings: Callable[[Iterable[Fact]], SettingsT]
+    play: Callable[[SettingsT, Referee], StateT]
+    setup_faults: Callable[[SettingsT, Referee], Iterable[Finding]]
+    position: Callable[[StateT], Position]
 
     def replay(
         self, past: Past, submissions: Submissions | None = None, dice: Dice | None = None
     ) -> Replay:
         referee = Referee(past, submissions or Submissions(), dice)
-        state = self.play(self._settings(past), referee)
+        state = self.play(self.settings_of(past), referee)
         return Replay(state, referee.transcript, lambda: self.position(state))
 
     def faults_in_setup(self, past: Past) -> list[Finding]:
-        return list(self.setup_faults(self._settings(past), Referee(past, Submissions(), None)))
+        return list(self.setup_faults(self.settings_of(past), Referee(past, Submissions(), None)))
 
-    def _settings(self, past: Past) -> SettingsT:
+    def settings_of(self, past: Past) -> SettingsT:
         values = self.settings_in(past.settled)
         return self.make_settings(values[setting] for setting in self.settings)

@@ -2,9 +2,9 @@
 
 from rules.bolt_action import events
 from rules.bolt_action.entries import Roll
-from rules.transcript import EventFacts
 from sheets_sync.forms import common
-from sheets_sync.locale import Phrase, _
+from sheets_sync.games.game import EventSentences
+from sheets_sync.locale import _
 
 HELP = (
     _("Open {to_do} and find your name: it says whom you meet and what to type."),
@@ -77,7 +77,7 @@ FAULTS = {
     "no-sides": _("no player has a side, so the best player wins (B18)."),
 }
 
-EVENTS: dict[type[EventFacts], Phrase] = {
+EVENTS: EventSentences = {
     events.Bye: _("{player} has a bye. Victory points: {points:+}."),
     events.Recovered: _(
         "{player} recovers {recovered} of the {lost} paid for the last battle ({order})."

@@ -1,4 +1,4 @@
-"""The settings of a Bolt Action league, as Setup shows them."""
+"""The settings of a Bolt Action league, as Setup shows them, and their preset."""
 
 from rules.bolt_action.settings import (
     PairingMode,
@@ -15,6 +15,7 @@ from sheets_sync.forms import common
 from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice, Choices, Listing, Switch
 from sheets_sync.forms.numbers import Number
+from sheets_sync.games.game import Preset
 from sheets_sync.locale import Word, _, register_spellings
 
 register_spellings(
@@ -208,4 +209,16 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     TIE_BREAKS,
     PAIR_ALLIES,
     SIDE_SCORE,
+)
+CLUB = Preset(
+    {
+        TIE_BREAKS: (
+            TieBreak.HEAD_TO_HEAD,
+            TieBreak.VICTORIES,
+            TieBreak.OPPONENTS_SCORES,
+            TieBreak.UNIT_DIFFERENCE,
+        ),
+        PAIR_ALLIES: True,
+        SIDE_SCORE: SideScoring.AVERAGE,
+    }
 )

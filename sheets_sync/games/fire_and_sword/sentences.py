@@ -2,10 +2,10 @@
 
 from rules.fire_and_sword import events
 from rules.fire_and_sword.entries import Roll
-from rules.transcript import EventFacts
 from sheets_sync.forms import common
 from sheets_sync.games.fire_and_sword.words import HEXES_TAB
-from sheets_sync.locale import Phrase, _
+from sheets_sync.games.game import EventSentences
+from sheets_sync.locale import _
 
 HELP = (
     _("Open {to_do} and find your name: it gives the row to type, with your legal hexes."),
@@ -67,7 +67,7 @@ FAULTS = {
     "map-too-wide": _("{hex} is too far off: the limit for a map is {most} columns and rows."),
 }
 
-EVENTS: dict[type[EventFacts], Phrase] = {
+EVENTS: EventSentences = {
     events.PartySent: _("{player} sends a party of {strength} to {hex}."),
     events.Blocked: _(
         "{player}: the party is blocked, since an allied army holds {hex} ({others})."
@@ -116,7 +116,7 @@ EVENTS: dict[type[EventFacts], Phrase] = {
 }
 
 # The short forms of the events that a chat is told of.
-GISTS: dict[type[EventFacts], Phrase] = {
+GISTS: EventSentences = {
     events.PartySent: _("{player} to {hex}"),
     events.Declined: _("{player} declines battle at {hexes}"),
     **dict.fromkeys([events.Retreated, events.RetreatedAside], _("{player} retreats to {end}")),

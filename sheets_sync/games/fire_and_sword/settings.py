@@ -1,4 +1,4 @@
-"""The settings of a hex campaign, as Setup shows them."""
+"""The settings of a hex campaign, as Setup shows them, and their preset."""
 
 from rules.editions import Edition
 from rules.fire_and_sword.entries import PLAYED, Outcome
@@ -11,6 +11,7 @@ from sheets_sync.forms.form import Setting
 from sheets_sync.forms.kinds import Choice, Switch
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS
+from sheets_sync.games.game import Opening, Preset
 from sheets_sync.locale import Word, _, register_spellings, word_for
 
 register_spellings(
@@ -153,4 +154,14 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     SEPARATE_FRONTS,
     PROBE_CLAIMS,
     MINIMUM_DIVISION,
+)
+CLUB = Preset(
+    {
+        SEPARATE_FRONTS: True,
+        PROBE_CLAIMS: ProbeClaims.LAST,
+        MINIMUM_PARTY: 4,
+        MINIMUM_DIVISION: 12,
+        TURNS: 8,
+    },
+    Opening.IN_CONTACT,
 )

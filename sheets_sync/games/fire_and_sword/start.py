@@ -3,9 +3,10 @@
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from rules.fire_and_sword import moldavia
-from rules.fire_and_sword.entries import MapHex
+from rules.fire_and_sword.entries import MAP, MapHex
 from rules.hexes import Hex, Layout
-from rules.slots import Fact
+from rules.letters import column_name
+from rules.slots import Answer, Fact, Slot
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
 from sheets_sync.forms.context import SettingValues
@@ -14,7 +15,7 @@ from sheets_sync.forms.kinds import expect_type
 from sheets_sync.games.fire_and_sword.deployment import StartArea, in_camps, in_contact
 from sheets_sync.games.fire_and_sword.forms import HEXES, PLAYERS
 from sheets_sync.games.fire_and_sword.settings import HEX_LAYOUT
-from sheets_sync.games.game import Opening, Rows
+from sheets_sync.games.game import AnswersBySlot, Opening, Rows
 from sheets_sync.locale import Language, _, current_language
 
 SIDES = (_("Commonwealth"), _("Ottomans"))
@@ -25,8 +26,18 @@ def town_name(town: moldavia.Town) -> str:
     return town.polish if current_language() is Language.POLISH else town.modern
 
 
-def built_in_map(layout: Layout) -> list[MapHex]:
+def _built_in_map(layout: Layout) -> list[MapHex]:
     return [MapHex(hex, town and town_name(town)) for hex, town in moldavia.hexes(layout).items()]
+
+
+def implied(settings: SettingValues, typed: AnswersBySlot) -> dict[Slot, Answer]:
+    """Return the built-in map, a slot for each of its columns, unless the GM has typed a map."""
+    columns: dict[Slot, Answer] = {}
+    if not any(slot.step == MAP for slot in typed):
+        for entry in _built_in_map(settings[HEX_LAYOUT]):
+            slot = Slot(0, MAP, subject=column_name(entry.hex.column))
+            columns[slot] = (*columns.get(slot, ()), entry)
+    return columns
 
 
 def is_built_in(hex: Hex, name: Fact, layout: Layout) -> bool:
@@ -50,7 +61,7 @@ def carried_over(rows: Rows, settings: SettingValues) -> Rows:
 def completed(rows: Rows, settings: SettingValues, opening: Opening | None) -> Rows:
     """Return a new book's rows, with a map, sides and start hexes where they are lacking."""
     layout = settings[HEX_LAYOUT]
-    towns = _towns(rows.get(HEXES, [])) or dict(built_in_map(layout))
+    towns = _towns(rows.get(HEXES, [])) or dict(_built_in_map(layout))
     armies: list[Values] = [
         {"side": str(SIDES[n % 2]), **row} for n, row in enumerate(rows[PLAYERS])
     ]
