@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     figures: Figures  # the campaign file keeps them by position: new ones go last
     remark: Wording | None  # why he is out of the campaign, if he is
     extras: Mapping[Word, int | str | None] = MappingProxyType({})  # by heading; never stored
-    aside: Wording | None = None  # explains a figure that would look like a mistake
+    aside: Wording | None = None  # a note on a figure that would look like a mistake
 
 
 class SideScore(NamedTuple):
@@ -122,7 +122,7 @@ class Atlas(ABC):
 
 class Position(NamedTuple):
     round: int  # the earliest that is not finished, or else the last
-    present_round: int  # a later one, if only postponed battles are left of `round`
+    present_round: int  # later than `round`, if only postponed battles are left of that one
     finished: bool
     winners: Sequence[str]
     standings: Standings

@@ -31,12 +31,10 @@ def form_page(
         for column in columns
     ]
     colour = styles.PLAYERS_GREEN if form.by_players else styles.GM_AMBER
-    page = styles.table(
-        form.tab,
-        [(c.word, c.width, s) for c, s in zip(columns, column_styles, strict=True)],
-        colour,
-    )
-    page.is_written, page.column_styles = False, column_styles
+    headings = [(c.word, c.width, s) for c, s in zip(columns, column_styles, strict=True)]
+    page = styles.table(form.tab, headings, colour)
+    page.is_written = False
+    page.column_styles = column_styles
     shaded = [style._replace(fill=PREFILLED) for style in column_styles]
     for row in rows:
         values = [

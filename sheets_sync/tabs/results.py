@@ -1,4 +1,4 @@
-"""Standings, Battles, Chronicle, Map and Log. But for disputes, they follow from the Log alone."""
+"""Standings, Battles, Chronicle, Map and Log. Disputes aside, they follow from the Log alone."""
 
 from collections.abc import Iterable
 

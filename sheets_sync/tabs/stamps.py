@@ -72,7 +72,8 @@ class Stamps:
         """Stamp each page and give it its tab. Return a problem for each that has no room.
 
         A page that would cover a member's cell loses its optional columns, or else is dropped.
-        `ours` says that the campaign has written to this book, so a stamp may have been wiped.
+        `ours` says that the campaign has written to this book, so a tab without a stamp may be
+        one of its own whose stamp was wiped.
         """
         problems = []
         for page in list(pages):
@@ -140,7 +141,7 @@ def _width_without_stamp(page: Page, grid: Grid) -> int:
 
 
 def narrow(page: Page, columns: int) -> None:
-    """Do without the optional columns that don't fit, and say so on the page."""
+    """Drop optional columns until the page has this many, and say so on the page."""
     if dropped := page.narrow(columns):
         note = _(
             "No room for: {columns}. To see them, move your own cells further right.",

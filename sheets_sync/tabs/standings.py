@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
-from sheets_sync.games.position import Standing
 from sheets_sync.layout.page import Page, Style
 from sheets_sync.layout.styles import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, Columns, table
 from sheets_sync.layout.widths import fitted
@@ -17,11 +16,6 @@ def standings_page(view: View) -> Page:
     standings = view.position.standings
     players, total = standings.players, standings.total
     others = [key for key in standings.columns if key != total]
-
-    def row(s: Standing) -> list[Showable]:
-        figures, extras = map(s.figures.get, [total, *others]), map(s.extras.get, standings.extras)
-        return [s.place, s.player, *figures, s.side, *extras, s.remark]
-
     names = [*(s.player for s in players), *(side.side for side in standings.sides)]
     columns: Columns = [
         (words.PLACE, 6, NUMBER),
@@ -35,9 +29,11 @@ def standings_page(view: View) -> Page:
     page, styles = table(words.STANDINGS, columns), [style for *_rest, style in columns]
     page.frozen = 2  # place and name
     page.optional = range(len(columns) - len(standings.extras), len(columns))
-    for standing in players:
-        fill = LEADER if standings.leads(standing) else None
-        page.add(row(standing), [style._replace(fill=fill) for style in styles])
+    for it in players:
+        figures = map(it.figures.get, [total, *others])
+        row = [it.place, it.player, *figures, it.side, *map(it.extras.get, standings.extras)]
+        fill = LEADER if standings.leads(it) else None
+        page.add([*row, it.remark], [style._replace(fill=fill) for style in styles])
     if standings.sides:
         page.add_gap()
         page.add_note(_("Sides"), SECTION, page.frozen)

@@ -34,7 +34,7 @@ def to_do_page(view: View) -> Page:
     board.add_how([*here, *(question for question in view.optional if not question.elsewhere)])
     board.add(_("Awaited longest"), [(None, line) for line in awaited_longest(view)])
     if view.awaited:
-        board.add(_("A reminder to paste into the league's chat"), [(None, reminder(view))])
+        board.add(_("A reminder to paste into the league's chat"), [(None, _reminder(view))])
     return board.page
 
 
@@ -46,7 +46,7 @@ def add_last_change(page: Page, view: View, time: str, snapshot_number: int | No
     page.add_note(Joined(" ", synced, note, snapshot_mark(snapshot_number)), NOTE)
 
 
-def reminder(view: View) -> Wording:
+def _reminder(view: View) -> Wording:
     lines = (Joined(": ", what, names) for what, names in by_step(view.awaited).items())
     return Joined("\n", Joined(": ", view.name, _("we are waiting for")), *lines, view.deadline)
 

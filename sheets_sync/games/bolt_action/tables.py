@@ -263,13 +263,11 @@ def _result(seat: Seat, counts_pins: bool) -> Wording:
 
 
 def _chronicle(league: League) -> Chronicle:
+    numbers = (_("Start"), _("Recovered"), _("Spent"), _("Lost"), _("Rulings"))
     columns: Columns = [
         (words.ROUND, 6, NUMBER),
         (words.PLAYER, 14, STRONG),
-        *(
-            (title, 6, NUMBER)
-            for title in (_("Start"), _("Recovered"), _("Spent"), _("Lost"), _("Rulings"))
-        ),
+        *((title, 6, NUMBER) for title in numbers),
         (_("End"), 6, NUMBER._replace(bold=True)),
         (VICTORY_POINTS, 7, NUMBER),
     ]

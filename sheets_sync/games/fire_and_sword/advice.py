@@ -49,12 +49,8 @@ def _on_hex(prospect: Prospect) -> Iterator[Wording]:
     if holder := prospect.holder:
         yield _("the army of {enemy} is here, and can probe you.", enemy=_army(holder))
     if prospect.rivals:
-        armies = [*map(_army, prospect.rivals)]
-        yield (
-            _("Also within reach of {armies}.", armies=armies)
-            if holder
-            else _("within reach of {armies}.", armies=armies)
-        )
+        reach = _("Also within reach of {armies}.") if holder else _("within reach of {armies}.")
+        yield reach.fill({"armies": [*map(_army, prospect.rivals)]})
     if prospect.is_contested:
         yield _if_beaten(prospect.retreat)
     for odds in prospect.probes:

@@ -104,8 +104,8 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
         LEGEND,
     )
     happenings: list[Wording] = [
-        *(Joined(": ", Joined(" ", c.name, c.hexes), c.armies) for c in scene.fights),
-        *(f"{w.army.name}: {w.start} {MARCH_MARKS[going]} {w.end}" for w, going in scene.marches),
+        *(Joined(": ", Joined(" ", it.name, it.hexes), it.armies) for it in scene.fights),
+        *(f"{r.army.name}: {r.start} {MARCH_MARKS[going]} {r.end}" for r, going in scene.marches),
     ]
     if happenings:
         yield Joined(" ", words.TURN, scene.turn), LEGEND._replace(bold=True)

@@ -43,7 +43,7 @@ def hex_by_hex(rows: Sequence[Cells]) -> Iterator[tuple[int, Cells]]:
 
     Where rows overlap, a single hex wins, and then the smallest range that gives a name.
     """
-    best: dict[Hex, tuple[bool, int]] = {}
+    best: dict[Hex, tuple[bool, int]] = {}  # the lowest rank among the rows that cover each hex
     claims: list[tuple[int, tuple[bool, int], list[Hex]]] = []
     room = limits.ROWS
     for n, row in enumerate(rows):

@@ -26,6 +26,7 @@ from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, terms_to_play
 from sheets_sync.games.fire_and_sword.scenes import MapHistory, fight_name, map_history
 from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STRENGTH
+from sheets_sync.games.game import EventSentences
 from sheets_sync.games.position import (
     REPORTED_BY,
     Atlas,
@@ -126,13 +127,12 @@ def _cards(war: War) -> Iterator[Card]:
             fights = {SKIRMISH: turn.skirmishes, DIVISION: turn.battles}.get(step, [])
             yield from (_fight_card(turn, fight) for fight in fights)
             if story:
-                gist = Joined("; ", *gists) if (gists := _gists(story)) else None
+                gist = Joined("; ", *gists) if (gists := _sentences(story, GISTS)) else None
                 yield Card(turn.number, (), STEP_TITLES[step], _sentences(story), Stage.OVER, gist)
 
 
 def _fight_card(turn: Turn, fight: Fight) -> Card:
-    fighters = fight.first, fight.second
-    names = [fighter.army.name for fighter in fighters]
+    names = [army.name for army in fight.armies]
     occasion = Joined(" ", fight_name(fight), fight.hexes)
     title = Joined("\n", occasion, _("{first} vs {second}", first=names[0], second=names[1]))
     lines: list[Wording] = []
@@ -140,7 +140,7 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
     if not fight.first.strength:
         lines.append(_("Waiting for the orders."))
     else:
-        for fighter in fighters:
+        for fighter in fight.fighters:
             strength = _(
                 "{player}, strength {strength}", player=fighter.army.name, strength=fighter.strength
             )
@@ -155,18 +155,11 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
         if _is_pending_draw(turn, fight):
             lines.append(AFTER_A_DRAW)
     outcomes = (fight.outcome, fight.outcome.mirror) if fight.outcome else ()
-    return Card(
-        turn.number,
-        names,
-        title,
-        lines,
-        stage,
-        Joined("; ", verdict, *_gists(fight.story)) if (verdict := _verdict(fight)) else None,
-        occasion,
-        [*map(str, fight.hexes)],
-        outcomes,
-        fight.winner.army.name if fight.winner else None,
-    )
+    verdict = _verdict(fight)
+    gist = verdict and Joined("; ", verdict, *_sentences(fight.story, GISTS))
+    subjects = [str(hex) for hex in fight.hexes]
+    winner = fight.winner.army.name if fight.winner else None
+    return Card(turn.number, names, title, lines, stage, gist, occasion, subjects, outcomes, winner)
 
 
 def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
@@ -176,8 +169,8 @@ def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
 
 
 def _news_items(turn: Turn) -> Iterator[NewsItem]:
-    events_by_step = [*turn.events_by_step.values(), *(battle.story for battle in turn.battles)]
-    for event in (event for story in events_by_step for event in story):
+    stories = [*turn.events_by_step.values(), *(battle.story for battle in turn.battles)]
+    for event in (event for story in stories for event in story):
         if isinstance(event.facts, ARMY_LOST):
             yield NewsItem(turn.number, event.facts.player, *_sentences([event]))
     for fight in turn.skirmishes:
@@ -194,8 +187,10 @@ def _terms_played(terms: BattleTerms) -> Iterator[Wording]:
         )
 
 
-def _sentences(story: Iterable[Event]) -> list[Wording]:
-    return [EVENTS[type(event.facts)].fill(event.facts._asdict()) for event in story]
+def _sentences(story: Iterable[Event], wordings: EventSentences = EVENTS) -> list[Wording]:
+    """Return a sentence for each event that `wordings` has one for."""
+    facts = (event.facts for event in story if type(event.facts) in wordings)
+    return [wordings[type(it)].fill(it._asdict()) for it in facts]
 
 
 def _verdict(fight: Fight) -> Wording | Outcome | None:
@@ -209,11 +204,6 @@ def _verdict(fight: Fight) -> Wording | Outcome | None:
         return fight.outcome
     first, second = fight.first.strength, fight.second.strength
     return _("strength {first} / {second}", first=first, second=second) if first else None
-
-
-def _gists(story: Iterable[Event]) -> list[Wording]:
-    facts = (event.facts for event in story if type(event.facts) in GISTS)
-    return [GISTS[type(it)].fill(it._asdict()) for it in facts]
 
 
 def _chronicle(war: War) -> Chronicle:

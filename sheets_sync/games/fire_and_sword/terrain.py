@@ -42,6 +42,8 @@ def is_moldavia(towns: Mapping[Hex, str | None], layout: Layout) -> bool:
 
 
 class Terrain:
+    """A Terrain draws what stays the same every turn, and knows where each hex is in pixels."""
+
     def __init__(self, map_history: MapHistory, backdrop: str | None) -> None:
         self.layout, self._backdrop = map_history.layout, backdrop
         self.is_moldavia = is_moldavia(map_history.towns, self.layout)
@@ -148,6 +150,7 @@ class Terrain:
 
 
 def _smooth_path(course: Sequence[Point]) -> str:
+    """Return an SVG path that curves through the points."""
 
     def handle(at: Point, before: Point, after: Point) -> Point:
         return at[0] + (after[0] - before[0]) / 8, at[1] + (after[1] - before[1]) / 8
