@@ -2,8 +2,9 @@
 
 import hashlib
 import hmac
+from collections.abc import Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from rules.hexes import Hex
 from rules.slots import Slot
@@ -11,6 +12,14 @@ from rules.slots import Slot
 
 class Die(NamedTuple):
     value: int
+
+
+@runtime_checkable
+class RolledByHand(Protocol):
+    """A game's entry for a row on Dice."""
+
+    @property
+    def dice(self) -> Sequence[int | None]: ...
 
 
 def keyed_die(secret: str, slot: Slot) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 
-from rules.dice import Die, roll_name
+from rules.dice import Die, RolledByHand, roll_name
 from rules.hexes import Hex
 from rules.questions import Fault, Question
 from rules.slots import (
@@ -236,9 +236,9 @@ class Referee:
             by_hand = Slot(round, HAND_DICE, player, name)
             if given := self.settled.get(by_hand):
                 self._consulted[by_hand] = None
-                # A row on Dice has a column for each die that the GM may give: die_1, die_2.
-                value: int | None = getattr(given.answer[0], f"die_{nth}", None)
-                if value:
+                row = given.answer[0]
+                assert isinstance(row, RolledByHand)
+                if nth <= len(row.dice) and (value := row.dice[nth - 1]):
                     self.transcript.trail.append(by_hand)
                     return value
         slot = Slot(round, ROLL, player, roll_name(roll, hex), nth)

@@ -7,6 +7,17 @@ PAIRING, ORDER, SCENARIO, RESULT = "pairing", "order", "scenario", "result"
 PLAYED, POSTPONEMENT = "played", "postponement"
 # These stand in place of an opponent's number (B4). All are stored, but only a bye can be typed.
 BYE, CALLED_OFF, ABSENT = 0, -1, -2
+# The columns' keys are stored, and are in the order of their entry's fields.
+COUNT_COLUMNS = ("units_pinned", "assaults_won")
+RESULT_COLUMNS = (
+    "outcome",
+    "units_lost",
+    *COUNT_COLUMNS,
+    "opponents_units_lost",
+    "order",
+    "opponents_order",
+)
+FORTIFICATION_COLUMNS = ("fortification_1", "fortification_2", "fortification_3")
 
 
 class Stance(Enum):  # the choice that an order makes (B6)
@@ -103,6 +114,10 @@ class HandDie(NamedTuple):  # a row on Dice: the GM's own roll
     roll: Roll
     die_1: int
 
+    @property
+    def dice(self) -> tuple[int]:
+        return (self.die_1,)
+
 
 class Ruling(NamedTuple):
     round: int
@@ -110,9 +125,3 @@ class Ruling(NamedTuple):
     what: Award
     value: int
     reason: str | None = None
-
-
-# The columns' keys are stored, so these fields must keep their names.
-RESULT_COLUMNS = Result._fields
-COUNT_COLUMNS = ("units_pinned", "assaults_won")
-FORTIFICATION_COLUMNS = Order._fields[1:]

@@ -139,6 +139,10 @@ class HandDice(NamedTuple):  # a row on Dice: the GM's own roll
     die_1: int | None
     die_2: int | None = None
 
+    @property
+    def dice(self) -> tuple[int | None, int | None]:
+        return self.die_1, self.die_2
+
 
 class Ruling(NamedTuple):
     round: int

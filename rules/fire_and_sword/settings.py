@@ -48,5 +48,12 @@ class Settings(NamedTuple):
 
     def big_points(self, outcome: Outcome) -> int:
         """Return the big points for an outcome on the table (F22)."""
-        points: int = getattr(self, f"big_points_{outcome.name.lower()}")
-        return points
+        return {
+            Outcome.HISTORIC_VICTORY: self.big_points_historic_victory,
+            Outcome.STRATEGIC_VICTORY: self.big_points_strategic_victory,
+            Outcome.TACTICAL_VICTORY: self.big_points_tactical_victory,
+            Outcome.DRAW: self.big_points_draw,
+            Outcome.TACTICAL_DEFEAT: self.big_points_tactical_defeat,
+            Outcome.STRATEGIC_DEFEAT: self.big_points_strategic_defeat,
+            Outcome.HISTORIC_DEFEAT: self.big_points_historic_defeat,
+        }[outcome]

@@ -261,8 +261,7 @@ def test_a_later_column_makes_no_player_of_a_title_or_a_total():
     title = "Autumn league | | Finns"
     rows = "Player | Side | Army", "Ola | | Finns", " | Total | Finns"
     found = table(FORMS["bolt-action", "Players"], list(map(cells, [title, *rows])))
-    assert (found.rows, said(found)) == ([], [("above-headings", "A1")])
-    found = table(FORMS["bolt-action", "Players"], list(map(cells, [title, "", *rows])))
+    assert said(found) == [("title-or-player", "A1")]
     assert [row.cells for row in found.rows] == [{"name": "Ola", "army": "Finns"}]
 
 

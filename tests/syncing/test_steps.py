@@ -11,10 +11,10 @@ from sheets_sync.tabs.stamps import Stamps
 def test_laying_out_the_tabs_adds_nothing_to_the_ledger(league):
     league.type(Orders="1 | Ola | Attack")
     campaign = run(league.address, SyncRequest(dry_run=True), BookOpener()).campaign
-    before = list(campaign.ledger.fresh)
+    before = list(campaign.ledger.unsaved)
     _pages, last_change = lay_out(campaign, Stamps(BookOpener().open(league.address)), 1)
     assert last_change != campaign.ledger.seen
-    assert campaign.ledger.fresh == before
+    assert campaign.ledger.unsaved == before
 
 
 def test_the_time_of_the_last_change_moves_only_with_to_do(club, at):
