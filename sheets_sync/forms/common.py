@@ -11,7 +11,7 @@ from sheets_sync.base import limits
 from sheets_sync.base.text import fold
 from sheets_sync.forms import words
 from sheets_sync.forms.discord_ids import DiscordId
-from sheets_sync.forms.form import Column, Form, Setting, SettingEntry, Step
+from sheets_sync.forms.form import ClockSetting, Column, Form, Setting, SettingEntry, Step
 from sheets_sync.forms.kinds import Choice, Name, PlayerName, Switch, Text
 from sheets_sync.forms.numbers import Number
 from sheets_sync.locale import Language, Word, _
@@ -86,14 +86,12 @@ DICE_SEED = Setting[str | None](
     None,
     _("Leave blank. Any text here makes the dice public and repeatable."),
 )
-LINKS_ONLY = Setting(
+LINKS_ONLY = ClockSetting(  # it decides whose answers have come in time
     "links_only",
     Word("Links only", "Tylko linki", "Tylko przez linki"),
     Switch(),
     False,
     _("Whether players answer only on their pages, so that nobody can type under another's name."),
-    is_for_clock=True,  # it decides whose answers have come in time
-    since=Edition.SECOND,
 )
 SETTINGS = (NAME, LANGUAGE, DEADLINE, DICE_SEED)  # the rules read none of these
 

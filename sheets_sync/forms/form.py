@@ -70,9 +70,7 @@ class Form:
     purpose: Phrase
     by_players: bool = False  # else the GM fills it
     is_secret: bool = False  # until the rules reveal a row
-    needs_decision: bool = (
-        False  # its rows count by the GM's decision, though no rule asks for them
-    )
+    needs_decision: bool = False  # no rule asks for its rows, so they count by the GM's decision
     closed_by: Closing | None = None
     selector: str | None = None  # the column that says which step a row is for
     identified_by: tuple[str, ...] = ()  # the columns that tell rows apart, where slots don't
@@ -119,7 +117,7 @@ class Setting(Generic[T_co]):
     default: T_co  # also for a campaign from before the setting, whose play it must not alter
     meaning: Phrase
     rule: str = ""
-    is_house_rule: bool = False  # a house rule: the rulebook leaves it open
+    is_house_rule: bool = False  # the rulebook leaves it open
     is_free: bool = False  # may be edited at any time without the GM's decision
     # A fault in it stops the clock, but no sync. Once a deadline is out, an edit is a change.
     is_for_clock: bool = False
@@ -127,7 +125,7 @@ class Setting(Generic[T_co]):
 
     @property
     def is_played(self) -> bool:
-        """Whether results may depend on it."""
+        """Whether results may depend on this setting."""
         return not (self.is_free or self.is_for_clock)
 
     @property
@@ -138,6 +136,14 @@ class Setting(Generic[T_co]):
     def note(self) -> Wording:
         rule = _("({rule}, house rule)", rule=self.rule) if self.is_house_rule else f"({self.rule})"
         return Joined(" ", self.meaning, rule if self.rule else None)
+
+
+@dataclass(frozen=True, eq=False)
+class ClockSetting(Setting[T_co]):
+    """A setting that the clock reads. The first edition had no clock."""
+
+    is_for_clock: bool = True
+    since: Edition = Edition.SECOND
 
 
 class SettingEntry(NamedTuple):

@@ -67,9 +67,7 @@ class Kind(ABC, Generic[T_co]):
     """A kind of cell: how its value is read, stored, shown, validated, and described."""
 
     is_number = False
-
-    def __init__(self, longest: int = limits.TEXT_LENGTH) -> None:
-        self.longest = longest
+    longest = limits.TEXT_LENGTH
 
     def read(self, value: Value | None, context: Context) -> T_co | None:
         if value is None or is_blank(value):
@@ -118,6 +116,9 @@ class Kind(ABC, Generic[T_co]):
 
 
 class Text(Kind[str]):
+    def __init__(self, longest: int = limits.TEXT_LENGTH) -> None:
+        self.longest = longest
+
     def parse(self, text: str, context: Context) -> str:
         return ignoring_marks(text)
 
@@ -138,7 +139,6 @@ class Name(Text):
 
 class Choice(Kind[C]):
     def __init__(self, choices: Iterable[C]) -> None:
-        super().__init__()
         self.choices = list(choices)
         self._stored = {self.dump(choice): choice for choice in self.choices}
         self._spelt = {
@@ -189,7 +189,6 @@ class Listing(Kind[tuple[str, ...]]):
     """A list of names, separated by semicolons or line breaks."""
 
     def __init__(self, exactly: int | None = None) -> None:
-        super().__init__()
         self.exactly = exactly
 
     def parse(self, text: str, context: Context) -> tuple[str, ...]:
@@ -222,7 +221,6 @@ class Choices(Kind[tuple[C, ...]]):
     """Several choices, in order."""
 
     def __init__(self, choices: Iterable[C]) -> None:
-        super().__init__()
         self.each = Choice(choices)
 
     def parse(self, text: str, context: Context) -> tuple[C, ...]:

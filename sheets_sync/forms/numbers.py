@@ -35,7 +35,6 @@ class Number(Kind[int]):
     is_number = True
 
     def __init__(self, low: int = 0, high: int = limits.NUMBER) -> None:
-        super().__init__()
         self.low, self.high = low, high
 
     def parse(self, text: str, context: Context) -> int:

@@ -6,12 +6,11 @@ from typing import cast
 
 from rules.editions import Edition
 from rules.hexes import Hex
-from rules.questions import Fault
 from rules.slots import EVERY, Entry, Fact, Slot
 from rules.submissions import UnplacedRow
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.forms.context import Context
-from sheets_sync.forms.form import KEYS, Cells, Column, Form, Step, Values
+from sheets_sync.forms.form import KEYS, Cells, Form, Step, Values
 from sheets_sync.forms.kinds import PlayerName, Unreadable
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.rows import Source, TabRows
@@ -64,10 +63,7 @@ class FormReader:
             self.parsed.answers[slot] = tuple(in_order)
 
     def _read_row(self, source: Source, cells: Cells) -> None:
-        values, errors = self._parse(cells)
-        for name in [name for name in errors if self._may_be_a_note(self.form.column[name])]:
-            error = errors.pop(name)
-            self.parsed.notices.append(Problem(error.code, error.message, source.place(name)))
+        values, errors = self._parse(source, cells)
         round, player = _number(values, "round"), _number(values, "player")
         if all(name in KEYS for name in cells):
             if not errors and self._speaks_for(player):
@@ -100,18 +96,20 @@ class FormReader:
             elif self._speaks_for(player):
                 self.parsed.bad_rows.slots.add(self._slot(step, values))
 
-    @staticmethod
-    def _may_be_a_note(column: Column) -> bool:
-        """Return whether an older book may have its own notes here, which must stop nothing."""
-        return column.is_remark and column.since > Edition.FIRST
-
-    def _parse(self, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
-        values, errors = dict[str, Fact](), dict[str, Unreadable]()
+    def _parse(self, source: Source, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
+        values: dict[str, Fact] = {}
+        errors: dict[str, Unreadable] = {}
         for name, value in cells.items():
+            column = self.form.column[name]
             try:
-                values[name] = self.form.column[name].kind.read(value, self.context)
+                values[name] = column.kind.read(value, self.context)
             except Unreadable as error:
-                errors[name] = error
+                # An older book may have its own notes in a newer column, which must stop nothing.
+                if column.is_remark and column.since > Edition.FIRST:
+                    notice = Problem(error.code, error.message, source.place(name))
+                    self.parsed.notices.append(notice)
+                else:
+                    errors[name] = error
         if self.context.handovers and (round := _number(values, "round")) is not None:
             for name in values:
                 if isinstance(self.form.column[name].kind, PlayerName):
@@ -150,18 +148,21 @@ class FormReader:
 
     def _enter(self, step: Step, values: Values, source: Source) -> None:
         entry = step.entry(values)
-        if faults := list(step.faults((entry,))):
-            return self._refuse_entry(faults[0], source)
         slot = self._slot(step, values)
-        if not self._speaks_for(slot.player):
-            return self.parsed.ignored_rows.append((slot, entry, source))
-        clashes = [
-            self._add(step, *pair, source) for pair in [(slot, entry), *step.twin(slot, entry)]
-        ]
-        if other := next(filter(None, clashes), None):
-            message = ROWS_DISAGREE.fill({"other": other.place()})
-            self._refuse("rows-disagree", message, source.place())
-        return None
+        fault = next(iter(step.faults((entry,))), None)
+        if fault and fault.is_blank:
+            self._report_blank(source, fault.column)
+        elif fault:
+            message = self.faults[fault.code].fill(fault.facts)
+            self._refuse(fault.code, message, source.place(fault.column))
+        elif not self._speaks_for(slot.player):
+            self.parsed.ignored_rows.append((slot, entry, source))
+        else:
+            answered = [(slot, entry), *step.twin(slot, entry)]
+            clashes = [self._add(step, *pair, source) for pair in answered]
+            if other := next(filter(None, clashes), None):
+                message = ROWS_DISAGREE.fill({"other": other.place()})
+                self._refuse("rows-disagree", message, source.place())
 
     def _slot(self, step: Step, values: Values) -> Slot:
         if step.identity:
@@ -174,7 +175,7 @@ class FormReader:
         return Slot(round or 0, step.name, player or 0, subject)
 
     def _speaks_for(self, player: int | None) -> bool:
-        """Return whether this book counts for him. Once he has an order book, only that does."""
+        """Return whether this book counts for a player. If he has an order book, only that does."""
         has_order_book = player in self.parsed.order_book_owners
         return not self.form.by_players or has_order_book == bool(self.owner)
 
@@ -188,14 +189,6 @@ class FormReader:
         if entries.setdefault(entry, source) is not source:
             self.parsed.copies[slot] = self.parsed.copies.get(slot, 1) + 1
         return None
-
-    def _refuse_entry(self, fault: Fault, source: Source) -> None:
-        if fault.is_blank:
-            self._report_blank(source, fault.column)
-        else:
-            self._refuse(
-                fault.code, self.faults[fault.code].fill(fault.facts), source.place(fault.column)
-            )
 
     def _refuse(self, code: str, message: Wording, place: Place) -> None:
         self.parsed.problems.append(Problem(code, message, place, self._audience))

@@ -22,8 +22,6 @@ def without_totals(tab: TabRows, playing: Names) -> TabRows:
         or (names[source.row] == count and source.row == max(names) and len(names) > 2)
         if all(is_figure(value) for column, value in cells.items() if column != "name")
     }
-    if not totals:
-        return tab
     listed = {playing.number(name) for row, name in names.items() if row not in totals}
     for row in list(totals):
         if (number := playing.number(names[row])) and number not in listed:
