@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from pathlib import PurePath
-from typing import NamedTuple
 
 from sheets_sync.base import limits
 from sheets_sync.base.paths import same_location
@@ -18,25 +17,8 @@ from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.tabs.stamps import Stamps
 
 
-class ConflictCopy(NamedTuple):
-    file: str
-    only_there: list[Wording]  # where its rows are that the book lacks
-
-    @property
-    def warning(self) -> Problem:
-        most = limits.CONFLICT_ROWS
-        rows = Joined("; ", *self.only_there[:most], "…" if len(self.only_there) > most else None)
-        message = _("{file} is a conflict copy with no rows of its own. It can be deleted.")
-        if self.only_there:
-            message = _(
-                "{file} is a conflict copy, which is not read. These rows are only there: "
-                "{rows}. Type them into the book, then delete the copy."
-            )
-        return Problem("conflict-copy", message.fill({"file": self.file, "rows": rows}))
-
-
-def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[ConflictCopy]:
-    """Yield the files beside this book that are named like it and bear its campaign and owner."""
+def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[tuple[str, Problem]]:
+    """Yield the name of each copy that bears this book's campaign and owner, with its warning."""
     owner = _owner(stamps, ledger)
     for book in stamps.book.conflict_copies():
         with suppress(SyncError):
@@ -49,7 +31,20 @@ def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[Co
                 theirs = _filled(rows)
                 ours = {*_filled(merge.rows), *_seen_since(copy.count, merge, ledger)}
                 only_there = [where for content, where in theirs.items() if content not in ours]
-                yield ConflictCopy(PurePath(book.location).name, only_there)
+                file = PurePath(book.location).name
+                yield file, _warning(file, only_there)
+
+
+def _warning(file: str, only_there: list[Wording]) -> Problem:
+    most = limits.CONFLICT_ROWS
+    rows = Joined("; ", *only_there[:most], "…" if len(only_there) > most else None)
+    message = _("{file} is a conflict copy with no rows of its own. It can be deleted.")
+    if only_there:
+        message = _(
+            "{file} is a conflict copy, which is not read. These rows are only there: "
+            "{rows}. Type them into the book, then delete the copy."
+        )
+    return Problem("conflict-copy", message.fill({"file": file, "rows": rows}))
 
 
 def _owner(stamps: Stamps, ledger: Ledger) -> int | str | None:

@@ -27,8 +27,7 @@ _REPEATED_LATER = _(
 class Headings:
     """The headings of one tab, and what is wrong with them.
 
-    They fill the rows from `top` to `bottom`: one, or two, or none on an empty tab. Most of them
-    are in `row`.
+    They fill the rows from `top` to `bottom`: one, or two. Most of them are in `row`.
     """
 
     def __init__(self, form: Form, grid: Grid, is_order_book: bool) -> None:

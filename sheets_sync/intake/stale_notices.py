@@ -6,7 +6,7 @@ from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import shorten, tidy
 from sheets_sync.forms.form import KEYS, Cells
 from sheets_sync.intake.stale_save import Merge, Mismatch
-from sheets_sync.locale import Joined, Showable, Wording, _
+from sheets_sync.locale import Joined, Phrase, Wording, _
 
 SHOWS_OTHER = _(
     "an old copy was saved over this ({whose}), and what was typed before that still counts"
@@ -37,24 +37,19 @@ def kept_notices(merge: Merge, round: int) -> Iterator[Problem]:
     It lasts until the cell is edited; for a row that is merely gone, until the next round is over.
     """
     for mismatch in merge.kept:
-        if not mismatch.shown and _is_before(mismatch, round - 1):
-            continue
-        message = GONE if not mismatch.shown else SHOWS_OTHER if mismatch.seen else SHOWS_CLEARED
-        yield Problem("stale-save", message.fill(_facts(mismatch)), _place(mismatch))
+        if mismatch.shown:
+            yield _notice(SHOWS_OTHER if mismatch.seen else SHOWS_CLEARED, mismatch)
+        else:
+            its_round = mismatch.seen[0].cells.get("round")
+            if not (isinstance(its_round, int | float) and its_round < round - 1):
+                yield _notice(GONE, mismatch)
 
 
-def overwritten_notices(merge: Merge) -> Iterator[Problem]:
-    for mismatch in merge.overwritten:
-        message = OVERWRITTEN if merge.is_stale else UNCOUNTED
-        yield Problem("stale-save", message.fill(_facts(mismatch)), _place(mismatch))
+def overwritten_notices(merge: Merge) -> list[Problem]:
+    return [_notice(OVERWRITTEN if merge.is_stale else UNCOUNTED, it) for it in merge.overwritten]
 
 
-def _is_before(mismatch: Mismatch, round: int) -> bool:
-    typed = mismatch.seen[0].cells.get("round")
-    return isinstance(typed, int | float) and typed < round
-
-
-def _facts(mismatch: Mismatch) -> dict[str, Showable]:
+def _notice(message: Phrase, mismatch: Mismatch) -> Problem:
     form, cells = mismatch.form, (mismatch.shown or mismatch.seen)[0].cells
     keys = [key for key in KEYS if key in form.column] or [form.columns[0].key]
     whose = [
@@ -64,7 +59,8 @@ def _facts(mismatch: Mismatch) -> dict[str, Showable]:
     ]
     rows = (_row_text(mismatch, part.cells, keys) for part in mismatch.seen)
     seen = None if form.is_secret else Joined("; ", *rows)
-    return {"whose": whose, "seen": seen and str(seen) and Joined("", ": ", seen)}
+    message = message.fill({"whose": whose, "seen": seen and str(seen) and Joined("", ": ", seen)})
+    return Problem("stale-save", message, _place(mismatch))
 
 
 def _row_text(mismatch: Mismatch, cells: Cells, keys: list[str]) -> Wording:

@@ -42,58 +42,38 @@ class Merge(NamedTuple):
     overwritten: Sequence[Mismatch] = ()  # the slots where this save replaces rows that were seen
 
 
-class FoundBook(NamedTuple):
-    """A book as a sync found it."""
+def merge(
+    name: str, book: BookRows, found_at: int, fingerprint: str, earlier: Mapping[int, Snapshot]
+) -> Merge:
+    """Merge a book with its `earlier` snapshots, which are keyed by their numbers.
 
-    name: str  # under which its snapshots are stored
-    rows: BookRows
-    found_at: int | None  # the snapshot number that is written in it
-    fingerprint: str
-
-    def snapshot(self, number: int, rows: bytes, kept: Slots) -> Snapshot:
-        found_at = self.found_at or 0
-        return Snapshot(
-            self.name, number, found_at, self.fingerprint, True, rows, packed(_stored(kept))
-        )
-
-
-def merge(copy: FoundBook, earlier: Mapping[int, Snapshot]) -> Merge:
-    """Merge a book with its `earlier` snapshots, which are keyed by their numbers."""
-    book, found_at = copy.rows, copy.found_at
-    if not earlier:
-        return Merge(book, copy.snapshot(found_at or 1, packed(_shown(book, None)), {}))
-    latest, forms = earlier[max(earlier)], list(book.tabs)
-    base = _base(found_at, earlier, latest)
-    shown = _shown(book, base)
-    verdict = _Verdict(_kept_slots(forms, latest.kept), {}, is_stale=False)
-    if latest.shows(rows := packed(shown)):
+    `found_at` is the snapshot number that is written in the book, or 0 if it has none.
+    """
+    number = max(*earlier, found_at) + 1 if earlier else found_at or 1
+    base = _base(found_at, earlier) if earlier else None
+    new = Snapshot(name, number, found_at, fingerprint, True, _packed_rows(book, base), packed([]))
+    if not base:
+        return Merge(book, new)
+    latest = earlier[max(earlier)]
+    kept = _kept_slots(book.tabs, latest.kept)
+    if latest.shows(new.packed_rows):
         snapshot = latest._replace(is_written=True)
-    else:
-        if verdict.kept or base is not latest or found_at is None:
-            verdict = _three_way_merge(copy, shown, base, earlier)
-        snapshot = copy.snapshot(max(latest.number, found_at or 0) + 1, rows, verdict.kept)
-    return Merge(
-        book._replace(tabs={form: _with_kept(book, form, verdict.kept) for form in forms}),
-        snapshot,
-        list(_mismatches(book, verdict.kept)),
-        verdict.is_stale,
-        list(_mismatches(book, verdict.overwritten)),
-    )
+        return Merge(_with_kept(book, kept), snapshot, list(_mismatches(book, kept)))
+    if found_at and base is latest and not kept:  # the usual case: the newest copy was edited
+        return Merge(book, new)
+    return _three_way_merge(book, new, base, earlier)
 
 
 def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRows:
     """Return the rows that counted at the last sync, for when the book is out of reach."""
     latest = earlier[max(earlier)]
-    shown, kept = latest.shown, _kept_slots(forms, latest.kept)
-
-    def tab(form: Form) -> TabRows:
+    shown = latest.shown
+    tabs = {}
+    for form in forms:
         parts = _parts(form, shown.get(form.tab.english, []))
-        return TabRows(
-            [TypedRow(_source_of_gone_row(form, str(form.tab), row), cells) for row, cells in parts]
-        )
-
-    book = BookRows({form: [tab(form)] for form in forms}, {})
-    return book._replace(tabs={form: _with_kept(book, form, kept) for form in forms})
+        rows = [TypedRow(_source_of_gone_row(form, str(form.tab), n), cells) for n, cells in parts]
+        tabs[form] = [TabRows(rows)]
+    return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest.kept))
 
 
 def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
@@ -101,24 +81,16 @@ def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
     return Source(form.tab, title, row, columns, is_gone=True)
 
 
-class _Verdict(NamedTuple):
-    """The fields of `Merge` that say whose rows count, with the earlier rows of each slot."""
-
-    kept: Slots
-    overwritten: Slots
-    is_stale: bool
-
-
 def _three_way_merge(
-    copy: FoundBook, shown: RowsByTab, base: Snapshot, earlier: Mapping[int, Snapshot]
-) -> _Verdict:
+    book: BookRows, new: Snapshot, base: Snapshot, earlier: Mapping[int, Snapshot]
+) -> Merge:
     """Compare each slot as it is `now`, as it `was` in the base, and as it was seen `last`."""
-    latest, forms = earlier[max(earlier)], list(copy.rows.tabs)
-    now, was, last = (_slots(forms, rows) for rows in (shown, base.shown, latest.shown))
+    latest, forms = earlier[max(earlier)], list(book.tabs)
+    now, was, last = (_slots(forms, snapshot) for snapshot in (new, base, latest))
     # These are the snapshots of other saves that began from the same base.
     siblings = [s for s in earlier.values() if s.found_at == base.number < s.number]
-    is_resaved = any(sibling.fingerprint == copy.fingerprint for sibling in siblings)
-    edited = set() if is_resaved else _edited(now, was, [_slots(forms, s.shown) for s in siblings])
+    is_resaved = any(sibling.fingerprint == new.fingerprint for sibling in siblings)
+    edited = set() if is_resaved else _edited(now, was, [_slots(forms, s) for s in siblings])
     counted = last | _kept_slots(forms, latest.kept)
     edited_since = set(_differing(last, was))
     kept: Slots = {}
@@ -126,7 +98,7 @@ def _three_way_merge(
     there = {(form, without_subject(slot)) for form, slot in now}
     for slot in _differing(now, counted):
         form, row_slot = slot
-        is_lost = copy.found_at is None and (form, without_subject(row_slot)) not in there
+        is_lost = not new.found_at and (form, without_subject(row_slot)) not in there
         ours, theirs = now.get(slot, []), counted.get(slot, [])
         adds_up = form.rows_add_up and (ours or slot in edited_since)
         both = with_both_edits(was.get(slot, []), ours, theirs) if adds_up else ours
@@ -137,25 +109,32 @@ def _three_way_merge(
         elif theirs and (is_lost or slot in edited_since):
             overwritten[slot] = theirs
     differs = overwritten or not kept.keys().isdisjoint(_differing(now, last))
-    return _Verdict(kept, overwritten, is_stale=base is not latest and bool(differs))
+    return Merge(
+        _with_kept(book, kept),
+        new._replace(packed_kept=packed(_stored(kept))),
+        list(_mismatches(book, kept)),
+        is_stale=base is not latest and bool(differs),
+        overwritten=list(_mismatches(book, overwritten)),
+    )
 
 
-def _base(found_at: int | None, earlier: Mapping[int, Snapshot], latest: Snapshot) -> Snapshot:
+def _base(found_at: int, earlier: Mapping[int, Snapshot]) -> Snapshot:
     """Return the snapshot that the book began from. A book with no number is never stale."""
-    if found_at is None or (found_at == latest.found_at and not latest.is_written):
+    latest = earlier[max(earlier)]
+    if not found_at or (found_at == latest.found_at and not latest.is_written):
         return latest
     return next((snapshot for number, snapshot in earlier.items() if number >= found_at), latest)
 
 
-def _shown(book: BookRows, base: Snapshot | None) -> RowsByTab:
-    """Return the book's rows. A missing or unreadable tab has those of `base`, and not none."""
+def _packed_rows(book: BookRows, base: Snapshot | None) -> bytes:
+    """Pack the book's rows for a snapshot. A missing or unreadable tab keeps those of `base`."""
     shown: RowsByTab = {}
     unseen = [f for f, tabs in book.tabs.items() if not tabs or any(tab.problems for tab in tabs)]
     before = base.shown if base and unseen else {}
     for form in book.tabs:
         rows = [SeenRow.of(source.row, cells) for source, cells in book.rows(form)]
         shown[form.tab.english] = before.get(form.tab.english, []) if form in unseen else rows
-    return shown
+    return packed(shown)
 
 
 def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[tuple[Form, RowSlot]]:
@@ -173,7 +152,8 @@ def _differing(one: Slots, other: Slots) -> list[tuple[Form, RowSlot]]:
     return [s for s in one | other if content(one.get(s, [])) != content(other.get(s, []))]
 
 
-def _slots(forms: Iterable[Form], shown: RowsByTab) -> Slots:
+def _slots(forms: Iterable[Form], snapshot: Snapshot) -> Slots:
+    shown = snapshot.shown
     return {
         (form, slot): parts
         for form in forms
@@ -202,22 +182,22 @@ def _stored(kept: Slots) -> list[KeptRows]:
     ]
 
 
-def _with_kept(book: BookRows, form: Form, kept: Slots) -> Sequence[TabRows]:
-    """Return the form's tabs, with the kept rows in place of those that give way."""
-    own = {(f, slot): parts for (f, slot), parts in kept.items() if f is form}
-    if not own:
-        return book.tabs[form]
-    rows = [TypedRow(m.source, part.cells) for m in _mismatches(book, own) for part in m.seen]
-    for row in book.rows(form):
-        parts = dict(parts_of(form, row.cells))
-        standing = [
-            TypedRow(row.source, it) for slot, it in parts.items() if (form, slot) not in own
-        ]
-        rows += [row] if len(standing) == len(parts) else standing
-    rows.sort(key=lambda row: row.source.row)
-    first, *others = [tab._replace(rows=[]) for tab in book.tabs[form]] or [TabRows([])]
-    is_refused = any(tab.problems for tab in book.tabs[form])
-    return [first if is_refused else first._replace(rows=rows), *others]
+def _with_kept(book: BookRows, kept: Slots) -> BookRows:
+    """Return the book with the kept rows in place of those that give way."""
+    tabs = dict(book.tabs)
+    for form in {form for form, _slot in kept}:
+        mismatches = (it for it in _mismatches(book, kept) if it.form is form)
+        rows = [TypedRow(it.source, part.cells) for it in mismatches for part in it.seen]
+        for row in book.rows(form):
+            parts = dict(parts_of(form, row.cells))
+            standing = [it for slot, it in parts.items() if (form, slot) not in kept]
+            is_whole = len(standing) == len(parts)
+            rows += [row] if is_whole else [TypedRow(row.source, it) for it in standing]
+        rows.sort(key=lambda row: row.source.row)
+        first, *others = [tab._replace(rows=[]) for tab in tabs[form]] or [TabRows([])]
+        is_refused = any(tab.problems for tab in tabs[form])
+        tabs[form] = [first if is_refused else first._replace(rows=rows), *others]
+    return book._replace(tabs=tabs)
 
 
 def _mismatches(book: BookRows, seen: Slots) -> Iterator[Mismatch]:

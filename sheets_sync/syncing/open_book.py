@@ -1,34 +1,28 @@
 """A book during one sync: its stamps, the rows that count, and the notices about old copies."""
 
-from dataclasses import dataclass
-
 from sheets_sync.base.problems import Problem, condensed
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.intake.conflicts import conflict_copies
 from sheets_sync.intake.stale_notices import kept_notices, overwritten_notices
-from sheets_sync.intake.stale_save import FoundBook, Merge, merge
+from sheets_sync.intake.stale_save import merge
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _
 from sheets_sync.tabs.stamps import Stamps
 
 
-@dataclass
 class OpenBook:
-    stamps: Stamps
-    merge: Merge
-
-    @classmethod
-    def read(cls, name: str, stamps: Stamps, rows: BookRows, ledger: Ledger) -> "OpenBook":
+    def __init__(self, name: str, stamps: Stamps, rows: BookRows, ledger: Ledger) -> None:
         is_own = stamps.stamp and ledger.is_own(stamps.stamp.campaign)
-        snapshot_number = stamps.count if is_own else None
-        copy = FoundBook(name, rows, snapshot_number, stamps.book.fingerprint)
-        return cls(stamps, merge(copy, ledger.snapshots.get(name, {})))
+        found_at = (stamps.count or 0) if is_own else 0
+        earlier = ledger.snapshots.get(name, {})
+        self.stamps = stamps
+        self.merge = merge(name, rows, found_at, stamps.book.fingerprint, earlier)
 
     def add_shared_book_notices(self, campaign: Campaign) -> None:
         copies = conflict_copies(self.stamps, self.merge, campaign.ledger)
         campaign.narration.notices.extend(kept_notices(self.merge, campaign.replay.state.round))
-        campaign.narration.notices.extend(copy.warning for copy in copies)
+        campaign.narration.notices.extend(warning for _file, warning in copies)
         if self.merge.is_stale:
             remark = _("An old copy was saved over the book. What was typed since still counts.")
             campaign.remarks.append(remark)
@@ -38,12 +32,12 @@ class OpenBook:
         """Tell the league that a conflict copy exists, and only the owner which rows differ."""
         name = campaign.ledger.names[player]
         private = list(kept_notices(self.merge, campaign.replay.state.round))
-        for copy in conflict_copies(self.stamps, self.merge, campaign.ledger):
-            private.append(copy.warning)
+        for file, warning in conflict_copies(self.stamps, self.merge, campaign.ledger):
+            private.append(warning)
             message = _(
                 "{file} is a conflict copy of the order book of {player}, and is not read. The "
                 "Briefing there names any rows that are only in the copy.",
-                file=copy.file,
+                file=file,
                 player=name,
             )
             campaign.narration.notices.append(Problem("conflict-copy", message))

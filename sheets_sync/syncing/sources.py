@@ -43,7 +43,7 @@ class Books:
 
     def __post_init__(self) -> None:
         self.revision = self.stamps.stamp.revision if self.stamps.stamp else ""
-        self._shared = OpenBook.read(SHARED_BOOK, self.stamps, self.inputs.shared, self.ledger)
+        self._shared = OpenBook(SHARED_BOOK, self.stamps, self.inputs.shared, self.ledger)
         self._order_books: dict[str, OpenBook] = {}  # those that could be read, by location
         self._pages: list[Page] = []  # laid out by `commit`, for `publish`
 
@@ -92,7 +92,7 @@ class Books:
                 if stamps.stamp and not self.ledger.is_own(stamps.stamp.campaign):
                     raise SyncError("other-campaign", _("It belongs to another campaign."))
                 rows = book_rows(stamps.book, self.inputs.game.player_forms, is_order_book=True)
-                self._order_books[location] = OpenBook.read(location, stamps, rows, self.ledger)
+                self._order_books[location] = OpenBook(location, stamps, rows, self.ledger)
                 found[location] = self._order_books[location].merge.rows
             except SyncError as error:
                 found[location] = MOVED if error.code == "no-file" else error.as_problem().message
