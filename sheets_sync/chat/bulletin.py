@@ -76,11 +76,8 @@ def card_sections(view: View, cards: Sequence[Card]) -> Iterator[Section]:
     for (is_to_play, number), group in groupby(sorted(cards, key=heading), heading):
         round = Joined(" ", view.round_word, number)
         title = _("{round}: to play", round=round) if is_to_play else round
-        yield Section(title, [_card_line(card) for card in group])
-
-
-def _card_line(card: Card) -> Wording:
-    return Joined(": ", show(card.title).replace("\n", ", "), card.gist)
+        lines = [Joined(": ", show(card.title).replace("\n", ", "), card.gist) for card in group]
+        yield Section(title, lines)
 
 
 def disputes_section(disputes: Iterable[Disputed]) -> Section:

@@ -4,7 +4,7 @@ import msgspec
 
 
 class Post(msgspec.Struct, omit_defaults=True):
-    """A post waits in the campaign file, so the names of its fields never change."""
+    """One message for Discord. It is stored while it waits, so its fields' names never change."""
 
     content: str
     pings: list[str] = []

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -17,16 +16,13 @@ from sheets_sync.journal.map_picture import MAP_PICTURE
 from sheets_sync.journal.stored_values import StoredValue
 from sheets_sync.locale import Wording, _, ngettext
 
-if TYPE_CHECKING:
-    from sheets_sync.chat.discord import Webhook
-
 TIMEOUT = 5  # seconds for which one sync waits when Discord asks it to
 MOST_TRIES = 2  # unanswered or refused tries at one post; a failed connection is not counted
 RETRY = timedelta(seconds=30)  # for `watch` and `serve`
 
 
 class Outbox(msgspec.Struct, omit_defaults=True):
-    """The outbox is stored, so the names of its fields never change."""
+    """A campaign's webhook and waiting posts. It is stored, so its fields' names never change."""
 
     address: str
     told: set[str] = set()  # the marks of what has been posted, or waits to be
@@ -56,11 +52,29 @@ def post_news(campaign: Campaign) -> datetime | None:
             # If a later sync has come meanwhile, that one posts the news.
             if not (outbox := OUTBOX.read(id)) or file.length(id) > campaign.ledger.stored:
                 return None
-            campaign.remarks += _Delivery(id, outbox, campaign.seen_by(LEAGUE)).run()
+            view = campaign.seen_by(LEAGUE)
+            if not outbox.is_gone:
+                _queue_news(id, outbox, view)
+            if outbox.posts and not (outbox.not_before and view.now < outbox.not_before):
+                campaign.remarks += _deliver(id, outbox, view.now)
     except SyncError as error:
         campaign.remarks.append(error.as_problem().message)
         return campaign.now + RETRY
-    return (outbox.not_before or campaign.now + RETRY) if outbox.posts else None
+    if outbox.is_gone:
+        remark = _("The Discord webhook is gone, so nothing is posted.").with_cure(
+            _("Make a new one and give it to sheets-sync chat with --discord, or use --off."),
+            on_a_page=_("Give a new one under Share."),
+        )
+        campaign.remarks.append(remark)
+    if not outbox.posts:
+        return None
+    remark = ngettext(
+        "{n} post for Discord waits for the next sync.",
+        "{n} posts for Discord wait for the next sync.",
+        len(outbox.posts),
+    )
+    campaign.remarks.append(remark)
+    return outbox.not_before or campaign.now + RETRY
 
 
 def _locked(campaign: str) -> AbstractContextManager[None]:
@@ -68,57 +82,32 @@ def _locked(campaign: str) -> AbstractContextManager[None]:
     return file.locked(f"{campaign} outbox")
 
 
-class _Delivery:
-    def __init__(self, campaign: str, outbox: Outbox, view: View) -> None:
-        self._campaign, self._outbox, self._view = campaign, outbox, view
+def _queue_news(campaign: str, outbox: Outbox, view: View) -> None:
+    from sheets_sync.chat.posts import is_stale, news
 
-    def run(self) -> Iterator[Wording]:
-        """Queue the news, and try to send all that waits, in order. Yield remarks for the GM."""
-        outbox = self._outbox
-        if not outbox.is_gone:
-            self._collect()
-        if outbox.posts and not (outbox.not_before and self._view.now < outbox.not_before):
-            from sheets_sync.chat.discord import Webhook
+    stale = [post for post in outbox.posts if is_stale(post, view)]
+    # A player who is still awaited gets a fresh reminder.
+    unsent = {mark for post in stale if not post.unanswered for mark in post.reminds}
+    posts, marks = news(view, outbox.told - unsent, MAP_PICTURE.read(campaign))
+    if stale or marks != outbox.told or posts:
+        outbox.posts = [*(post for post in outbox.posts if post not in stale), *posts]
+        outbox.told = marks
+        OUTBOX.write(campaign, outbox)
 
-            with closing(Webhook(outbox.address)) as webhook:
-                yield from self._deliver(webhook)
-        if outbox.is_gone:
-            yield _("The Discord webhook is gone, so nothing is posted.").with_cure(
-                _("Make a new one and give it to sheets-sync chat with --discord, or use --off."),
-                on_a_page=_("Give a new one under Share."),
-            )
-        elif outbox.posts:
-            yield ngettext(
-                "{n} post for Discord waits for the next sync.",
-                "{n} posts for Discord wait for the next sync.",
-                len(outbox.posts),
-            )
 
-    def _collect(self) -> None:
-        from sheets_sync.chat.posts import is_stale, news
+def _deliver(campaign: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
+    """Try to send all the posts that wait, in order. Yield remarks for the GM."""
+    from sheets_sync.chat.discord import Outcome, Webhook
 
-        outbox, view = self._outbox, self._view
-        stale = [post for post in outbox.posts if is_stale(post, view)]
-        # A player who is still awaited gets a fresh reminder.
-        unsent = {mark for post in stale if not post.unanswered for mark in post.reminds}
-        posts, marks = news(view, outbox.told - unsent, MAP_PICTURE.read(self._campaign))
-        if stale or marks != outbox.told or posts:
-            outbox.posts = [*(post for post in outbox.posts if post not in stale), *posts]
-            outbox.told = marks
-            self._save()
-
-    def _deliver(self, webhook: "Webhook") -> Iterator[Wording]:
-        from sheets_sync.chat.discord import Outcome
-
-        outbox = self._outbox
-        seconds_left = float(TIMEOUT)
-        outbox.not_before = None
+    seconds_left = float(TIMEOUT)
+    outbox.not_before = None
+    with closing(Webhook(outbox.address)) as webhook:
         while outbox.posts:
             post = outbox.posts[0]
             # A post that Discord won't take must not hold back all that follow it.
             if post.unanswered + post.refused >= MOST_TRIES:
                 del outbox.posts[0]
-                self._save()
+                OUTBOX.write(campaign, outbox)
                 yield _(
                     "Discord did not confirm a post that was sent twice, so it is not sent again."
                 ).with_cure(
@@ -130,7 +119,7 @@ class _Delivery:
             if post.unanswered and not webhook.is_answering():
                 return
             post.unanswered += 1  # before it is sent, in case the tool is stopped meanwhile
-            self._save()
+            OUTBOX.write(campaign, outbox)
             outcome, status, wait = webhook.send(post)
             if outcome is not Outcome.UNKNOWN:
                 post.unanswered -= 1
@@ -142,8 +131,8 @@ class _Delivery:
                 post.refused += 1
                 post.picture = None  # the picture may be why
             if wait > TIMEOUT:
-                outbox.not_before = self._view.now + timedelta(seconds=wait)
-            self._save()
+                outbox.not_before = now + timedelta(seconds=wait)
+            OUTBOX.write(campaign, outbox)
             seconds_left -= max(wait, 1) if wait or status == 429 else 0
             if outcome is not Outcome.POSTED and status != 429:
                 if status and not outbox.is_gone:
@@ -152,6 +141,3 @@ class _Delivery:
             if seconds_left < 0:
                 return
             time.sleep(wait if outbox.posts else 0)
-
-    def _save(self) -> None:
-        OUTBOX.write(self._campaign, self._outbox)
