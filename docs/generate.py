@@ -68,7 +68,7 @@ def tabs():
 def takes(kind):
     if choices := getattr(kind, "choices", None):
         return ", ".join(f"{word} ({word.polish})" for word in map(word_for, choices))
-    return kind.described()
+    return kind.description
 
 
 def settings():

@@ -11,13 +11,12 @@ EXACT_BELOW = 10**15  # a number cell keeps 15 digits
 
 
 class DiscordId(Text):
+    description = _("a user id, as text")
+
     def read(self, value: Value | None, context: Context) -> str | None:
         if isinstance(value, int | float) and value >= EXACT_BELOW:
             value = f"{value:.5E}"  # the last digits are lost, and would name a stranger
         return super().read(value, context)
-
-    def described(self) -> Wording:
-        return _("a user id, as text")
 
 
 def id_in(cell: str) -> str | None:

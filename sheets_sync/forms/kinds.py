@@ -66,6 +66,7 @@ def did_you_mean(text: str, names: Iterable[str]) -> Phrase | None:
 class Kind(ABC, Generic[T_co]):
     """A kind of cell: how its value is read, stored, shown, validated, and described."""
 
+    description: Wording  # what the manual says that such a cell takes
     is_number = False
     longest = limits.TEXT_LENGTH
 
@@ -111,11 +112,10 @@ class Kind(ABC, Generic[T_co]):
     def check(self, context: Context) -> Check:
         return MaxLength(self.longest)
 
-    @abstractmethod
-    def described(self) -> Wording: ...
-
 
 class Text(Kind[str]):
+    description = _("text")
+
     def __init__(self, longest: int = limits.TEXT_LENGTH) -> None:
         self.longest = longest
 
@@ -124,9 +124,6 @@ class Text(Kind[str]):
 
     def load(self, stored: Stored) -> str:
         return ignoring_marks(expect_type(stored, str))
-
-    def described(self) -> Wording:
-        return _("text")
 
 
 class Name(Text):
@@ -140,6 +137,7 @@ class Name(Text):
 class Choice(Kind[C]):
     def __init__(self, choices: Iterable[C]) -> None:
         self.choices = list(choices)
+        self.description = Joined(", ", *self.choices)
         self._stored = {self.dump(choice): choice for choice in self.choices}
         self._spelt = {
             key(s): choice for choice in self.choices for s in word_for(choice).spellings
@@ -169,9 +167,6 @@ class Choice(Kind[C]):
     def check(self, context: Context) -> Check:
         return OneOf([show(choice) for choice in self.choices])
 
-    def described(self) -> Wording:
-        return Joined(", ", *self.choices)
-
 
 class Switch(Choice[bool]):
     """Yes or no, as a word or a checkbox."""
@@ -187,6 +182,8 @@ class Switch(Choice[bool]):
 
 class Listing(Kind[tuple[str, ...]]):
     """A list of names, separated by semicolons or line breaks."""
+
+    description = _("a list")
 
     def __init__(self, exactly: int | None = None) -> None:
         self.exactly = exactly
@@ -213,15 +210,13 @@ class Listing(Kind[tuple[str, ...]]):
     def shown(self, value: Fact, names: Names) -> str:
         return "; ".join(self.dump(value))
 
-    def described(self) -> Wording:
-        return _("a list")
-
 
 class Choices(Kind[tuple[C, ...]]):
     """Several choices, in order."""
 
     def __init__(self, choices: Iterable[C]) -> None:
         self.each = Choice(choices)
+        self.description = _("a list of: {choices}", choices=self.each.description)
 
     def parse(self, text: str, context: Context) -> tuple[C, ...]:
         items = (item for item in re.split("[;,\n]", text) if key(item) not in ("", "none", "brak"))
@@ -236,12 +231,11 @@ class Choices(Kind[tuple[C, ...]]):
     def shown(self, value: Fact, names: Names) -> Showable:
         return Joined("; ", *expect_type(value, tuple))
 
-    def described(self) -> Wording:
-        return _("a list of: {choices}", choices=self.each.described())
-
 
 class FromListing(Text):
     """A name from a list on Setup. Whether another name is a fault is for the rules to say."""
+
+    description = _("one from the list on {setup}", setup=words.SETUP)
 
     def __init__(self, *settings: HasDefault[Sequence[str]]) -> None:
         super().__init__()
@@ -262,12 +256,11 @@ class FromListing(Text):
     def check(self, context: Context) -> Check:
         return OneOf(self._listed(context), strict=False)
 
-    def described(self) -> Wording:
-        return _("one from the list on {setup}", setup=words.SETUP)
-
 
 class PlayerName(Kind[int]):
     """A player's name, which is read as his permanent number."""
+
+    description = _("a name from {players}", players=words.PLAYERS)
 
     def parse(self, text: str, context: Context) -> int:
         names = context.names
@@ -292,6 +285,3 @@ class PlayerName(Kind[int]):
 
     def check(self, context: Context) -> Check:
         return FromColumn(str(words.PLAYERS), limits.PLAYERS)
-
-    def described(self) -> Wording:
-        return _("a name from {players}", players=words.PLAYERS)

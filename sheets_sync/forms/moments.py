@@ -15,7 +15,7 @@ from sheets_sync.forms.context import Context
 from sheets_sync.forms.kinds import Kind, Stored, Text, Unreadable, expect_type
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import DATE_SERIALS
-from sheets_sync.locale import Joined, Language, Showable, Word, Wording, _, current_language
+from sheets_sync.locale import Joined, Language, Showable, Word, _, current_language
 from sheets_sync.locale.moments import MONTHS, WEEKDAYS
 
 DAILY = Word("daily", "codziennie", "everyday", "day", "dzień", "dnia")
@@ -48,6 +48,8 @@ class _NotUnderstood(Exception):
 class Moments(Kind[tuple[Deadline, ...]]):
     """A list of deadlines, each of them a day with a time."""
 
+    description = _("a list of days with times")
+
     def parse(self, text: str, context: Context) -> tuple[Deadline, ...]:
         deadlines: list[Deadline] = []
         for item in filter(key, re.split("[;\n]", text)):
@@ -74,12 +76,11 @@ class Moments(Kind[tuple[Deadline, ...]]):
             "; ", *(Joined(" ", days.get(day, day), time) for day, time in _days_and_times(value))
         )
 
-    def described(self) -> Wording:
-        return _("a list of days with times")
-
 
 class Day(Text):
     """A date, which is read as its ISO text."""
+
+    description = _("a date")
 
     def parse(self, text: str, context: Context) -> str:
         with suppress(_NotUnderstood):
@@ -92,12 +93,11 @@ class Day(Text):
     def load(self, stored: Stored) -> str:
         return date.fromisoformat(expect_type(stored, str)).isoformat()
 
-    def described(self) -> Wording:
-        return _("a date")
-
 
 class Zone(Text):
     """A time zone, which is read as its IANA name."""
+
+    description = _("an IANA name")
 
     def __init__(self) -> None:
         super().__init__(limits.NAME_LENGTH)
@@ -120,9 +120,6 @@ class Zone(Text):
         if not _is_zone(name := expect_type(stored, str)):
             raise KeyError(name)
         return name
-
-    def described(self) -> Wording:
-        return _("an IANA name")
 
 
 def _is_zone(name: str) -> bool:

@@ -11,7 +11,7 @@ from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import Kind, Stored, Unreadable, is_broken
 from sheets_sync.layout.page import Between, Check, OneOf
-from sheets_sync.locale import Wording, _
+from sheets_sync.locale import _
 
 LISTED_ROUNDS = 60  # the most that fit a dropdown
 DATE_SERIALS = range(36_526, 73_051)  # the years 2000 to 2099, as spreadsheets count days
@@ -36,6 +36,7 @@ class Number(Kind[int]):
 
     def __init__(self, low: int = 0, high: int = limits.NUMBER) -> None:
         self.low, self.high = low, high
+        self.description = _("{low} to {high}", low=low, high=high)
 
     def parse(self, text: str, context: Context) -> int:
         found = _NUMBER.fullmatch(fold(text).replace("\u2212", "-"))
@@ -69,9 +70,6 @@ class Number(Kind[int]):
     def check(self, context: Context) -> Check:
         return Between(self.low, self.high)
 
-    def described(self) -> Wording:
-        return _("{low} to {high}", low=self.low, high=self.high)
-
 
 class Round(Number):
     """A round of this campaign: `last` is the setting that says how many there are."""
@@ -79,6 +77,7 @@ class Round(Number):
     def __init__(self, last: Setting[int | None], low: int = 1) -> None:
         super().__init__(low, limits.TURNS)
         self.last = last
+        self.description = _("{low} to the last", low=low)
 
     def parse(self, text: str, context: Context) -> int:
         round = super().parse(text, context)
@@ -94,12 +93,13 @@ class Round(Number):
             raise Unreadable("beyond-last-round", message)
         return round
 
-    def described(self) -> Wording:
-        return _("{low} to the last", low=self.low)
-
 
 class RoundOrEvery(Round):
     """A round, or the word "every" for a standing order."""
+
+    def __init__(self, last: Setting[int | None]) -> None:
+        super().__init__(last)
+        self.description = _("{low} to the last, or {every}", low=self.low, every=words.EVERY)
 
     def parse(self, text: str, context: Context) -> int:
         if key(text) in map(key, words.EVERY.spellings):
@@ -116,6 +116,3 @@ class RoundOrEvery(Round):
     def check(self, context: Context) -> Check:
         rounds = range(1, min(context.settings[self.last] or LISTED_ROUNDS, LISTED_ROUNDS) + 1)
         return OneOf([str(words.EVERY), *map(str, rounds)], strict=False)
-
-    def described(self) -> Wording:
-        return _("{low} to the last, or {every}", low=self.low, every=words.EVERY)

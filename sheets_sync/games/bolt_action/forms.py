@@ -31,7 +31,7 @@ from sheets_sync.games.bolt_action.settings import (
     BATTLE_SCENARIOS,
     ROUNDS,
 )
-from sheets_sync.locale import Showable, Word, Wording, _, register_spellings
+from sheets_sync.locale import Showable, Word, _, register_spellings
 
 register_spellings(
     {
@@ -69,15 +69,14 @@ NO_OPPONENT: dict[Fact, Showable] = {
 
 
 class Opponent(PlayerName):
+    description = _("a name from {players}, or {bye}", players=words.PLAYERS, bye=BYE_WORD)
+
     def parse(self, text: str, context: Context) -> int:
         is_bye = key(text) in map(key, BYE_WORD.spellings) and not context.names.number(text)
         return BYE if is_bye else super().parse(text, context)
 
     def shown(self, value: Fact, names: Names) -> Showable:
         return NO_OPPONENT.get(value) or super().shown(value, names)
-
-    def described(self) -> Wording:
-        return _("a name from {players}, or {bye}", players=words.PLAYERS, bye=BYE_WORD)
 
 
 def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:

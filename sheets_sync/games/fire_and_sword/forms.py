@@ -26,12 +26,14 @@ from sheets_sync.games.fire_and_sword.ranges import HEX_PATTERN, hex_by_hex, rec
 from sheets_sync.games.fire_and_sword.settings import TURNS
 from sheets_sync.games.fire_and_sword.words import HEX, HEXES_TAB, SMALL_POINTS, STRENGTH
 from sheets_sync.layout.page import Check, FromColumn, MaxLength
-from sheets_sync.locale import Word, Wording, _
+from sheets_sync.locale import Word, _
 
 _HEX = re.compile(HEX_PATTERN, re.ASCII)
 
 
 class HexName(Kind[Hex]):
+    description = _("a hex, like D6")
+
     def parse(self, text: str, context: Context) -> Hex:
         if found := _HEX.fullmatch(fold(text)):
             return Hex(column_number(found[1].upper()), int(found[2]))
@@ -49,12 +51,11 @@ class HexName(Kind[Hex]):
         # Hexes may hold ranges, or nothing, so a hex that it does not list may well be legal.
         return FromColumn(str(HEXES_TAB), limits.LISTED_HEXES, warns=False)
 
-    def described(self) -> Wording:
-        return _("a hex, like D6")
-
 
 class HexOrRange(HexName):
     """A cell of the Hexes tab. `hex_by_hex` has spread its range already, unless it is too big."""
+
+    description = _("a hex, like D6, or a range, like A1:K10")
 
     def parse(self, text: str, context: Context) -> Hex:
         if not (area := rectangle(text)):
@@ -81,11 +82,9 @@ class HexOrRange(HexName):
     def check(self, context: Context) -> Check:
         return MaxLength(20)
 
-    def described(self) -> Wording:
-        return _("a hex, like D6, or a range, like A1:K10")
-
 
 class NumberOrHex(Kind[int | Hex]):
+    description = _("a number, or a hex")
     _number, _hex = Number(-limits.NUMBER), HexName()
 
     def parse(self, text: str, context: Context) -> int | Hex:
@@ -96,9 +95,6 @@ class NumberOrHex(Kind[int | Hex]):
 
     def check(self, context: Context) -> Check:
         return MaxLength(10)
-
-    def described(self) -> Wording:
-        return _("a number, or a hex")
 
 
 def _dice_faults(answer: Answer) -> Iterator[Fault]:
