@@ -17,7 +17,7 @@ from sheets_sync.campaign.play.answers import (
     read_order_books,
     read_shared_book,
 )
-from sheets_sync.campaign.play.offers import offer_notices, offers
+from sheets_sync.campaign.play.offers import offer_notices, offers, typed_features
 from sheets_sync.campaign.play.precedence import Precedence
 from sheets_sync.campaign.play.settling import play_on
 from sheets_sync.campaign.play.setup import check_setup, take_setup
@@ -54,7 +54,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
         review.undo()
     as_typed = inputs.shared, inputs.order_books
     if ledger.log and ledger.game is inputs.game:  # else nothing has been offered yet
-        review.consider(offers(ledger, *as_typed))
+        review.consider(offers(ledger, typed_features(ledger, *as_typed)))
     inputs = inputs.without(ledger.unaccepted(inputs.game))
     parsed = take_setup(ledger, inputs.game, inputs.shared, review)
     parsed.is_stale = inputs.is_stale
@@ -67,17 +67,15 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     parsed.problems += clock_problems(ledger, replay, parsed, now)
     parsed.notices += clock_notices(ledger, replay, now)
     note_what_is_not_read(ledger, parsed)
-    parsed.notices += offer_notices(ledger, *as_typed)
+    parsed.notices += offer_notices(ledger, list(typed_features(ledger, *as_typed)))
     if not was_started and ledger.revision == old_revision:
         ledger.drop_unsaved_log()
-    changes = review.pending_with_warnings()
-    remarks = [*review.remarks, *remarks]
     return Campaign(
         ledger,
         replay,
         parsed,
-        changes,
-        remarks,
+        changes=review.pending_with_warnings(),
+        remarks=[*review.remarks, *remarks],
         now=now,
         preview_digest=review.preview_digest,
         outcome=review.outcome,

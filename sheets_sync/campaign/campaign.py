@@ -8,21 +8,18 @@ from functools import cached_property
 from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
-from sheets_sync.campaign.clock.terms import ClockSettings
+from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock.timekeeping import next_sync_at
 from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.views.agenda import Agenda, agenda
-from sheets_sync.campaign.views.asking import question_view
-from sheets_sync.campaign.views.log import log_lines
-from sheets_sync.campaign.views.narrator import Narration, narrate
-from sheets_sync.campaign.views.news import Recent, news, receipts
-from sheets_sync.campaign.views.view import LEAGUE, LogLine, Note, PendingChange, QuestionView, View
-from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
+from sheets_sync.campaign.views.narrator import Narration
+from sheets_sync.campaign.views.view import LEAGUE, Note, PendingChange, View
+from sheets_sync.forms.common import DEADLINE, LANGUAGE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.locale import Language, Wording, _
 
 
 @dataclass
@@ -41,7 +38,7 @@ class Campaign:
         """Return what the league, or one player, may see. This is the boundary for secrets."""
         ledger, settings, told = self.ledger, self.ledger.settings, self.narration
         name = ledger.names[audience] if audience else None
-        has_clock = self._deadlines.are_set
+        has_clock = told.deadlines.are_set
         deadline = None if self.replay.state.finished or has_clock else settings[DEADLINE]
 
         def may_see(said: Problem) -> bool:
@@ -66,7 +63,7 @@ class Campaign:
 
         questions = [
             asked if asked.hint and may_see(asked.hint) else asked._replace(hint=None)
-            for asked in self._questions
+            for asked in told.questions
         ]
         return View(
             player=name,
@@ -76,16 +73,16 @@ class Campaign:
             progress=self._progress(),
             deadline=_("Deadline: {deadline}", deadline=deadline) if deadline else None,
             has_clock=has_clock,
-            now=self._deadlines.local(self.now),
+            now=told.deadlines.local(self.now),
             position=self.replay.position,
             numbers={name: number for number, name in ledger.names.playing.items()},
             discord_ids={name_of(e): id for e in ledger.entrants if (id := id_in(discord_of(e)))},
-            log=self._log,
+            log=told.log,
             awaited=[asked for asked in questions if asked.status is Status.AWAITED],
             optional=[asked for asked in questions if asked.status is Status.OPTIONAL],
             questions=[asked for asked in questions if asked.question.slot.player == audience],
-            news=own(self._news),
-            receipts=own(self._receipts),
+            news=own(told.news),
+            receipts=own(told.receipts),
             disputes=[it for it in told.disputes if not name or name in it.players],
             problems=sifted(told.problems),
             notices=sifted(told.notices),
@@ -106,48 +103,22 @@ class Campaign:
         return agenda(self.ledger, self.replay.transcript, self.changes, self.seen_by(LEAGUE))
 
     @property
+    def language(self) -> Language:
+        return self.ledger.settings[LANGUAGE]
+
+    @property
     def next_sync_at(self) -> datetime | None:
         """When the clock next needs a sync."""
         return next_sync_at(self.ledger, self.replay.transcript, self.now)
 
     @cached_property
     def narration(self) -> Narration:
-        return narrate(self.ledger, self.replay.transcript, self.parsed)
-
-    @cached_property
-    def _questions(self) -> list[QuestionView]:
-        transcript = self.replay.transcript
-        return [
-            question_view(self.ledger, self.parsed, transcript, open, self._deadlines, self.now)
-            for open in transcript.questions
-        ]
-
-    @cached_property
-    def _deadlines(self) -> ClockSettings:
-        return ClockSettings(self.ledger)
-
-    @cached_property
-    def recent(self) -> Recent:
-        return Recent(self.ledger, self.replay)
-
-    @cached_property
-    def _news(self) -> list[Note]:
-        return [*news(self.ledger, self.replay, self.recent)]
-
-    @cached_property
-    def _receipts(self) -> list[Note]:
-        return [*receipts(self.ledger, self.replay)]
-
-    @cached_property
-    def _log(self) -> list[LogLine]:
-        return list(log_lines(self.ledger, self.replay.transcript))
+        return Narration(self.ledger, self.replay, self.parsed, self.now)
 
     def _progress(self) -> Wording:
-        game, state = self.ledger.game, self.replay.state
+        ledger, state = self.ledger, self.replay.state
         if state.finished:
             return _("The campaign is over. Won by: {winners}.", winners=list(state.winners))
-        round, last = (
-            Joined(" ", game.round, state.present_round),
-            self.ledger.settings[game.last_round],
-        )
+        round = describe.round_title(ledger, state.present_round)
+        last = ledger.settings[ledger.game.last_round]
         return _("{round} of {last}", round=round, last=last) if last else round

@@ -48,9 +48,6 @@ class Inbox:
         return self.rows[-1].number if self.rows else 0
 
     def answers(self, game: Game) -> dict[Slot, PageAnswer]:
-        return {s: it for s, it in self.latest_answers(game).items() if it.answer}
-
-    def latest_answers(self, game: Game) -> dict[Slot, PageAnswer]:
         """Return the last answer for each slot. An empty one takes a standing order back."""
         last: dict[Slot, PageAnswer] = {}
         for slot, sent in self._decoded(game):

@@ -66,7 +66,7 @@ class Ledger:
         self.location: str | None = None
         self.published = ""  # the revision of the last write that is known to have ended well
         self.seen: records.LastChange | None = None
-        # By name until the start, since till then a new name may be a new player.
+        # The key is the owner's number; before the start his name, which may be a new player's.
         self._order_books: dict[str | int, str | None] = {}
         self._history: list[Settlement] = []
         self._player_numbers: set[int] = set()
@@ -75,7 +75,7 @@ class Ledger:
         self.snapshots: dict[str, dict[int, Snapshot]] = {}  # by book and number, oldest first
         for snapshot in snapshots:
             self.snapshots.setdefault(snapshot.book, {})[snapshot.number] = snapshot
-        # Not yet in the campaign file.
+        # These are not yet in the campaign file.
         self.unsaved: list[Line] = []
         self.unsaved_snapshots: list[Snapshot] = []
         self.predecessor: Ledger | None = None  # whose stored values it takes over
@@ -159,9 +159,10 @@ class Ledger:
         """Return how many records of the present Log a book of that revision has."""
         return next((n for n, line in enumerate(self.log, 1) if line.check == revision), 0)
 
-    def add(self, record: Record) -> None:
-        self.unsaved.append(line := records.write(record, self.revision))
-        self.apply(line)
+    def add(self, *new: Record) -> None:
+        for record in new:
+            self.unsaved.append(line := records.write(record, self.revision))
+            self.apply(line)
 
     def add_snapshot(self, snapshot: Snapshot) -> None:
         earlier = self.snapshots.setdefault(snapshot.book, {})
@@ -179,7 +180,7 @@ class Ledger:
     def restate(self, history: Iterable[Settlement]) -> None:
         """Settle these again on a Log that was begun afresh, so that they can still be undone."""
         for slot, settled, act, _line in history:
-            self.settle({slot: settled}, act, Act.ACCEPTANCE)
+            self.settle({slot: settled}, act)
 
     def commit_to(self, secret: str) -> None:
         """Keep a dice secret, and put its hash on the Log."""
@@ -191,14 +192,14 @@ class Ledger:
         self,
         new: Mapping[Slot, Settled],
         act: int = 0,
-        by: Act | None = None,
+        by: Act = Act.ACCEPTANCE,
         time: datetime | None = None,
     ) -> None:
+        """Record the answers that are not in force yet, as part of the numbered `act` if any."""
+        kind = by if act else None
         for slot, settled in new.items():
             if self.settled.get(slot) != settled:
-                self.add(
-                    answers.record_of(self.game, slot, settled, act, by if act else None, time)
-                )
+                self.add(answers.record_of(self.game, slot, settled, act, kind, time))
 
     def drop_unsaved_log(self) -> None:
         """Drop the unsaved public records, for a Log begun afresh that came out the same."""
@@ -276,7 +277,7 @@ class Ledger:
             self.acts_ever = max(self.acts_ever, record.act)
         self.opponents_meant.pop(new.slot, None)
         self.timetable.close((new.slot, new.settled.against))
-        if new.settled.origin.is_typed and self._is_a_players(new.slot):
+        if new.settled.origin.is_typed and new.slot.step in self.game.player_steps:
             self.timetable.hear(new.slot)
         self._history.append(new)
         self._count(new)
@@ -291,12 +292,9 @@ class Ledger:
                 self.handovers[fold(name)] = self.handover(former, settled.answer[0])
             self.names.add(slot.nth, name)
             self._player_numbers.add(slot.nth)
-        elif not self.started and self._is_a_players(slot):
+        elif not self.started and slot.step in self.game.player_steps:
             self._order_books = dict(self.order_book_of.items())
             self.started = True
-
-    def _is_a_players(self, slot: Slot) -> bool:
-        return slot.step in self.game.form_of and self.game.form_of[slot.step].by_players
 
     def _stands(self, settlement: Settlement) -> bool:
         return not settlement.act or settlement.act in self.acts

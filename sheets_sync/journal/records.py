@@ -7,7 +7,7 @@ import json
 import re
 from datetime import datetime
 from enum import Enum
-from typing import ClassVar, NamedTuple, get_args
+from typing import ClassVar, NamedTuple
 
 import msgspec
 from msgspec import field
@@ -38,17 +38,13 @@ class Act(Enum):
     UPHOLDING = "upholding"
 
 
-class _Record(msgspec.Struct, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
-    is_public: ClassVar[bool]
+class Record(msgspec.Struct, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
+    """One entry of the journal. Unless it is `Public`, it stays in the campaign file."""
+
+    is_public: ClassVar[bool] = False
 
 
-class Private(_Record):
-    """A record that stays in the campaign file."""
-
-    is_public = False
-
-
-class Public(_Record):
+class Public(Record):
     """A record that is on the Log too, with a check of itself and all before it."""
 
     is_public: ClassVar[bool] = True
@@ -119,39 +115,39 @@ class Replayed(Public, tag="replayed"):
     round: int = field(name="round")
 
 
-class SecretDrawn(Private, tag="key"):
+class SecretDrawn(Record, tag="key"):
     secret: str = field(name="secret")
 
 
-class Located(Private, tag="location"):
+class Located(Record, tag="location"):
     book: str | None = field(name="book")  # None once another campaign has taken its place
 
 
-class Published(Private, tag="published"):
+class Published(Record, tag="published"):
     revision: str = field(name="revision")  # the check of the last record that reached the book
 
 
-class Rejected(Private, tag="rejected"):
+class Rejected(Record, tag="rejected"):
     change: str = field(name="change")  # the digest of a change, or of one feature in an offer
     offer: str = field(name="offer", default="")  # the digest of that whole offer
 
 
-class OrderBook(Private, tag="order-book"):
+class OrderBook(Record, tag="order-book"):
     player: str = field(name="player")  # his name
     book: str | None = field(name="book")  # None if he must be invited again
 
 
-class OrderBookWithdrawn(Private, tag="order-book-withdrawn"):
+class OrderBookWithdrawn(Record, tag="order-book-withdrawn"):
     player: str = field(name="player")  # his name
 
 
-class TookOver(Private, tag="took-over"):
+class TookOver(Record, tag="took-over"):
     """This campaign took another's place in the same books, whose old copies may still turn up."""
 
     campaign: str = field(name="id")
 
 
-class OpponentMeant(Private, tag="faced"):
+class OpponentMeant(Record, tag="faced"):
     """A secret order or a full report was given against this opponent, and is unsettled."""
 
     slot: Slot = field(name="slot")
@@ -159,7 +155,7 @@ class OpponentMeant(Private, tag="faced"):
     digest: str = field(name="digest")  # of the row
 
 
-class Dated(Private):
+class Dated(Record):
     time: datetime = field(name="time")
 
 
@@ -179,13 +175,13 @@ class Timed(Dated, tag="timed"):
 
 
 class Reminded(Dated, tag="reminded"):
-    """A reminder of these went out, before they fell due."""
+    """A reminder of these questions went out, before they fell due."""
 
     questions: list[Key] = field(name="questions")
 
 
 class Lapsed(Dated, tag="lapsed"):
-    """A moment passed, and these were still missing."""
+    """A due moment passed, and the answers to these questions were still missing."""
 
     moment: datetime = field(name="moment")
     questions: list[Key] = field(name="questions")
@@ -203,33 +199,33 @@ class Ticked(Dated, tag="ticked"):
     afresh: bool = field(name="afresh", default=False)
 
 
-class InboxRead(Private, tag="taken"):
+class InboxRead(Record, tag="taken"):
     """A sync has read the answers from pages, up to this number."""
 
     number: int = field(name="number")
 
 
-class Overridden(Private, tag="overridden"):
+class Overridden(Record, tag="overridden"):
     """A slot's rows give way to a page, or to Links only, while they stay as they are."""
 
     slot: Slot = field(name="slot")
     digest: str = field(name="digest")  # empty once they are gone
 
 
-class Superseded(Private, tag="superseded"):
+class Superseded(Record, tag="superseded"):
     """An answer from a page counts no more, since a row was typed after it was settled."""
 
     number: int = field(name="number")
 
 
-class Copies(Private, tag="copies"):
+class Copies(Record, tag="copies"):
     """A row stands this many times, so only a further copy renews a set-aside answer."""
 
     slot: Slot = field(name="slot")
     copies: int = field(name="copies")
 
 
-class RoundEnded(Private, tag="standings"):
+class RoundEnded(Record, tag="standings"):
     """The standings after a round, to compare later replays with."""
 
     round: int = field(name="round")
@@ -237,41 +233,18 @@ class RoundEnded(Private, tag="standings"):
     rows: list[list[int | bool | str | None]] = field(name="rows")  # the values in the JSON's order
 
 
-class LastChange(Private, tag="seen"):
-    """To do last changed at this time."""
+class LastChange(Record, tag="seen"):
+    """The tab To do last changed at this time."""
 
     digest: str = field(name="digest")
     time: str = field(name="time")
 
 
-TimeRecord = Opened | Timed | Reminded | Lapsed | Heard | Ticked
-Record = (
-    Begun
-    | Answered
-    | Sealed
-    | Invited
-    | Uninvited
-    | Commitment
-    | SecretShown
-    | Undone
-    | Replayed
-    | SecretDrawn
-    | Located
-    | Published
-    | Rejected
-    | OrderBook
-    | OrderBookWithdrawn
-    | TookOver
-    | OpponentMeant
-    | TimeRecord
-    | InboxRead
-    | Overridden
-    | Superseded
-    | Copies
-    | RoundEnded
-    | LastChange
-)
-_KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Record)}
+def _descendants(base: type[Record]) -> list[type[Record]]:
+    return [kind for child in base.__subclasses__() for kind in (child, *_descendants(child))]
+
+
+_KINDS = {it.__struct_config__.tag: it for it in _descendants(Record) if it not in (Public, Dated)}
 _UNKNOWN_NAME = re.compile("Object contains unknown field|Invalid enum value")
 
 

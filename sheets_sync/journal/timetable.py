@@ -43,17 +43,15 @@ class Timetable:
                 self.asked |= dict.fromkeys(record.questions, time)
                 return  # this is recorded even with no clock set, so `latest` stays
             case records.Timed(due=None):
-                self.timings = {
-                    k: it for k, it in self.timings.items() if k not in record.questions
-                }
+                for key in record.questions:
+                    self.timings.pop(key, None)
             case records.Timed(due=datetime() as due):
                 self.timings |= dict.fromkeys(record.questions, Timing(time, due, record.terms))
                 self.has_had_deadlines = True
                 self.graced.update(record.questions if record.is_grace else ())
             case records.Reminded():
-                self.timings |= {
-                    k: self.timings[k]._replace(reminded=time) for k in record.questions
-                }
+                for key in record.questions:
+                    self.timings[key] = self.timings[key]._replace(reminded=time)
             case records.Lapsed():
                 self._lapse(record)
             case records.Heard():

@@ -63,9 +63,8 @@ def clock_notices(ledger: Ledger, replay: Replay, now: datetime) -> Iterator[Pro
     if not deadlines.are_set or replay.state.finished:
         return
     if (until := deadlines.paused_until) and deadlines.local(now).date() <= until:
-        yield Problem(
-            "paused", _("A pause: nothing falls due until {day} is over.", day=day(until))
-        )
+        message = _("A pause: nothing falls due until {day} is over.", day=day(until))
+        yield Problem("paused", message)
     if is_stopped(timetable):
         message = _(
             "The clock has stopped, since nobody has answered anything for {count} deadlines in a "

@@ -17,7 +17,7 @@ from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger, Settlement
 from sheets_sync.journal.records import Act, Key
 from sheets_sync.journal.timetable import Timetable, Timing
-from sheets_sync.locale import _
+from sheets_sync.locale import Wording, _
 
 MOST_SILENT = 3
 DRIFT = timedelta(minutes=10)  # by which a computer's clock may be put right unremarked
@@ -60,11 +60,8 @@ def openings(ledger: Ledger, transcript: Transcript, now: datetime) -> Iterator[
 
 class Timekeeper:
     def __init__(self, ledger: Ledger, parsed: ParsedInput, now: datetime) -> None:
-        self._ledger, self._timetable, self._deadlines = (
-            ledger,
-            ledger.timetable,
-            ClockSettings(ledger),
-        )
+        self._ledger, self._timetable = ledger, ledger.timetable
+        self._deadlines = ClockSettings(ledger)
         self._parsed = parsed
         self.now = now.astimezone(UTC)
 
@@ -79,7 +76,7 @@ class Timekeeper:
         is_unreadable |= self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
         return is_unreadable or is_stopped(timetable) or has_jumped_back(timetable, self.now)
 
-    def ticks(self, transcript: Transcript, *, afresh: bool) -> Iterator[records.TimeRecord]:
+    def ticks(self, transcript: Transcript, *, afresh: bool) -> Iterator[records.Dated]:
         """Yield records of the time, and of who has answered. Standing orders don't count (C6)."""
         if not self._deadlines.are_set:
             return
@@ -135,18 +132,19 @@ class Timekeeper:
                 closed |= open.closing
         told = _("The clock would settle: {what}.") if dry_run else _("By the clock: {what}.")
         answers = closed | postponed
-        remarks = [
+        remarks: list[Wording] = [
             told.fill({"what": describe.entry_text(self._ledger, slot, settled)})
             for slot, settled in answers.items()
             if not settled.origin.is_typed
         ]
-        return Intervention(Act.CLOCK, answers, [*remarks], self._deadlines.local(self.now))
+        return Intervention(Act.CLOCK, answers, remarks, self._deadlines.local(self.now))
 
     def timings(
         self, transcript: Transcript, reopened: Sequence[Settlement]
     ) -> Iterator[records.Timed]:
         """Yield due moments for questions that are new or have new terms; drop those not open."""
-        timetable, new = self._timetable, list[tuple[tuple[datetime | None, str], OpenQuestion]]()
+        timetable = self._timetable
+        new = []
         # Nobody's time is counted from a present that has gone back.
         now = max(self.now, timetable.latest or self.now)
         again = {(s.slot.round, p) for s in reopened for p in (s.slot.player, s.settled.against)}
@@ -190,14 +188,11 @@ class Timekeeper:
         open, terms, timing = question
         if self.is_held or terms.late is Late.REMIND or self.now < timing.due:
             return False
-        downtime = self._ledger.inbox.downtime(timing.due - LAST_HOURS, timing.due)
-        needs_page = self._ledger.settings[LINKS_ONLY] or any(
-            self._ledger.inbox.has_answer_of(self._ledger.game, slot.player)
-            for slot in open.closing
-        )
-        return (
-            needs_page and downtime > MOST_DOWNTIME and key_of(open) not in self._timetable.graced
-        )
+        ledger = self._ledger
+        was_down = ledger.inbox.downtime(timing.due - LAST_HOURS, timing.due) > MOST_DOWNTIME
+        has_used_page = any(ledger.inbox.has_answer_of(ledger.game, s.player) for s in open.closing)
+        needs_page = ledger.settings[LINKS_ONLY] or has_used_page
+        return needs_page and was_down and key_of(open) not in self._timetable.graced
 
     def _moment_missed(self, question: TimedQuestion) -> datetime | None:
         _open, terms, timing = question

@@ -55,7 +55,7 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
     changes, seen = [], Counter[str]()
     in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
     for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
-        content = _content(ledger, row)
+        content = edits_digest(ledger, row)
         # Equal rulings all apply, so each needs an id of its own, whatever becomes of the rest.
         seen[content] += 1
         alike = 0 if row[0].old else in_force[row[0].new]
@@ -65,7 +65,8 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
             where = _cell(ledger, edit, parsed) if is_elsewhere else None
             told.append(Joined(": ", where, _message(ledger, edit)))
         message = Joined(" ", *told, _handover(ledger, row) or _namesake(ledger, row[0]))
-        changes.append(Change(_digest(content, alike + seen[content]), place, message, row))
+        nth = alike + seen[content]
+        changes.append(Change(edits_digest(ledger, row, nth), place, message, row))
     return changes
 
 
@@ -74,8 +75,10 @@ def without_cells(ledger: Ledger, change: Change) -> Wording:
     return Joined(" ", *(_message(ledger, edit) for edit in change.edits))
 
 
-def edits_digest(ledger: Ledger, edits: Sequence[Edit]) -> str:
-    return digest(_content(ledger, edits))
+def edits_digest(ledger: Ledger, edits: Sequence[Edit], nth: int | None = None) -> str:
+    """Return a digest of the edits. `nth` tells apart changes that have the same edits."""
+    content = json.dumps([_stored(ledger, edit) for edit in edits])
+    return digest(content if nth is None else f"{content}{nth}")
 
 
 def _decided_with(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Hashable:
@@ -93,10 +96,9 @@ def _rejected_apart(ledger: Ledger, edits: list[Edit]) -> list[list[Edit]]:
     each: dict[int, list[Edit]] = {}
     for edit in edits:
         each.setdefault(edit.source.player, []).append(edit)
-    alone = (_digest(_content(ledger, his), nth=1) for his in each.values())
-    return (
-        [edits] if len(each) == 1 or ledger.rejected.keys().isdisjoint(alone) else [*each.values()]
-    )
+    alone = (edits_digest(ledger, his, nth=1) for his in each.values())
+    is_split = len(each) > 1 and any(it in ledger.rejected for it in alone)
+    return [*each.values()] if is_split else [edits]
 
 
 def _row_of(edit: Edit, parsed: ParsedInput) -> Hashable:
@@ -115,7 +117,7 @@ def _handover(ledger: Ledger, edits: Sequence[Edit]) -> Wording | None:
         "newcomer's, so retype any that are not.",
         name=name_of(edits[0].old[0]),
         renamed=name_of(edits[0].new.answer[0]),
-        round=Joined(" ", ledger.game.round, last),
+        round=describe.round_title(ledger, last),
     )
 
 
@@ -130,15 +132,6 @@ def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
         "accept; then add the newcomer.",
         name=old,
     )
-
-
-def _digest(content: str, nth: int) -> str:
-    """Return the digest of the `nth` change that has this content."""
-    return digest(f"{content}{nth}")
-
-
-def _content(ledger: Ledger, edits: Sequence[Edit]) -> str:
-    return json.dumps([_stored(ledger, edit) for edit in edits])
 
 
 def _stored(ledger: Ledger, edit: Edit) -> object:

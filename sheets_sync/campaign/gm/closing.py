@@ -10,7 +10,7 @@ from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.request import DecisionNeeded, SyncRequest, player_number
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Act
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.locale import Wording, _
 
 
 class Intervention(NamedTuple):
@@ -64,8 +64,7 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
                     on_a_page=_("Its own Close button closes it."),
                 )
             )
-    confirmed = _confirmed(ledger, transcript, hit, request)
-    answers = _answers(confirmed)
+    answers = _answers(_confirmed(ledger, transcript, hit, request))
     told = _("Would be closed: {what}.") if request.dry_run else _("Closed: {what}.")
     closed = [
         told.fill({"what": describe.entry_text(ledger, slot, settled)})
@@ -86,14 +85,13 @@ def _confirmed(
         if request.dialogue and hit:
             raise DecisionNeeded
         return hit
-    for round in sorted({question.slot.round for question in hit}) if request.dialogue else ():
-        answers = _answers(question for question in hit if question.slot.round == round)
-        effects = [describe.entry_text(ledger, *it, with_round=False) for it in answers.items()]
-        effects += _played_already(ledger, transcript, answers)
-        if request.dialogue and request.dialogue.about_close(
-            Joined(" ", ledger.game.round, round), effects
-        ):
-            request.decisions.closes.update(answers)
+    if request.dialogue:
+        for round in sorted({question.slot.round for question in hit}):
+            answers = _answers(question for question in hit if question.slot.round == round)
+            effects = [describe.entry_text(ledger, *it, with_round=False) for it in answers.items()]
+            effects += _played_already(ledger, transcript, answers)
+            if request.dialogue.about_close(describe.round_title(ledger, round), effects):
+                request.decisions.closes.update(answers)
     return [question for question in hit if question.slot in request.decisions.closes]
 
 

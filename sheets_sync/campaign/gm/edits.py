@@ -15,7 +15,7 @@ from sheets_sync.journal.ledger import Ledger
 
 
 def gm_edits(ledger: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:
-    """Yield an edit for each row that is new or differs. A row that is gone is none."""
+    """Yield an edit for each row that is new or differs. A deleted row gives no edit."""
     numbered: dict[Step, dict[Slot, Answer]] = {}
     for slot, answer in typed.items():
         step = ledger.game.steps[slot.step]

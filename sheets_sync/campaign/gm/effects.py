@@ -24,9 +24,8 @@ class Effects:
             return []
         before, after = self._before.position.standings, self._after.position.standings
         renamed = describe.renames(self._ledger.past, self._changed)
-        return describe.standing_changes(before, after, renamed) or [
-            _("The standings stay as they are.")
-        ]
+        changes = describe.standing_changes(before, after, renamed)
+        return changes or [_("The standings stay as they are.")]
 
     def warnings(self) -> list[Wording]:
         if self._faults:
@@ -34,10 +33,10 @@ class Effects:
         ledger, was, now = self._ledger, self._before.transcript, self._after.transcript
         if self._starts_a_dispute():
             disagree = _("Warning: until the other row is corrected too, the battle is disputed.")
-            return [*filter(None, [self._rewind(with_cure=False)]), disagree]
+            return [*self._rewind(with_cure=False), disagree]
         set_aside = _("Warning: this is set aside and asked again: {what}.")
         return [
-            *filter(None, [self._rewind(with_cure=True)]),
+            *self._rewind(with_cure=True),
             *(set_aside.fill({"what": describe.slot_title(ledger, s)}) for s in self._set_aside()),
             *(
                 _("Warning: {what}", what=describe.fault_text(ledger, notice.fault))
@@ -50,12 +49,12 @@ class Effects:
         was, now = self._before.transcript, self._after.transcript
         return any(new.other and new not in was.problems for new in now.problems)
 
-    def _rewind(self, *, with_cure: bool) -> Wording | None:
+    def _rewind(self, *, with_cure: bool) -> list[Wording]:
         """Return a warning if the campaign would go back, with the rulings that avoid that."""
         before, after = self._before.state, self._after.state
         if after.round >= before.round:
-            return None
-        present, back = (Joined(" ", self._game.round, state.round) for state in (before, after))
+            return []
+        present, back = (describe.round_title(self._ledger, it.round) for it in (before, after))
         warning = _(
             "Warning: this sends the campaign back from {present} to {back}.",
             present=present,
@@ -63,13 +62,13 @@ class Effects:
         )
         rulings = [Joined(", ", present, *ruling) for ruling in self._rulings() if with_cure]
         if not rulings:
-            return warning
+            return [warning]
         cure = _(
             "To keep what was played since, reject it and add on {tab}: {rulings}.",
             tab=self._game.form_of[RULING].tab,
             rulings=Joined("; ", *rulings),
         )
-        return Joined(" ", warning, cure)
+        return [Joined(" ", warning, cure)]
 
     def _set_aside(self) -> Iterator[Slot]:
         was, now = self._before.transcript, self._after.transcript

@@ -43,9 +43,8 @@ class Review:
         self.reopened = taken_back if ledger.acts[act] is records.Act.CLOCK else []
         ledger.add(records.Undone(act, ledger.acts[act]))
         told = (describe.entry_text(ledger, s.slot, s.settled) for s in taken_back)
-        said = (
-            _("Would be taken back: {what}.") if self.request.dry_run else _("Taken back: {what}.")
-        )
+        is_dry = self.request.dry_run
+        said = _("Would be taken back: {what}.") if is_dry else _("Taken back: {what}.")
         self._undone.append(said.fill({"what": Joined("; ", *told)}))
 
     def take_gm_rows(self, typed: Mapping[Slot, Answer], parsed: ParsedInput) -> None:
@@ -55,7 +54,7 @@ class Review:
             accepted = [slot for change in self.accepted for slot in change.answers]
             features = filter(None, map(ledger.game.features.get, accepted))
             uncovered = uncovered_remarks(ledger, typed, list(features))
-            ledger.settle(uncovered, self.act, records.Act.ACCEPTANCE)
+            ledger.settle(uncovered, self.act)
             self.take_edits(typed, parsed)
         else:
             ledger.settle({edit.slot: edit.new for edit in gm_edits(ledger, typed)})
@@ -74,7 +73,7 @@ class Review:
             if decision:
                 self.act = self.act or self.ledger.acts_ever + 1
                 self.accepted.append(self._warned(change, len(self.accepted)))
-                self.ledger.settle(change.answers, self.act, records.Act.ACCEPTANCE)
+                self.ledger.settle(change.answers, self.act)
             elif decision is False:
                 self._reject(change)
         return len(self.accepted) > earlier
@@ -82,38 +81,30 @@ class Review:
     @property
     def remarks(self) -> list[Wording]:
         if self.request.dry_run:
-            return [
-                *self._undone,
-                *(_("Would be accepted: {change}", change=it.text) for it in self.accepted),
-                *(_("Would be rejected: {change}", change=it.text) for it in self.rejected),
-            ]
+            accepted, rejected = _("Would be accepted: {change}"), _("Would be rejected: {change}")
+        else:
+            accepted = _("Accepted: {change}")
+            rejected = _("Rejected: {change}").with_cure(_("To accept it after all: --accept {id}"))
         return [
             *self._undone,
-            *(_("Accepted: {change}", change=change.text) for change in self.accepted),
-            *(
-                _("Rejected: {change}", change=change.text).with_cure(
-                    _("To accept it after all: --accept {id}", id=change.id)
-                )
-                for change in self.rejected
-            ),
+            *(accepted.fill({"change": it.text}) for it in self.accepted),
+            *(rejected.fill({"change": it.text, "id": it.id}) for it in self.rejected),
         ]
 
     @property
     def preview_digest(self) -> str:
         """A digest of what the GM's decisions do, and of the Log that they start from."""
-        return digest(
-            repr([self._previewed, [it.digest for it in (*self.accepted, *self.rejected)]])
-        )
+        decided = [change.digest for change in (*self.accepted, *self.rejected)]
+        return digest(repr([self._previewed, decided]))
 
-    def note(self, answers: Mapping[Slot, Settled], outcome: Replay) -> None:
+    def note_preview(self, answers: Mapping[Slot, Settled], outcome: Replay) -> None:
         self._previewed += sorted(answers.items()), outcome.transcript.held_back
         self.outcome = outcome
 
     def check_preview(self) -> None:
         if self.request.expected_digest not in (None, self.preview_digest):
-            raise SyncError(
-                MOVED_ON, _("The campaign has moved on meanwhile, so nothing was done.")
-            )
+            message = _("The campaign has moved on meanwhile, so nothing was done.")
+            raise SyncError(MOVED_ON, message)
 
     def leave_pending(self, changes: Sequence[Change]) -> None:
         self.pending += [change for change in changes if change.digest not in self.ledger.rejected]
@@ -149,9 +140,8 @@ class Review:
             raise DecisionNeeded
         effects = Effects(self.ledger, change.answers)
         lines = [*effects.warnings(), *effects.on_standings()]
-        decision = request.decisions.changes[change.digest] = request.dialogue.about_change(
-            change.text, lines
-        )
+        decision = request.dialogue.about_change(change.text, lines)
+        request.decisions.changes[change.digest] = decision
         return decision
 
     def _reject(self, change: Change) -> None:

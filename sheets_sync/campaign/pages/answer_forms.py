@@ -1,4 +1,4 @@
-"""Makes the view for a player's page, with a form for each answer that he can send."""
+"""The making of the view for a player's page, with a form for each answer that he can send."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -22,7 +22,7 @@ OVERRULED = _("(overruled by the GM)")
 
 
 def page_view(campaign: Campaign, player: int) -> PageView:
-    """Only recent answers get a form: an older one is changed in its cell, by the GM."""
+    """Return a player's page. Only recent answers get a form: the GM changes older ones."""
     view, builder = campaign.seen_by(player), _FormBuilder(campaign, player)
     forms = [*builder.open(view.questions), *builder.settled(view.questions), *builder.standing()]
     steps = [*campaign.ledger.game.steps]
@@ -41,7 +41,7 @@ class _FormBuilder:
         self._ledger, self._game = campaign.ledger, campaign.ledger.game
         self._replay, self._asked = campaign.replay, campaign.replay.transcript.asked
         self._submissions = campaign.replay.transcript.submissions
-        self._recent = campaign.recent
+        self._recent = campaign.narration.recent
 
     def open(self, questions: Sequence[QuestionView]) -> Iterator[AnswerForm]:
         """Yield a form for each open question, and for each that he may answer in its place."""
@@ -118,7 +118,7 @@ class _FormBuilder:
     def _question_form(
         self, question: Question, prompt: Prompt, need: Need, answer: Answer
     ) -> AnswerForm:
-        """Where the opponent has reported the battle, his report fills what `answer` lacks."""
+        """Return a question's form. The opponent's report, if any, fills what `answer` lacks."""
         slot, step = question.slot, self._game.steps[question.slot.step]
         rows, report, confirmation = answer, None, None
         if isinstance(question, ReportQuestion) and (theirs := question.opponents_report):

@@ -28,7 +28,7 @@ def receipt(campaign: Campaign, player: int) -> Receipt | None:
 
 
 def repeats_last_row(campaign: Campaign, player: int, new: Mapping[Slot, Settled]) -> bool:
-    """Only the last row counts here, since an earlier answer that is sent again needs a receipt."""
+    """Whether he has just sent this. An earlier answer that is sent again needs a new receipt."""
     last = _last_row(campaign.ledger, player)
     sent = {slot: Settled(it.answer, against=it.against) for slot, it in last.items()}
     return new.items() <= sent.items()
@@ -36,12 +36,10 @@ def repeats_last_row(campaign: Campaign, player: int, new: Mapping[Slot, Settled
 
 def _last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
     """Return the row that he sent last. It may fill several slots, as a division and its role."""
-    his = {
-        s: it for s, it in ledger.inbox.latest_answers(ledger.game).items() if s.player == player
-    }
+    game = ledger.game
+    his = {slot: it for slot, it in ledger.inbox.answers(game).items() if slot.player == player}
     if not (last := next(reversed(his), None)):
         return {}
-    game = ledger.game
     beside = (s for s in his if s.step != last.step and his[s].answer and game.share_a_row(last, s))
     return {s: his[s] for s in sorted([last, *beside], key=lambda s: [*game.steps].index(s.step))}
 

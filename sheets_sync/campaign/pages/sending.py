@@ -1,4 +1,4 @@
-"""Checks the rows that a page sends, with the reader of cells and against the open questions."""
+"""The checks on the rows that a page sends: by the reader of cells, and against the questions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -3,7 +3,7 @@
 A bad row or book holds up only what depends on it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from rules.slots import Answer, Slot
 from sheets_sync.base.problems import Place, Problem
@@ -47,11 +47,12 @@ def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) 
 def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput, review: Review) -> None:
     """Parse the tabs that are not set-up. Rulings and dice go straight to the GM's review."""
     game = ledger.game
+    anybody_types_there = len(ledger.order_book_of) < len(ledger.names.playing)
     for form in game.all_forms:
         if typo := book.misspelt.get(form):
             parsed.problems.append(typo)
             FormReader(form, ledger.context, game.faults, parsed).give_up()
-        elif form.by_players and not book.tabs[form] and _anybody_types_there(ledger):
+        elif form.by_players and not book.tabs[form] and anybody_types_there:
             message = _(
                 "there is no such tab, so nothing can be typed. Rename it back, or add it with its "
                 "headings."
@@ -72,11 +73,16 @@ def note_what_is_not_read(ledger: Ledger, parsed: ParsedInput) -> None:
             player=name,
         )
         parsed.notices.insert(0, Problem("orphan-order-book", message))
-    parsed.problems += _ignored_rows(parsed, ledger)
-
-
-def _anybody_types_there(ledger: Ledger) -> bool:
-    return len(ledger.order_book_of) < len(ledger.names.playing)
+    for slot, entry, source in parsed.ignored_rows:
+        old = ledger.settled.get(slot)
+        if old is None or old.sealed or entry not in old.answer:  # else it's from before his book
+            message = _(
+                "this row of the shared book does not count, since {player} has an order book and "
+                "only that is read. Type it there, and clear this row.",
+                player=ledger.names[slot.player],
+            )
+            problem = Problem("has-order-book", message, source.place(), concerns=(slot.player,))
+            parsed.problems.append(problem)
 
 
 def _hold_up(readers: list[FormReader], reason: Wording, parsed: ParsedInput) -> None:
@@ -92,15 +98,3 @@ def _undisputed(form: Form, parsed: ParsedInput) -> dict[Slot, Answer]:
     if any(step.identity for step in form.steps):  # numbered rows can't contradict each other
         return answers
     return {slot: it for slot, it in answers.items() if slot not in parsed.bad_rows.slots}
-
-
-def _ignored_rows(parsed: ParsedInput, ledger: Ledger) -> Iterator[Problem]:
-    for slot, entry, source in parsed.ignored_rows:
-        old = ledger.settled.get(slot)
-        if old is None or old.sealed or entry not in old.answer:  # else it's from before his book
-            message = _(
-                "this row of the shared book does not count, since {player} has an order book and "
-                "only that is read. Type it there, and clear this row.",
-                player=ledger.names[slot.player],
-            )
-            yield Problem("has-order-book", message, source.place(), concerns=(slot.player,))

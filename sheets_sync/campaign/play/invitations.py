@@ -1,10 +1,8 @@
 """Which player has which order book."""
 
-from collections.abc import Sequence
-
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
-from sheets_sync.campaign.gm.request import Invitation, SyncRequest, player_number
+from sheets_sync.campaign.gm.request import SyncRequest, player_number
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _
@@ -13,7 +11,16 @@ from sheets_sync.locale import _
 def take_invitations(ledger: Ledger, request: SyncRequest) -> None:
     if request.withdrawal is not None:
         _withdraw_order_book(ledger, request.withdrawal)
-    _register_order_books(ledger, request.invitations)
+    for name, book in request.invitations:
+        ledger.add(records.OrderBook(ledger.names[player_number(ledger.context, name)], book))
+    if any(map(ledger.former_names.number, ledger.orphans)):
+        # A name has just been replaced. Whether renamed or new, he must be invited first.
+        for player, name in ledger.names.playing.items():
+            if not ledger.former_names.number(name) and player not in ledger.order_book_of:
+                ledger.add(records.OrderBook(name, None))
+    for player in ledger.order_book_of:
+        if player not in ledger.invited:
+            ledger.add(records.Invited(player))
 
 
 def keep_order_books_from_namesakes(ledger: Ledger) -> None:
@@ -33,16 +40,3 @@ def _withdraw_order_book(ledger: Ledger, typed: str) -> None:
     ledger.add(records.OrderBookWithdrawn(name))
     if player in ledger.invited:
         ledger.add(records.Uninvited(player))
-
-
-def _register_order_books(ledger: Ledger, invitations: Sequence[Invitation]) -> None:
-    for name, book in invitations:
-        ledger.add(records.OrderBook(ledger.names[player_number(ledger.context, name)], book))
-    if any(map(ledger.former_names.number, ledger.orphans)):
-        # A name has just been replaced. Whether renamed or new, he must be invited first.
-        for player, name in ledger.names.playing.items():
-            if not ledger.former_names.number(name) and player not in ledger.order_book_of:
-                ledger.add(records.OrderBook(name, None))
-    for player in ledger.order_book_of:
-        if player not in ledger.invited:
-            ledger.add(records.Invited(player))

@@ -4,7 +4,7 @@ The GM decides it like a change, but only by its id. Each feature of a rejected 
 by itself, so that the next offer lists only what has been typed since.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rules.slots import Fact, Settled
 from rules.transcript import Edit
@@ -28,18 +28,18 @@ HOW_TO_DECIDE = _(
 ).with_cure(_("Then sync with --accept {id}. To leave it all ignored: --reject {id}"))
 
 
-def offers(ledger: Ledger, shared: BookRows, order_books: OrderBookRows) -> list[Change]:
+def offers(ledger: Ledger, found: Iterable[Change | Problem]) -> list[Change]:
     """Return the offer that waits, and each rejected one, which can be accepted after all."""
     groups: dict[str | None, list[Change]] = {}
-    for part in _typed_features(ledger, shared, order_books):
+    for part in found:
         if isinstance(part, Change):
             groups.setdefault(ledger.rejected.get(part.digest), []).append(part)
     return [_as_one(ledger, parts) for parts in groups.values()]
 
 
-def offer_notices(ledger: Ledger, shared: BookRows, books: OrderBookRows) -> Iterator[Problem]:
-    yield from (it for it in _typed_features(ledger, shared, books) if isinstance(it, Problem))
-    for offer in offers(ledger, shared, books):
+def offer_notices(ledger: Ledger, found: Sequence[Change | Problem]) -> Iterator[Problem]:
+    yield from (it for it in found if isinstance(it, Problem))
+    for offer in offers(ledger, found):
         if offer.parts[0] not in ledger.rejected:
             # The warnings cost two replays, and columns alone alter no settled answer.
             has_setting = len(offer.edits) > len(offer.parts)
@@ -56,7 +56,7 @@ def _as_one(ledger: Ledger, parts: Sequence[Change]) -> Change:
     return Change(edits_digest(ledger, edits), first.place, message, edits, digests)
 
 
-def _typed_features(
+def typed_features(
     ledger: Ledger, shared: BookRows, order_books: OrderBookRows
 ) -> Iterator[Change | Problem]:
     """Yield each ignored feature that the books have, or a notice if its value can't be read."""

@@ -33,7 +33,7 @@ class Precedence:
         self.pages = {  # the pages' answers that count
             slot: page
             for slot, page in inbox.answers(ledger.game).items()
-            if slot.player in ledger.names.playing
+            if page.answer and slot.player in ledger.names.playing
         }
         self.overriding: set[Slot] = set()  # those of them to which a row gives way
         self.corrections: set[Slot] = set()  # the rows that can only alter a settled answer

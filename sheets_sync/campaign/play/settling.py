@@ -1,6 +1,5 @@
 """Playing the campaign on from the ledger, and keeping what that settles."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
@@ -30,7 +29,7 @@ def play_on(
 ) -> tuple[Replay, list[Wording]]:
     """Settle all that can be settled. Return the last replay, and remarks for the GM."""
     parsed = precedence.rows
-    _add(ledger, precedence.records)
+    ledger.add(*precedence.records)
     play = _Play(ledger, merge(ledger, precedence), parsed, review)
     play.apply_decisions()
     clock = Timekeeper(ledger, parsed, now)  # only now, since his decisions may change the terms
@@ -38,13 +37,13 @@ def play_on(
     play.finish()
 
     transcript = play.transcript
-    _add(ledger, opponents_meant(ledger, transcript))
+    ledger.add(*opponents_meant(ledger, transcript))
     if not review.request.dry_run:
-        _add(ledger, openings(ledger, transcript, now))
-        _add(ledger, clock.timings(transcript, review.reopened))
-        _add(ledger, clock.grace(transcript))
-        _add(ledger, clock.reminders(transcript))
-    _add(ledger, copies_seen(ledger, parsed, transcript))
+        ledger.add(*openings(ledger, transcript, now))
+        ledger.add(*clock.timings(transcript, review.reopened))
+        ledger.add(*clock.grace(transcript))
+        ledger.add(*clock.reminders(transcript))
+    ledger.add(*copies_seen(ledger, parsed, transcript))
     moved = _compare_rounds(ledger, play.replay) if ledger.started else []
     return play.replay, play.remarks + moved
 
@@ -62,10 +61,6 @@ class _Play:
         self._has_displaced = False
         self._play()
 
-    @property
-    def transcript(self) -> Transcript:
-        return self.replay.transcript
-
     def apply_decisions(self) -> None:
         """Carry out the GM's decisions on changes, and then to uphold, postpone and close."""
         while self._review.consider(self._changes()):
@@ -75,21 +70,19 @@ class _Play:
             self._keep()
             intervention = intervene(self._ledger, self.transcript)
             if self._request.dry_run or self._request.expected_digest:
-                self._review.note(intervention.answers, self._preview(intervention))
+                self._review.note_preview(intervention.answers, self._preview(intervention))
             self._carry_out(intervention)
-            self._play()
         self._review.check_preview()
         self._keep()
 
     def apply_deadlines(self, clock: Timekeeper) -> None:
-        _add(self._ledger, clock.ticks(self.transcript, afresh=self._request.reset_clock))
+        self._ledger.add(*clock.ticks(self.transcript, afresh=self._request.reset_clock))
         overdue = clock.overdue(self.transcript)
         if not self._request.dry_run:
-            _add(self._ledger, clock.lapses(overdue))
+            self._ledger.add(*clock.lapses(overdue))
         intervention = clock.intervention(overdue, self.transcript, self._request.dry_run)
         if intervention.answers:
             self._carry_out(intervention)
-            self._play()
             self._keep()
 
     def finish(self) -> None:
@@ -102,10 +95,10 @@ class _Play:
 
     def _play(self) -> None:
         ledger = self._ledger
-        dice = partial(keyed_die, ledger.settings[DICE_SEED] or self._secret)
-        self.replay = ledger.game.replay(
-            ledger.past, self._submissions, None if self._request.dry_run else dice
-        )
+        seed = ledger.settings[DICE_SEED] or self._secret
+        dice = None if self._request.dry_run else partial(keyed_die, seed)
+        self.replay = ledger.game.replay(ledger.past, self._submissions, dice)
+        self.transcript: Transcript = self.replay.transcript
 
     def _preview(self, intervention: Intervention) -> Replay:
         """Return what an intervention would lead to, short of a reveal or a die."""
@@ -115,46 +108,33 @@ class _Play:
 
     def _keep(self) -> None:
         """Add to the ledger what the last replay settled."""
-        new = self.transcript.settled.items()
-        self._has_displaced |= any(_displaces(self._ledger, slot, it) for slot, it in new)
-        _settle(self._ledger, self.replay, self._secret, self._review.act)
+        ledger, new = self._ledger, self.transcript.settled
+        rolled = any(settled.origin is Origin.ROLLED for settled in new.values())
+        if ledger.secret is None and (rolled or not self.replay.state.finished):
+            ledger.commit_to(self._secret)
+        for slot, settled in new.items():
+            displaces = _displaces(ledger, slot, settled)
+            self._has_displaced |= displaces
+            # What takes the place of an answer that an acceptance displaced is undone with it.
+            ledger.settle({slot: settled}, self._review.act if displaces else 0)
+        # Before the start each sync begins the Log again, which a new secret would change.
+        if self.replay.state.finished and ledger.secret and ledger.started:
+            ledger.add(records.SecretShown(ledger.secret))
         # An order is early for a result that is now settled, which no later replay could tell.
         by_slot = self._submissions.by_slot
         for slot, submission in self.transcript.submissions.by_slot.items():
-            if submission.is_early and self._ledger.game.form_of[slot.step].is_secret:
+            if submission.is_early and ledger.game.form_of[slot.step].is_secret:
                 by_slot[slot] = by_slot[slot]._replace(is_early=True)
 
     def _carry_out(self, intervention: Intervention) -> None:
         self.remarks.extend(intervention.remarks)
         if not self._request.dry_run:
-            self._ledger.settle(
-                intervention.answers,
-                self._ledger.acts_ever + 1,
-                intervention.act,
-                intervention.time,
-            )
+            number = self._ledger.acts_ever + 1
+            self._ledger.settle(intervention.answers, number, intervention.act, intervention.time)
+        self._play()
 
     def _changes(self) -> list[Change]:
         return changes_of(self._ledger, self.transcript.edits, self._parsed)
-
-
-def _add(ledger: Ledger, new: Iterable[records.Record]) -> None:
-    for record in list(new):  # since they are worked out from the ledger
-        ledger.add(record)
-
-
-def _settle(ledger: Ledger, replay: Replay, secret: str, act: int) -> None:
-    new = replay.transcript.settled
-    rolled = any(settled.origin is Origin.ROLLED for settled in new.values())
-    if ledger.secret is None and (rolled or not replay.state.finished):
-        ledger.commit_to(secret)
-    for slot, settled in new.items():
-        # What takes the place of an answer that an acceptance displaced is undone with it.
-        its_act = act if _displaces(ledger, slot, settled) else 0
-        ledger.settle({slot: settled}, its_act, records.Act.ACCEPTANCE)
-    # Before the start each sync begins the Log again, and a new secret would change it each time.
-    if replay.state.finished and ledger.secret and ledger.started:
-        ledger.add(records.SecretShown(ledger.secret))
 
 
 def _displaces(ledger: Ledger, slot: Slot, new: Settled) -> bool:

@@ -26,7 +26,7 @@ from sheets_sync.locale import _, set_language
 
 
 def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> ParsedInput:
-    """Parse and settle them. A fault stops the sync, unless it is in a setting not played by."""
+    """Parse and settle the set-up. A fault stops the sync, unless play can do without the cell."""
     # Until the start each sync begins the ledger again, so what must outlast that is taken first.
     slots = (setting.slot for setting in game.all_settings.values())
     in_force = {slot: ledger.settled[slot].answer for slot in slots if slot in ledger.settled}
@@ -64,7 +64,17 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
 
 def check_setup(ledger: Ledger, parsed: ParsedInput) -> None:
     """Refuse a set-up that can't be played. The rulings of round 0 must be in by now."""
-    if problems := list(_setup_problems(ledger, parsed)):
+    problems = []
+    if len(ledger.names.playing) < 2:
+        message = _("a campaign needs at least two players. Type their names here.")
+        first_cell = Place(words.PLAYERS, str(words.PLAYERS), "A2")
+        problems.append(Problem("too-few-players", message, first_cell))
+        # These notices say which rows were not taken for players.
+        problems += (it for it in parsed.notices if it.place and it.place.tab is words.PLAYERS)
+    for slot, fault, _other in ledger.game.faults_in_setup(ledger.past):
+        place = place_in_force(ledger, parsed, slot, fault.column)
+        problems.append(Problem(fault.code, describe.fault_text(ledger, fault), place))
+    if problems:
         raise unusable(problems)
 
 
@@ -105,7 +115,7 @@ def _read_setup(
 def _settle_settings(
     ledger: Ledger, settings: Sequence[Setting[Fact]], typed: Mapping[Slot, Answer]
 ) -> None:
-    """Settle all at the start, so that no later default alters them; then only free ones."""
+    """Settle every setting at the start, lest a later default alter it; then only free ones."""
     for setting in settings:
         old = ledger.answer_in_force(setting.slot)
         new = typed.get(setting.slot, old)
@@ -187,14 +197,3 @@ def _wrong_discord_ids(parsed: ParsedInput) -> Iterator[Problem]:
     for slot, (entrant, *_more) in parsed.answers.items():
         if slot.step == PLAYER and (cell := common.discord_of(entrant)) and not id_in(cell):
             yield Problem("bad-discord-id", fault_of(cell), parsed.place(slot, "discord"))
-
-
-def _setup_problems(ledger: Ledger, parsed: ParsedInput) -> Iterator[Problem]:
-    if len(ledger.names.playing) < 2:
-        message = _("a campaign needs at least two players. Type their names here.")
-        yield Problem("too-few-players", message, Place(words.PLAYERS, str(words.PLAYERS), "A2"))
-        # They say which rows were not taken for players.
-        yield from (n for n in parsed.notices if n.place and n.place.tab is words.PLAYERS)
-    for slot, fault, _other in ledger.game.faults_in_setup(ledger.past):
-        place = place_in_force(ledger, parsed, slot, fault.column)
-        yield Problem(fault.code, describe.fault_text(ledger, fault), place)

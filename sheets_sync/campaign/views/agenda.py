@@ -1,6 +1,6 @@
 """What the GM can decide now. It holds nothing that the league may not see."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rules.slots import Origin
@@ -33,31 +33,27 @@ class Agenda(NamedTuple):
 
 def agenda(ledger: Ledger, transcript: Transcript, changes: Sequence[Change], view: View) -> Agenda:
     effects = {it.id: Effects(ledger, it.answers).on_standings() for it in changes[:MOST_WARNED]}
-    return Agenda(effects, _waits(ledger, transcript, view), _last_decision(ledger))
+    return Agenda(effects, list(_waits(ledger, transcript, view)), _last_decision(ledger))
 
 
-def _waits(ledger: Ledger, transcript: Transcript, view: View) -> list[Wait]:
+def _waits(ledger: Ledger, transcript: Transcript, view: View) -> Iterator[Wait]:
     closable = {open.slot for open in transcript.awaited if open.closing}
     postponable = {(slot.round, slot.player) for slot in transcript.postponable}
     groups: dict[Hashable, list[QuestionView]] = {}
     for asked in sorted(view.awaited, key=lambda it: (it.is_postponed, it.since or view.now)):
         slot, against = asked.question.slot, asked.question.against
         groups.setdefault((*slot[:2], frozenset([slot.player, against])), []).append(asked)
-    waits = []
     for group in groups.values():
         slot, against = group[0].question.slot, group[0].question.against
         step = ledger.game.steps[slot.step].title
         title = describe.battle_title(ledger, slot, against) if against else None
-        waits.append(
-            Wait(
-                Joined(": ", title, step) if title else group[0].step,
-                slot.round,
-                group,
-                ledger.game.form_of[slot.step].closed_by if slot in closable else None,
-                (slot.round, slot.player) in postponable,
-            )
+        yield Wait(
+            Joined(": ", title, step) if title else group[0].step,
+            slot.round,
+            group,
+            ledger.game.form_of[slot.step].closed_by if slot in closable else None,
+            (slot.round, slot.player) in postponable,
         )
-    return waits
 
 
 def _last_decision(ledger: Ledger) -> Wording | None:

@@ -1,4 +1,4 @@
-"""Makes the view of an open question: its prompt, filled in for its player, and its deadline."""
+"""The view of an open question: its prompt, filled in for its player, and its deadline."""
 
 from datetime import datetime
 
@@ -50,14 +50,15 @@ def question_view(
         return [line.fill(facts) if isinstance(line, Phrase) else line for line in lines if line]
 
     prompt, report = game.prompt(question), opponents_report(ledger, open)
-    if _is_in_dispute(open, transcript):
+    is_awaited = open.status is Status.AWAITED
+    if is_awaited and any(slot in dispute.slots for dispute in transcript.disputes):
         # He has played and reported, and the dispute shows both versions.
         prompt, report = Prompt(_("settle the dispute with {opponent}.", opponent=opponent)), None
     task: Wording = _("{round}: {what}", round=round, what=prompt.headline)
     if prompt.typing and not is_links_only:
         task = Joined("\n", prompt.headline, prompt.typing.fill(facts))
     in_full = prompt.how_in_full if _takes_full_report(game, parsed, slot.player) else ()
-    hint = _hint(ledger, parsed, open) if open.status is Status.AWAITED else None
+    hint = _hint(ledger, parsed, open) if is_awaited else None
     since, timing = timetable.asked.get(key_of(open)), timetable.timings.get(key_of(open))
     terms = deadlines.of(open)
     if_late = IF_LATE.get((form.closed_by, terms.late)) if timing and terms else None
@@ -87,11 +88,6 @@ def opponents_report(ledger: Ledger, open: OpenQuestion) -> Wording | None:
         return None
     report = describe.answer_text(ledger, open.slot, (question.opponents_report,))
     return _("The row of {opponent} says: {report}.", opponent=question.opponent, report=report)
-
-
-def _is_in_dispute(open: OpenQuestion, transcript: Transcript) -> bool:
-    is_disputed = any(open.slot in dispute.slots for dispute in transcript.disputes)
-    return is_disputed and open.status is Status.AWAITED
 
 
 def _takes_full_report(game: Game, parsed: ParsedInput, player: int) -> bool:

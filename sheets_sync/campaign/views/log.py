@@ -38,7 +38,7 @@ def log_lines(ledger: Ledger, transcript: Transcript) -> Iterator[LogLine]:
     for number, (record, text, _check) in enumerate(ledger.log):
         if isinstance(record, records.Answered):
             slot = (settlement := ledger.settlements[number]).slot
-            is_play = game.form_of.get(slot.step) in game.player_forms
+            is_play = slot.step in game.player_steps
             sentence = _answer_sentence(ledger, settlement, record)
             yield LogLine(number, slot.round, game.rule_of(slot), sentence, text, is_play)
         else:

@@ -1,41 +1,23 @@
-"""The referee's transcript in sentences, each with its cell and its audience."""
+"""A replay in sentences, each with its cell and its audience."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from datetime import datetime
 
 from rules.slots import EVERY, Entry, Slot
 from rules.transcript import Dispute, Event, Finding, Transcript
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
+from sheets_sync.campaign.clock.terms import ClockSettings
+from sheets_sync.campaign.views.asking import question_view
+from sheets_sync.campaign.views.log import log_lines
+from sheets_sync.campaign.views.news import Recent, news, receipts
 from sheets_sync.campaign.views.view import LEAGUE, Disputed, Version
 from sheets_sync.forms import words
 from sheets_sync.forms.common import DICE_SEED
 from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
-
-
-class Narration(NamedTuple):
-    """All that there is to say, before it is filtered for an audience."""
-
-    problems: list[Problem]
-    notices: list[Problem]
-    intelligence: list[Problem]
-    disputes: list[Disputed]
-
-
-def narrate(ledger: Ledger, transcript: Transcript, parsed: ParsedInput) -> Narration:
-    narrator = _Narrator(ledger, parsed, transcript)
-    problems = [
-        *parsed.problems,
-        *map(narrator.problem, narrator.to_report(transcript.problems)),
-    ]
-    return Narration(
-        list({(problem.code, str(problem)): problem for problem in problems}.values()),
-        [*parsed.notices, *narrator.notices(transcript)],
-        list(narrator.intelligence(transcript)),
-        [*map(narrator.disputed, transcript.disputes)],
-    )
 
 
 def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str) -> Place | None:
@@ -48,24 +30,38 @@ def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str)
     return parsed.place(slot, column)
 
 
-class _Narrator:
-    def __init__(self, ledger: Ledger, parsed: ParsedInput, transcript: Transcript) -> None:
+class Narration:
+    """A Narration is all that there is to say, before it is filtered for an audience."""
+
+    def __init__(self, ledger: Ledger, replay: Replay, parsed: ParsedInput, now: datetime) -> None:
+        transcript = replay.transcript
         self.ledger, self.parsed, self.game = ledger, parsed, ledger.game
         self._submissions = transcript.submissions
         self._live = transcript.used | {open.slot for open in transcript.questions}
+        self.deadlines = ClockSettings(ledger)
+        self.recent = Recent(ledger, replay)
 
-    def to_report(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Leave out faults in pages' answers that have lost their question: none can be cleared."""
-        for finding in findings:
-            slot = finding.slot
-            if (
-                not self._submissions.at(slot).is_from_page
-                or slot in self._live
-                or slot.round == EVERY
-            ):
-                yield finding
+        findings = filter(self._can_be_mended, transcript.problems)
+        problems = [*parsed.problems, *map(self._problem, findings)]
+        self.problems = list({(it.code, str(it)): it for it in problems}.values())
+        self.notices = [*parsed.notices, *self._notices(transcript)]
+        self.intelligence = list(self._intelligence(transcript))
+        self.disputes = list(map(self._disputed, transcript.disputes))
+        self.news = list(news(ledger, replay, self.recent))
+        self.receipts = list(receipts(ledger, replay))
+        self.log = list(log_lines(ledger, transcript))
+        self.questions = [
+            question_view(ledger, parsed, transcript, open, self.deadlines, now)
+            for open in transcript.questions
+        ]
 
-    def problem(self, finding: Finding) -> Problem:
+    def _can_be_mended(self, finding: Finding) -> bool:
+        """Return False for a page's answer that has lost its question: nobody can clear it."""
+        slot = finding.slot
+        is_from_page = self._submissions.at(slot).is_from_page
+        return not is_from_page or slot in self._live or slot.round == EVERY
+
+    def _problem(self, finding: Finding) -> Problem:
         slot, fault, other = finding
         beside = other and (
             self._place(other, fault.other_column or fault.column) or self._title(other)
@@ -77,7 +73,7 @@ class _Narrator:
         concerns = slot.player, other.player if other else LEAGUE
         return Problem(fault.code, message, place, self._audience(slot), concerns)
 
-    def disputed(self, dispute: Dispute) -> Disputed:
+    def _disputed(self, dispute: Dispute) -> Disputed:
         names, (first, second) = self.ledger.names, dispute.slots
         versions = [
             Version(
@@ -96,11 +92,11 @@ class _Narrator:
             describe.battle_title(self.ledger, first, second.player),
             versions,
             Joined(" ", meanwhile if dispute.counting else None, ending),
-            self.problem(dispute.finding),
+            self._problem(dispute.finding),
         )
 
-    def notices(self, transcript: Transcript) -> Iterator[Problem]:
-        for finding in self.to_report(transcript.notices):
+    def _notices(self, transcript: Transcript) -> Iterator[Problem]:
+        for finding in filter(self._can_be_mended, transcript.notices):
             if finding.fault.pardonable:
                 message = _(
                     "{what} stands, since that game has been played, though it would not be legal "
@@ -110,7 +106,7 @@ class _Narrator:
                 )
                 yield Problem("order-stands", message, concerns=(finding.slot.player,))
             else:
-                yield self.problem(finding)
+                yield self._problem(finding)
         asked = {question.slot for question in transcript.awaited}
         for slot in filter(asked.__contains__, transcript.set_aside):
             message = _(
@@ -126,15 +122,15 @@ class _Narrator:
             )
             yield Problem("dice-seed", message)
 
-    def intelligence(self, transcript: Transcript) -> Iterator[Problem]:
+    def _intelligence(self, transcript: Transcript) -> Iterator[Problem]:
         """Yield what scouts have learnt (F15), for the winner alone if the order was private."""
         owners, inbox = self.parsed.order_book_owners, self.ledger.inbox
         for event in (event for event in transcript.events if event.audience):
-            news = describe.event_text(self.ledger, event)
+            found = describe.event_text(self.ledger, event)
             if event.audience not in owners and not self._is_of_private_order(event):
-                yield Problem("intelligence", news, concerns=(event.audience,))
+                yield Problem("intelligence", found, concerns=(event.audience,))
                 continue
-            yield Problem("intelligence", news, audience=event.audience)
+            yield Problem("intelligence", found, audience=event.audience)
             if not (event.audience in owners or inbox.has_answer_of(self.game, event.audience)):
                 message = _(
                     "{player}: your scouts have news, which only your page or an order book can "

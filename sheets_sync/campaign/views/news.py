@@ -17,6 +17,7 @@ SETTLED_WITHOUT_ANSWER: dict[Act | None, Phrase] = {
     Act.CLOSING: _("Closed without your answer. {what}."),
     Act.CLOCK: _("The deadline passed without your answer. {what}."),
 }
+COUNTS, IS_IN, IS_AHEAD = _("(settled)"), _("(in)"), _("(read when its step comes)")
 
 
 class Recent:
@@ -48,52 +49,39 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
         if is_recent and (report := opponents_report(ledger, open)):
             advice = _("It counts for you both. If it is wrong, type your own row.")
             title = describe.slot_title(ledger, open.slot._replace(player=0))
-            yield Note(
-                ledger.names[open.slot.player],
-                Joined(" ", Joined(": ", title, report), advice),
-                is_about_rows=True,
-            )
+            text = Joined(" ", Joined(": ", title, report), advice)
+            yield Note(ledger.names[open.slot.player], text, is_about_rows=True)
 
 
 def receipts(ledger: Ledger, replay: Replay) -> Iterator[Note]:
     """Yield a note for each row that was read. Only an order book's rows are quoted."""
     submissions = replay.transcript.submissions
     for slot, fate in _rows_read(ledger, replay):
-        name, title = (
-            ledger.names[slot.player],
-            describe.slot_title(ledger, slot._replace(player=0)),
-        )
+        name = ledger.names[slot.player]
         submission = submissions.at(slot)
         if slot.player in submissions.order_book_owners:
+            title = describe.slot_title(ledger, slot._replace(player=0))
             answer = describe.answer_text(ledger, slot, submission.answer)
             yield Note(name, Joined(" ", Joined(": ", title, answer), fate), audience=slot.player)
         elif fate is not COUNTS and (submission.overrides_row or not submission.is_from_page):
-            yield Note(
-                name,
-                Joined(
-                    " ", describe.slot_title(ledger, slot.without_subject._replace(player=0)), fate
-                ),
-            )
-
-
-COUNTS, IS_IN, IS_AHEAD = _("(settled)"), _("(in)"), _("(read when its step comes)")
+            title = describe.slot_title(ledger, slot.without_subject._replace(player=0))
+            yield Note(name, Joined(" ", title, fate))
 
 
 def _rows_read(ledger: Ledger, replay: Replay) -> Iterator[tuple[Slot, Wording | None]]:
     """Yield the players' rows that count or may come to, with their state. Faulty ones don't."""
-    transcript, forms = replay.transcript, ledger.game.form_of
+    transcript = replay.transcript
     statuses = {
         slot: it.status
         for it in transcript.questions
         for slot in (it.slot, it.slot.without_subject)
     }
     used = {slot for it in transcript.used for slot in (it, it.without_subject)}
-    faulty = {
-        finding.slot for finding in transcript.problems
-    } | transcript.submissions.bad_rows.slots
+    faulty = {finding.slot for finding in transcript.problems}
+    faulty |= transcript.submissions.bad_rows.slots
     faulty |= {edit.source for edit in transcript.edits}
     for slot in sorted(transcript.submissions.by_slot, key=lambda slot: slot.round):
-        if not (slot.step in forms and forms[slot.step].by_players) or slot in faulty:
+        if slot.step not in ledger.game.player_steps or slot in faulty:
             continue
         is_current = slot.round >= replay.state.present_round
         if slot.round == EVERY:
