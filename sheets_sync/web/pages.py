@@ -19,7 +19,7 @@ _ETAG_MARK = "\x01"  # stands for a page's ETag until that is known; no cell can
 
 class Page(NamedTuple):
     html: str
-    stamp: str  # a digest of the page alone, so that it tells its reader nothing more
+    etag: str  # a digest of the page alone, so that it tells its reader nothing more
 
 
 class Switch(NamedTuple):
@@ -76,7 +76,7 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: object) -> Page:
-    html = _environment().get_template(template).render(values, assets=ASSETS, stamp=_ETAG_MARK)
+    html = _environment().get_template(template).render(values, assets=ASSETS, etag=_ETAG_MARK)
     etag = digest(html)[:20]
     return Page(html.replace(_ETAG_MARK, etag, 1), etag)
 
@@ -85,7 +85,7 @@ def reply(page: Page, status: int = 200) -> Response:
     """Send the page, or 304 if the browser has it already. A refusal is always sent whole."""
     response = Response(page.html, status)
     if status == 200:
-        response.set_etag(page.stamp)
+        response.set_etag(page.etag)
         response.make_conditional(request)
         del response.date  # so that equal pages give equal replies; waitress adds its own
     return response

@@ -42,9 +42,9 @@ class Guest:
         self.worker: CampaignWorker = visit.worker
         self.audience = visit.audience
         self.path = f"/{'p' if as_player else 'l'}/{token}"
-        self.shown: PageCache = visit.shown
+        self.page_cache: PageCache = visit.page_cache
         self._league = f"/l/{visit.league}"
-        self.campaign = self.shown.campaign
+        self.campaign = self.page_cache.campaign
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
@@ -58,7 +58,7 @@ class Guest:
                 return league_page(self.campaign.seen_by(LEAGUE), self._addresses())
             return self.own_page(SAVED if self.is_behind else None)
 
-        return self.shown.page((self.path, self.page_language, self.is_behind), render)
+        return self.page_cache.page((self.path, self.page_language, self.is_behind), render)
 
     def own_page(self, alert: Wording | None, refusal: Refusal | None = None) -> Page:
         page = page_view(self.campaign, self.audience)

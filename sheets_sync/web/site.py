@@ -26,7 +26,7 @@ class Visit(NamedTuple):
 
     worker: CampaignWorker
     audience: int
-    shown: PageCache  # of the campaign that `audience` is numbered in
+    page_cache: PageCache  # of the campaign that `audience` is numbered in
     league: str  # the league's token
 
 
@@ -81,10 +81,10 @@ class Site:
             tokens = links.players if as_player else {LEAGUE: links.league}
             owners = [owner for owner, known in tokens.items() if is_same_token(known, token)]
             if owners and (worker := worker or self._host_by_id(id)):
-                shown = worker.current(owners[0])
+                page_cache = worker.current(owners[0])
                 # A restart numbers the players anew, so a number is good in its campaign alone.
-                is_his = shown.campaign.ledger.id == id
-                return Visit(worker, owners[0], shown, links.league) if is_his else None
+                is_his = page_cache.campaign.ledger.id == id
+                return Visit(worker, owners[0], page_cache, links.league) if is_his else None
         return None
 
     def stop(self) -> None:

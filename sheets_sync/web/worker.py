@@ -51,7 +51,8 @@ class CampaignWorker:
     """The thread that syncs one campaign when a player answers, a book changes or a time comes."""
 
     def __init__(self, ledger: Ledger, opener: BookOpener) -> None:
-        self.address, self.shown = ledger.location or "", PageCache(as_settled(ledger))
+        self.address = ledger.location or ""
+        self.page_cache = PageCache(as_settled(ledger))
         self.trouble: SyncError | None = None
         self._opener, self._watcher = opener, Watcher(self.address, opener, QUIET)
         self._last_sent: dict[tuple[str, int], int] = {}  # by campaign and player
@@ -68,7 +69,7 @@ class CampaignWorker:
 
     @property
     def id(self) -> str:
-        return self.shown.campaign.ledger.id
+        return self.page_cache.campaign.ledger.id
 
     def current_id(self) -> str:
         """Return the campaign's id, or after a restart its successor's, even if not yet shown."""
@@ -80,7 +81,7 @@ class CampaignWorker:
         """Return the pages, once they have the player's answers and what commands have settled."""
 
         def is_current() -> bool:
-            ledger = self.shown.campaign.ledger
+            ledger = self.page_cache.campaign.ledger
             # A campaign file that is lost has no length, and no sync would bring it back.
             has_all_records = file.length(ledger.id) in (ledger.stored, 0)
             is_replaced = not ledger.location and ledger.id != self.current_id()
@@ -92,7 +93,7 @@ class CampaignWorker:
                 self._wake.set()
             with self._sync_ended:
                 self._sync_ended.wait_for(is_current, TIMEOUT)
-        return self.shown
+        return self.page_cache
 
     def is_behind_for(self, player: int, ledger: Ledger) -> bool:
         """Return whether the player has sent an answer that this ledger has not taken."""
@@ -189,5 +190,6 @@ class CampaignWorker:
 
     def _show(self, campaign: Campaign) -> None:
         with self._sync_ended:
-            self.shown, self._has_synced = PageCache(campaign), True
+            self.page_cache = PageCache(campaign)
+            self._has_synced = True
             self._sync_ended.notify_all()

@@ -50,12 +50,12 @@ MOMENTS = {
 REFUSED = [{"Order": "Charge"}, {"Round": 9, "Turn": 9, "Order": "Stay"}, {"against": 99}]
 
 
-def seen_by_others(pages, stamps):
+def seen_by_others(pages, etags):
     """Every address with its headers, afresh and as a poll; then the book, JSON and chat."""
     readers = [None, *(name for name in pages.links["players"] if name != "Ola")]
     ends = "", "?lang=pl", "/manifest.json", "/map", "/orders", "/results"
     replies = [pages.client.get(pages.path(it) + end) for it in readers for end in ends]
-    replies += [pages.get(it, headers={"If-None-Match": stamps[it]}) for it in readers]
+    replies += [pages.get(it, headers={"If-None-Match": etags[it]}) for it in readers]
     replies += [pages.post(it, "orders", Order="Charge") for it in readers[1:]]
     pages.rest()
     commands = ["sync", "--dry-run"], ["sync"], ["sync", "--json"], ["chat"]
@@ -83,13 +83,13 @@ def test_others_see_the_same_whatever_he_has_sent(moment, club, home, at, discor
         club.path.write_bytes(book)
         discord.taken()
         with pages_of(club) as pages:
-            stamps = {it: pages.get(it).headers["ETag"] for it in [None, *pages.links["players"]]}
+            etags = {it: pages.get(it).headers["ETag"] for it in [None, *pages.links["players"]]}
             # Nor may it show how often she has changed her mind, or been refused.
             for order in [*rng.choices(orders, k=rng.randint(0, 1)), last]:
                 pages.fill("Orders", order)
                 assert pages.post("Ola", "orders", **rng.choice(REFUSED)).status_code in (409, 422)
             assert "Received" in pages.text("Ola")
-            seen.append([*seen_by_others(pages, stamps), discord.taken()])
+            seen.append([*seen_by_others(pages, etags), discord.taken()])
     for other in seen[1:]:
         for one, another in zip(seen[0], other, strict=True):
             assert one == another

@@ -118,7 +118,7 @@ def test_typed_cells_are_noticed_without_a_visitor(league, monkeypatch):
         (served,) = pages.site.workers
         with served._lock:
             league.type(Orders="1 | Ola | Attack\n1 | Merry | Defend")
-        pages.until(lambda: served.shown.campaign.ledger.started)
+        pages.until(lambda: served.page_cache.campaign.ledger.started)
         assert "Your battle against Merry" in pages.text("Ola")
 
 

@@ -49,7 +49,7 @@ class Console:
 
     def set_language(self, worker: CampaignWorker | None = None) -> None:
         """Switch to the language that the GM chose, or else the campaign's, or the browser's."""
-        usual = worker and language_of(worker.shown.campaign)
+        usual = worker and language_of(worker.page_cache.campaign)
         set_language(_chosen_language() or usual or pages.preferred_language())
 
     def page(

@@ -56,7 +56,7 @@ def add_routes(console: Console) -> None:
     @routes.get("/campaigns")
     def campaigns() -> Response:
         workers = console.site.workers
-        served = {it.id: (it.address, it.shown.campaign.seen_by(LEAGUE)) for it in workers}
+        served = {it.id: (it.address, it.page_cache.campaign.seen_by(LEAGUE)) for it in workers}
         books, errors = ledgers.stored_campaigns()
         others = [book for id, book in books.items() if id not in served]
         return console.page("campaigns.html", served=served, others=others, errors=errors)

@@ -1,7 +1,7 @@
 // Keeps a page fresh. A form that is being filled stays as it is, and so does its focus.
 (() => {
   const EVERY = 2500; // milliseconds
-  let { address, stamp } = document.currentScript.dataset;
+  let { address, etag } = document.currentScript.dataset;
   // The reply to a refused form is at another address, and its message must outlast a refresh.
   const isRefusal = new URL(address, location).pathname !== location.pathname;
   let isLeaving = false, isAsking = false, failures = 0;
@@ -64,15 +64,15 @@
     if (document.hidden || isLeaving || isAsking) return;
     isAsking = true;
     try {
-      const headers = { "If-None-Match": `"${stamp}"` };
+      const headers = { "If-None-Match": `"${etag}"` };
       const reply = await fetch(address, { headers, cache: "no-store", signal: AbortSignal.timeout?.(15000) });
       if (reply.status !== 304 && !reply.ok) throw new Error(reply.statusText);
       if (reply.ok) {
         const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
-        const freshStamp = fresh.querySelector("script[data-stamp]").dataset.stamp;
-        if (freshStamp !== stamp && !isLeaving) {
+        const freshEtag = fresh.querySelector("script[data-etag]").dataset.etag;
+        if (freshEtag !== etag && !isLeaving) {
           show(fresh);
-          stamp = freshStamp;
+          etag = freshEtag;
         }
       }
       failures = 0;
