@@ -64,7 +64,7 @@ def _guard() -> None:
 
 
 def _is_our_host(host: str) -> bool:
-    """A stranger's domain that points here would let his pages read ours (DNS rebinding)."""
+    """Tell our names from a stranger's domain, whose pages could read ours (DNS rebinding)."""
     settings = server_settings.remembered()
     with suppress(ValueError):
         name = urlsplit(f"//{host}").hostname or ""

@@ -40,12 +40,11 @@ class Input(NamedTuple):
     """One field in one row of a form."""
 
     id: str
+    field: Field
     label: Word  # its English spelling is the input's name
     value: str
     options: Sequence[Option]  # empty for a number or a text
     within: Within | None
-    is_needed: bool
-    when: Sequence[Enum]
     fault: Wording | None
     earlier: Sequence[Mapping[str, str]]  # his earlier rows to copy from, by the inputs' names
 
@@ -61,12 +60,11 @@ def input_for(form: AnswerForm, field: Field, row: int = 0) -> Input:
     earlier = form.earlier.get(field.column, ())
     return Input(
         id=f"{form.id}-{row}-{field.column}",
+        field=field,
         label=form.headings[field.column],
         value=value,
         options=_options(form, field, value),
         within=field.legal if isinstance(field.legal, Within) else None,
-        is_needed=field.needed,
-        when=field.when,
         fault=form.faults.get((row, field.column)),
         earlier=[named(form, {column: it.get(column) for column in copied}) for it in earlier],
     )

@@ -6,52 +6,39 @@ from sheets_sync.campaign.pages.page_view import PageView
 from sheets_sync.campaign.views.view import View
 from sheets_sync.locale import Joined, Wording, _
 from sheets_sync.web import forms
-from sheets_sync.web.pages import Page, PageLanguage, render
+from sheets_sync.web.pages import Page, render
 
 
 class Addresses(NamedTuple):
-    """The addresses that a page refers to."""
+    """The addresses that a page refers to, under the names that the templates use."""
 
-    own: str
-    league: str
+    path: str  # the page's own
+    language_query: str  # ends an address, to keep the page's language
+    live: str  # from which the page refreshes itself
+    switch: str  # of this page in the other language
+    league: str  # of the league's page; empty on that page itself
     backdrop: str | None  # of the GM's picture of the map, if he has given one
-    language: PageLanguage
 
 
 def league_page(view: View, addresses: Addresses) -> Page:
-    return _render("league.html", view, addresses, caveat=None)
+    return render("league.html", view=view, caveat=None, **addresses._asdict())
 
 
 def player_page(
     page: PageView, addresses: Addresses, alert: Wording | None, refusal: forms.Refusal | None
 ) -> Page:
-    """A refused answer is put back into its form, or told of in an alert if no form fits it."""
+    """Render a player's page. A refused answer goes back into its form, or else into an alert."""
     shown = [*page.forms]
     if refusal and (form := forms.form_meant(shown, refusal)):
         shown[shown.index(form)] = form._replace(rows=refusal.rows, faults=refusal.faults)
     elif refusal:
         alert = Joined(" ", _("That was not taken:"), *refusal.faults.values())
-    return _render(
+    return render(
         "player.html",
-        page.view,
-        addresses,
+        view=page.view,
         forms=shown,
         html=forms,
         receipt=page.receipt,
         alert=alert,
-        league=addresses.language.address(addresses.league),
-    )
-
-
-def _render(template: str, view: View, addresses: Addresses, **facts: object) -> Page:
-    path, language = addresses.own, addresses.language
-    return render(
-        template,
-        view=view,
-        path=path,
-        page_language=language,
-        live=language.address(path),
-        switch=language.switch(path),
-        backdrop=addresses.backdrop if view.position.atlas else None,
-        **facts,
+        **addresses._asdict(),
     )

@@ -1,4 +1,4 @@
-"""Making a page for a request: its language, its ETag, and the reply."""
+"""Render a page in a request's language, and send it with its ETag."""
 
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from flask import Response, request
 from jinja2 import Environment, FileSystemLoader
 
 from sheets_sync.base.home import digest
-from sheets_sync.locale import Language, set_language
+from sheets_sync.locale import Language, current_language
 from sheets_sync.report import templating
 
 ASSETS = "/static"
@@ -22,37 +22,13 @@ class Page(NamedTuple):
     etag: str  # a digest of the page alone, so that it tells its reader nothing more
 
 
-class Switch(NamedTuple):
-    """The link to the same page in the other language."""
-
-    address: str
-    language: Language
-    name: str
-
-
-class PageLanguage(NamedTuple):
-    """A page's language. It travels in the address, so that a GET changes nothing."""
-
-    language: Language
-    usual: Language  # the campaign's, which needs no mention in the address
-
-    @classmethod
-    def of_request(cls, usual: Language) -> "PageLanguage":
-        """Switch to the language that the request asks for, or else to the usual one."""
-        language = language_named(request.args.get("lang")) or usual
-        set_language(language)
-        return cls(language, usual)
-
-    def address(self, path: str) -> str:
-        return path if self.language is self.usual else f"{path}?lang={self.language.value}"
-
-    def switch(self, path: str) -> Switch:
-        other = next(it for it in Language if it is not self.language)
-        return Switch(self._replace(language=other).address(path), other, NAMES[other])
-
-
 def language_named(code: str | None) -> Language | None:
     return next((it for it in Language if it.value == code), None)
+
+
+def other_language() -> Language:
+    """Return the language that a page offers to switch to."""
+    return next(it for it in Language if it is not current_language())
 
 
 def policy(*form_targets: str) -> str:
@@ -76,7 +52,8 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: object) -> Page:
-    html = _environment().get_template(template).render(values, assets=ASSETS, etag=_ETAG_MARK)
+    common = {"assets": ASSETS, "languages": NAMES, "other_language": other_language()}
+    html = _environment().get_template(template).render(values | common, etag=_ETAG_MARK)
     etag = digest(html)[:20]
     return Page(html.replace(_ETAG_MARK, etag, 1), etag)
 

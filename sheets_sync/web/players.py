@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request
 from werkzeug.wrappers import Response as Reply
 
 from sheets_sync.campaign.pages.answer_forms import page_view
+from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.campaign.pages.receipt import repeats_last_row
 from sheets_sync.campaign.pages.sending import (
     Illegal,
@@ -16,15 +17,13 @@ from sheets_sync.campaign.pages.sending import (
     validated_answers,
 )
 from sheets_sync.campaign.views.view import LEAGUE
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.map_picture import MAP_PICTURE
-from sheets_sync.locale import Wording, _, show
+from sheets_sync.locale import Language, Wording, _, current_language, set_language, show
 from sheets_sync.web.forms import Refusal, path_of, rows_sent
 from sheets_sync.web.guest_pages import Addresses, league_page, player_page
-from sheets_sync.web.pages import ASSETS, Page, PageLanguage, reply
+from sheets_sync.web.pages import ASSETS, Page, language_named, other_language, reply
 from sheets_sync.web.site import Site
-from sheets_sync.web.worker import CampaignWorker, PageCache
 
 MINUTE = 60
 MOST_ANSWERS = 60  # that one link may send in a minute
@@ -39,16 +38,20 @@ class Guest:
 
     def __init__(self, site: Site, token: str, *, as_player: bool) -> None:
         visit = site.visit(token, as_player=as_player) or abort(404)
-        self.worker: CampaignWorker = visit.worker
+        self.worker = visit.worker
         self.audience = visit.audience
-        self.path = f"/{'p' if as_player else 'l'}/{token}"
-        self.page_cache: PageCache = visit.page_cache
-        self._league = f"/l/{visit.league}"
-        self.campaign = self.page_cache.campaign
+        self._page_cache = visit.page_cache
+        self.campaign = visit.page_cache.campaign
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
-        self.page_language = PageLanguage.of_request(self.campaign.ledger.settings[LANGUAGE])
+        usual = language_of(self.campaign)
+        set_language(language_named(request.args.get("lang")) or usual)
+        # The language travels in the address, so that a GET changes nothing.
+        self._queries = {it: "" if it is usual else f"?lang={it.value}" for it in Language}
+        self.path = f"/{'p' if as_player else 'l'}/{token}"
+        self._league = f"/l/{visit.league}"
+        self.address = self.path + self._queries[current_language()]
 
     def page(self) -> Page:
         """Return the visitor's page, which is rendered once after each sync."""
@@ -58,15 +61,22 @@ class Guest:
                 return league_page(self.campaign.seen_by(LEAGUE), self._addresses())
             return self.own_page(SAVED if self.is_behind else None)
 
-        return self.page_cache.page((self.path, self.page_language, self.is_behind), render)
+        return self._page_cache.page((self.address, self.is_behind), render)
 
     def own_page(self, alert: Wording | None, refusal: Refusal | None = None) -> Page:
         page = page_view(self.campaign, self.audience)
         return player_page(page, self._addresses(), alert, refusal)
 
     def _addresses(self) -> Addresses:
-        backdrop = f"{self._league}/map" if MAP_PICTURE.read(self.campaign.ledger.id) else None
-        return Addresses(self.path, self._league, backdrop, self.page_language)
+        query = self._queries[current_language()]
+        return Addresses(
+            path=self.path,
+            language_query=query,
+            live=self.address,
+            switch=self.path + self._queries[other_language()],
+            league="" if self.audience == LEAGUE else self._league + query,
+            backdrop=f"{self._league}/map" if MAP_PICTURE.read(self.campaign.ledger.id) else None,
+        )
 
 
 def blueprint(site: Site) -> Blueprint:
@@ -95,7 +105,7 @@ def blueprint(site: Site) -> Blueprint:
         guest = Guest(site, token, as_player=True)
         return jsonify(
             name=show(guest.campaign.seen_by(guest.audience).name),
-            start_url=guest.page_language.address(guest.path),
+            start_url=guest.address,
             scope="/",
             display="standalone",
             icons=[{"src": f"{ASSETS}/icon.png", "sizes": "512x512", "type": "image/png"}],
@@ -113,7 +123,7 @@ def blueprint(site: Site) -> Blueprint:
             times.append(time.monotonic())
             if refused := _take(guest, form):
                 return refused
-        back, worker, player = guest.page_language.address(guest.path), guest.worker, guest.audience
+        back, worker, player = guest.address, guest.worker, guest.audience
         del guest  # or every waiting request would keep an outdated campaign in memory
         worker.current(player)
         return redirect(back, 303)

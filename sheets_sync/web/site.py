@@ -22,7 +22,7 @@ log = logging.getLogger("sheets_sync")
 
 
 class Visit(NamedTuple):
-    """What a good link leads to."""
+    """The campaign and the audience that a valid link leads to."""
 
     worker: CampaignWorker
     audience: int
@@ -32,34 +32,30 @@ class Visit(NamedTuple):
 
 class Site:
     def __init__(self, opener: BookOpener, only: Sequence[Ledger]) -> None:
-        """If `only` is empty, the site hosts all of the GM's campaigns."""
+        """Host the campaigns in `only`, or all of the GM's if that is empty."""
         self.opener = opener
         self._hosts_all = not only
         # Changes the server's settings. A running `Server` puts its own function here.
         self.listen: Callable[[Changes], object] = lambda changes: remember(**changes)
-        self._workers: list[CampaignWorker] = []
+        self.workers: list[CampaignWorker] = []  # replaced, never changed, so readers need no lock
         self._seen: set[str] = set()  # the campaigns that `host_new_campaigns` has considered
         self._lock = threading.RLock()
         for ledger in only:
             self.host(ledger)
         self.host_new_campaigns()
 
-    @property
-    def workers(self) -> list[CampaignWorker]:
-        return list(self._workers)
-
     def host(self, ledger: Ledger) -> CampaignWorker:
         with self._lock:
             if not (worker := self._worker_of(ledger.id, ledger.location or "")):
                 worker = CampaignWorker(ledger, self.opener)
-                self._workers.append(worker)
+                self.workers = [*self.workers, worker]
             return worker
 
     def put_away(self, book: str) -> None:
         """Stop hosting the campaign of a book that is gone. Its campaign file is kept."""
         with self._lock:
             if worker := self._worker_of("", book):
-                self._workers.remove(worker)
+                self.workers = [it for it in self.workers if it is not worker]
                 worker.stop()
             with file.locked(location := location_of(book)):
                 evict(location)

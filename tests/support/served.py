@@ -63,9 +63,8 @@ class Pages:
 
     def fill(self, tab, rows):
         """Send rows that are given as for the shared book. A player's parties go together."""
-        headings = HEADINGS[self.site.workers[0].page_cache.campaign.ledger.game.name][tab].split(
-            " | "
-        )
+        game = self.site.workers[0].page_cache.campaign.ledger.game
+        headings = HEADINGS[game.name][tab].split(" | ")
         lines = [[text.strip() for text in line.split("|")] for line in rows.strip().splitlines()]
         for (round, player, word), own in groupby(lines, lambda line: line[:3]):
             columns = zip_longest(*(line[3:] for line in own), fillvalue="")

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from urllib.parse import urlencode
 
@@ -13,7 +12,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.commands.ledgers import check_campaign_file
 from sheets_sync.journal import server_settings
-from sheets_sync.locale import Language, current_language, set_language
+from sheets_sync.locale import Language, set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
 from sheets_sync.web.console import cures
@@ -60,15 +59,14 @@ class Console:
         **values: object,
     ) -> Response:
         self.set_language(worker)
-        other = next(it for it in Language if it is not current_language())
         path = request.path if request.method == "GET" else HOME
-        query = urlencode([*request.args.items(multi=True), ("lang", other.value)])
+        query = urlencode([*request.args.items(multi=True), ("lang", pages.other_language().value)])
         job = self._jobs.get(request.args.get("done", ""))
         page = pages.render(
             f"console/{template}",
             csrf=csrf_token(),
             here=worker and f"{HOME}{worker.id}",
-            switch=pages.Switch(f"{path}?{query}", other, pages.NAMES[other]),
+            switch=f"{path}?{query}",
             done=job.outcome if job and isinstance(job.outcome, Done) else Done(path),
             server_settings=server_settings.remembered(),
             **values,
@@ -91,17 +89,13 @@ class Console:
         worker: CampaignWorker | None = None,
     ) -> Response:
         """Run the task in a thread, and redirect to the page that shows its progress."""
-
-        def run(job: Job) -> Done:
-            return task(replace(self.site.opener, progress=job.progress.append, retries=True))
-
         self.set_language(worker)
         form = request.full_path, [*request.form.items(multi=True)]
         with self._lock:
             # A double click sends the form twice.
             job = next((it for it in self._jobs.values() if it.is_doing(form)), None)
             refuse = on_refusal or partial(self.refusal, worker=worker)
-            job = job or Job(form, run, refuse, current_language())
+            job = job or Job(form, task, self.site.opener, refuse)
             self._jobs = dict([*self._jobs.items()][-MOST_JOBS:]) | {job.id: job}
         return redirect(f"{HOME}work/{job.id}", 303)
 

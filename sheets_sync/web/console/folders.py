@@ -29,7 +29,7 @@ def default() -> Path:
 
 
 def parse_path(path: str) -> Path:
-    """Windows copies a path in quotes, and `Path.expanduser` would raise at `~nobody`."""
+    """Read a path, which Windows copies in quotes. `Path.expanduser` would raise at `~nobody`."""
     return Path(os.path.expanduser(path.strip().strip('"')))
 
 

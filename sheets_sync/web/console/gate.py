@@ -1,6 +1,5 @@
 """Who gets into the console. No address is trusted, since a tunnel's guests come from loopback."""
 
-import hashlib
 import hmac
 from urllib.parse import urlsplit
 
@@ -21,7 +20,7 @@ def csrf_token() -> str:
 
 def _token_for(purpose: str) -> str:
     secret = server_settings.remembered().console_token
-    return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
+    return hmac.new(secret.encode(), purpose.encode(), "sha256").hexdigest()
 
 
 def admit() -> Response | None:

@@ -4,13 +4,15 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from werkzeug import Response
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import FAILED, SyncError
-from sheets_sync.locale import Language, Wording, in_language
+from sheets_sync.locale import Language, Wording, current_language, in_language
+from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web.worker import OWN_FAULT
 
 log = logging.getLogger("sheets_sync")
@@ -26,16 +28,17 @@ class Job:
     def __init__(
         self,
         form: object,
-        task: Callable[["Job"], Done],
+        task: Callable[[BookOpener], Done],
+        opener: BookOpener,
         on_refusal: Callable[[SyncError], Response],
-        language: Language,
     ) -> None:
         self.id = secrets.token_hex(8)
         self.on_refusal = on_refusal
         self._form = form  # the address and fields that started the job
         self.progress: list[Wording] = []
         self.outcome: Done | SyncError | None = None
-        self._thread = threading.Thread(target=self._run, args=[task, language])
+        opener = replace(opener, progress=self.progress.append, retries=True)
+        self._thread = threading.Thread(target=self._run, args=[task, opener, current_language()])
         self._thread.start()
 
     def is_doing(self, form: object) -> bool:
@@ -45,10 +48,12 @@ class Job:
         self._thread.join(seconds)
         return self.outcome
 
-    def _run(self, task: Callable[["Job"], Done], language: Language) -> None:
+    def _run(
+        self, task: Callable[[BookOpener], Done], opener: BookOpener, language: Language
+    ) -> None:
         try:
             with in_language(language):
-                self.outcome = task(self)
+                self.outcome = task(opener)
         except SyncError as error:
             self.outcome = error
         except OSError as error:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -76,7 +75,12 @@ def add_routes(console: Console) -> None:
             opener = replace(opener, ignore_lock=cure == "ignore_lock")
             return host(console, address, opener, flags, notes)
 
-        return console.start_job(task, partial(_refusal, console, book))
+        def refuse(error: SyncError) -> Response:
+            if isinstance(error, Unconfirmed):
+                return console.page("adopt.html", book=book, adopted=error, view=error.view)
+            return console.refusal(error, book=book)
+
+        return console.start_job(task, refuse)
 
     @routes.get("/bring-in")
     def choose_folder() -> Response:
@@ -104,12 +108,6 @@ def host(
     worker = console.site.host(campaign.ledger)
     worker.carry_out(SyncRequest())  # it may have been served already, and be in trouble
     return Done(f"{HOME}{worker.id}", [*notes, *campaign.remarks])
-
-
-def _refusal(console: Console, book: str, error: SyncError) -> Response:
-    if isinstance(error, Unconfirmed):
-        return console.page("adopt.html", book=book, adopted=error, view=error.view)
-    return console.refusal(error, book=book)
 
 
 def _apply_cure(

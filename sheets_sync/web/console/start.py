@@ -23,7 +23,6 @@ from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game
 from sheets_sync.locale import Language, Wording, _, current_language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.web import pages
 from sheets_sync.web.console import folders, google_key
 from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.jobs import Done
@@ -50,7 +49,6 @@ def add_routes(console: Console) -> None:
             filled=filled,
             faults=faults,
             games=GAMES,
-            languages=pages.NAMES,
             settings={name: _settings(game) for name, game in GAMES.items()},
             listing=None if browse is None else folders.listing(browse),
             key=google_key.state(console.site.opener),
