@@ -1,6 +1,7 @@
 """A Page is everything that is written to one tab, whichever kind of book the tab is in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from textwrap import wrap
@@ -35,6 +36,10 @@ class Area(NamedTuple):
     left: int
     bottom: int
     right: int
+
+    def overlaps(self, other: "Area") -> bool:
+        shares_rows = self.top <= other.bottom and other.top <= self.bottom
+        return shares_rows and self.left <= other.right and other.left <= self.right
 
 
 class OneOf(NamedTuple):
@@ -137,6 +142,14 @@ class Page:
 
     def add_gap(self) -> None:
         self.rows.append([])
+
+    def without_merges(self, is_dropped: Callable[[Area], bool]) -> "Page":
+        """Return a copy without some merges. An unmerged note loses its height, to grow taller."""
+        notes = {area.top for area in self.merges if area.top == area.bottom and is_dropped(area)}
+        page = copy(self)
+        page.merges = [area for area in self.merges if not is_dropped(area)]
+        page.heights = {row: points for row, points in self.heights.items() if row not in notes}
+        return page
 
     def narrow(self, columns: int) -> list[Cell]:
         """Drop optional columns, last first, to leave so many in all. Return the lost headings."""

@@ -18,7 +18,7 @@ from sheets_sync.books.excel import backups, files
 from sheets_sync.books.excel.package import TooLarge
 from sheets_sync.books.excel.workbook import StrictWorkbook, Workbook
 from sheets_sync.layout.page import Page
-from sheets_sync.locale import Phrase, _
+from sheets_sync.locale import _
 
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # the first bytes of an .xls file or an encrypted workbook
 # All the ways in which zipfile and lxml, or a value out of place, show that a file is damaged.
@@ -26,6 +26,48 @@ DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
     *(etree.LxmlError, LookupError, ValueError),
 )
+REFUSALS = {
+    "no-file": _("There is no file {file}.").with_cure(
+        _(
+            "Check the name; sheets-sync new makes a book, and sheets-sync restore brings back a "
+            "lost one."
+        )
+    ),
+    "unreadable-file": _(
+        "{file} cannot be read ({reason}). Check the name, and close it if it is open."
+    ),
+    "not-a-workbook": _(
+        "{file} is not an .xlsx file: name it so, or save it as an Excel Workbook."
+    ),
+    "encrypted-or-old": _(
+        "{file} is encrypted with a password, or is an old .xls file: save it as an "
+        "Excel Workbook (.xlsx) without a password."
+    ),
+    "strict-workbook": _(
+        "{file} is a Strict Open XML workbook: use Save As and choose the ordinary "
+        "Excel Workbook (.xlsx)."
+    ),
+    "damaged-file": _(
+        "{file} is not a workbook, or is damaged or cut short: let it finish copying, "
+        "or open it and save it again as an Excel Workbook (.xlsx)."
+    ),
+    "too-large": _(
+        "{file} is too large: the limit is {packed} MB, or {unpacked} MB unpacked with "
+        "{tab} MB on one tab, so move pictures and unrelated data to another file.",
+        packed=limits.FILE_SIZE // limits.MEGABYTE,
+        unpacked=limits.UNPACKED_SIZE // limits.MEGABYTE,
+        tab=limits.FILLED_TAB_SIZE // limits.MEGABYTE,
+    ),
+    "file-open": _(
+        "{file} is open in a spreadsheet program, whose next save would undo "
+        "this. Close it and try again."
+    ).with_cure(_("If nobody has it open, delete {lock} or add --ignore-lock.")),
+    "read-only": _("{file} cannot be written: check that its folder exists and is not read-only."),
+    "not-written": _(
+        "{file} could not be saved ({reason}) and is as it was. Close it if it is "
+        "open, make sure that the disk has room, and try again."
+    ),
+}
 
 
 class ExcelBook:
@@ -37,10 +79,7 @@ class ExcelBook:
         self.original_bytes = None if self._is_new else self._load()
         self.fingerprint = hashlib.sha256(self.original_bytes or b"").hexdigest()[:16]
         if path.suffix.lower() not in ((".xlsx",) if self._is_new else files.SUFFIXES):
-            raise self._refusal(
-                "not-a-workbook",
-                _("{file} is not an .xlsx file: name it so, or save it as an Excel Workbook."),
-            )
+            raise self._refusal("not-a-workbook")
         with self._explaining_errors():
             self._workbook = Workbook(
                 _blank_workbook() if self.original_bytes is None else self.original_bytes
@@ -57,21 +96,10 @@ class ExcelBook:
 
     def check_writable(self) -> None:
         if not self._ignore_lock and (lock := files.lock_file_of(self._given_path)):
-            raise self._refusal(
-                "file-open",
-                _(
-                    "{file} is open in a spreadsheet program, whose next save would undo "
-                    "this. Close it and try again."
-                ).with_cure(
-                    _("If nobody has it open, delete {lock} or add --ignore-lock.", lock=lock.name)
-                ),
-            )
+            raise self._refusal("file-open", lock=lock.name)
         needed = [self._path.parent] if self._is_new else [self._path.parent, self._path]
         if not all(os.access(path, os.W_OK) for path in needed):
-            raise self._refusal(
-                "read-only",
-                _("{file} cannot be written: check that its folder exists and is not read-only."),
-            )
+            raise self._refusal("read-only")
         if not self._is_new:
             backups.check_writable(self._path)
 
@@ -84,14 +112,7 @@ class ExcelBook:
         try:
             files.replace(self._path, self.original_bytes, data)
         except OSError as error:
-            raise self._refusal(
-                "not-written",
-                _(
-                    "{file} could not be saved ({reason}) and is as it was. Close it if it is "
-                    "open, make sure that the disk has room, and try again.",
-                    reason=disk.reason(error),
-                ),
-            ) from error
+            raise self._refusal("not-written", reason=disk.reason(error)) from error
         return True
 
     def conflict_copies(self) -> list["ExcelBook"]:
@@ -106,29 +127,13 @@ class ExcelBook:
             with self._path.open("rb") as file:
                 data = file.read(limits.FILE_SIZE + 1)
         except FileNotFoundError:
-            message = _("There is no file {file}.").with_cure(
-                _(
-                    "Check the name; sheets-sync new makes a book, and sheets-sync restore "
-                    "brings back a lost one."
-                )
-            )
-            raise self._refusal("no-file", message) from None
+            raise self._refusal("no-file") from None
         except OSError as error:
-            message = _(
-                "{file} cannot be read ({reason}). Check the name, and close it if it is open.",
-                reason=disk.reason(error),
-            )
-            raise self._refusal("unreadable-file", message) from error
+            raise self._refusal("unreadable-file", reason=disk.reason(error)) from error
         if len(data) > limits.FILE_SIZE:
-            raise self._too_large()
+            raise self._refusal("too-large")
         if data.startswith(OLE_SIGNATURE):
-            raise self._refusal(
-                "encrypted-or-old",
-                _(
-                    "{file} is encrypted with a password, or is an old .xls file: save it as an "
-                    "Excel Workbook (.xlsx) without a password."
-                ),
-            )
+            raise self._refusal("encrypted-or-old")
         return data
 
     @contextmanager
@@ -136,40 +141,16 @@ class ExcelBook:
         try:
             yield
         except (TooLarge, MemoryError):
-            raise self._too_large() from None
+            raise self._refusal("too-large") from None
         except StrictWorkbook:
-            raise self._refusal(
-                "strict-workbook",
-                _(
-                    "{file} is a Strict Open XML workbook: use Save As and choose the ordinary "
-                    "Excel Workbook (.xlsx)."
-                ),
-            ) from None
+            raise self._refusal("strict-workbook") from None
         except DAMAGE as error:
             if "huge" in str(error).lower():  # libxml2's word for a text of over 10 MB
-                raise self._too_large() from None
-            raise self._refusal(
-                "damaged-file",
-                _(
-                    "{file} is not a workbook, or is damaged or cut short: let it finish copying, "
-                    "or open it and save it again as an Excel Workbook (.xlsx)."
-                ),
-            ) from error
+                raise self._refusal("too-large") from None
+            raise self._refusal("damaged-file") from error
 
-    def _too_large(self) -> SyncError:
-        return self._refusal(
-            "too-large",
-            _(
-                "{file} is too large: the limit is {packed} MB, or {unpacked} MB unpacked with "
-                "{tab} MB on one tab, so move pictures and unrelated data to another file.",
-                packed=limits.FILE_SIZE // limits.MEGABYTE,
-                unpacked=limits.UNPACKED_SIZE // limits.MEGABYTE,
-                tab=limits.FILLED_TAB_SIZE // limits.MEGABYTE,
-            ),
-        )
-
-    def _refusal(self, code: str, message: Phrase) -> SyncError:
-        return SyncError(code, message.fill({"file": self._given_path.name}))
+    def _refusal(self, code: str, **facts: str) -> SyncError:
+        return SyncError(code, REFUSALS[code].fill({"file": self._given_path.name, **facts}))
 
 
 def _blank_workbook() -> bytes:

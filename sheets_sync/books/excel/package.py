@@ -91,9 +91,12 @@ class Package:
             found[link.get("Id", "")] = kind, posixpath.normpath(path).lstrip("/")
         return found
 
+    def parts(self, owner: str, kind: str) -> list[str]:
+        """Return the names of the owner's parts of this kind. A named part may be missing."""
+        return [name for its_kind, name in self.related(owner).values() if its_kind == kind]
+
     def find(self, owner: str, kind: str) -> str | None:
-        names = (name for its_kind, name in self.related(owner).values() if its_kind == kind)
-        return next((name for name in names if name in self), None)
+        return next((name for name in self.parts(owner, kind) if name in self), None)
 
     def create(self, owner: str, kind: str, stem: str) -> tuple[str, str]:
         """Register a new, empty part. Return its relationship id and its name."""
@@ -104,7 +107,7 @@ class Package:
 
     def put_only(self, owner: str, kind: str, name: str, data: bytes) -> None:
         """Store `data` under this name as the owner's only part of this kind."""
-        old = [part for its_kind, part in self.related(owner).values() if its_kind == kind]
+        old = self.parts(owner, kind)
         if old != [name] or name not in self:
             for part in {*old, name}:
                 self.remove(owner, part)

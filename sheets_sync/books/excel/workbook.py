@@ -13,7 +13,6 @@ from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.tables import Table
 from sheets_sync.books.excel.worksheet import Worksheet
-from sheets_sync.books.merges import overlapping, without_merges
 from sheets_sync.layout.page import Area, Page
 
 ORDER = (
@@ -38,14 +37,11 @@ class Workbook:
             raise ValueError("another kind of document")
         self._sheets = section(self._root, "sheets", ORDER)
         self._tabs = {tab.get("name", ""): tab for tab in self._sheets.iterchildren(tag("sheet"))}
+        self.titles = list(self._tabs)
         self._links = self._package.related(self._part)
         self._styles_part = self._package.find(self._part, "styles")
         found = self._styles_part or styles.PART
         self._styles = self._package.xml(found) if found in self._package else parse(styles.EMPTY)
-
-    @property
-    def titles(self) -> list[str]:
-        return list(self._tabs)
 
     def rows(self, title: str, merges: list[Area]) -> Iterator[tuple[int, Row]]:
         kind, part = self._links[self._tabs[title].get(LINK, "")]
@@ -97,9 +93,12 @@ class Workbook:
         tables = [
             it for it in self._tables(title) if it.area.left <= page.last_own_column(it.area.top)
         ]
-        areas = [theirs.area for theirs in tables]
-        merges_cut_a_table = bool(tables and overlapping(self.grid(title, CELLS).merges, areas))
-        page = without_merges(page, overlapping(page.merges, areas))
+
+        def cuts_a_table(merge: Area) -> bool:
+            return any(merge.overlaps(table.area) for table in tables)
+
+        merges_cut_a_table = bool(tables) and any(map(cuts_a_table, self.grid(title, CELLS).merges))
+        page = page.without_merges(cuts_a_table)
         old = b"".join(cells.filled_xml(self._package.open(part)))
         sheet = Worksheet(page, style_table, old)
         xml = sheet.to_xml()
@@ -114,8 +113,7 @@ class Workbook:
         return renamed or rewritten or any(fitted)
 
     def _tables(self, title: str) -> list[Table]:
-        related = self._package.related(self._part_of(title)).values()
-        names = (name for kind, name in related if kind == "table")
+        names = self._package.parts(self._part_of(title), "table")
         return [Table(self._package, name) for name in names if name in self._package]
 
     def _fit_table(self, table: Table, title: str, page: Page) -> bool:

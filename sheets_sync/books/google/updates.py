@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 
 from sheets_sync.books.book import Grid
 from sheets_sync.books.google.cells import Request, cell_format, cell_value, check_rule, colour
-from sheets_sync.books.merges import overlap, overlapping, without_merges
 from sheets_sync.layout.page import Area, Page, Style
 from sheets_sync.layout.widths import pixels
 
@@ -42,6 +41,17 @@ class Tab:
     @property
     def protection_id(self) -> int:
         return self.id or 1
+
+    def refuses(self, merge: Area) -> bool:
+        """Return whether Google would refuse the merge here, which would fail the whole batch.
+
+        A table allows none. A filter allows only those of one row that lie wholly within it.
+        """
+        return any(map(merge.overlaps, self.tables)) or any(
+            merge.top < merge.bottom or merge.left < area.left or merge.right > area.right
+            for area in self.filters
+            if merge.overlaps(area)
+        )
 
     def range(self, area: Area) -> Request:
         return {
@@ -81,7 +91,7 @@ def update_tab(tab: Tab, page: Page, editor: str | None) -> Iterator[Request]:
         yield _set_properties(tab, "title", title=page.title)
     if not tab.grid.shows(page):
         yield from _grow(tab, page)
-        yield from _rewrite(tab, without_merges(page, _refused_merges(tab, page.merges)))
+        yield from _rewrite(tab, page.without_merges(tab.refuses))
     if page.is_written and not (tab.protection and tab.protection.columns == page.columns):
         yield from _protect(tab, page, editor)
 
@@ -120,20 +130,6 @@ def _grow(tab: Tab, page: Page) -> Iterator[Request]:
     ):
         if has < needs:
             yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
-
-
-def _refused_merges(tab: Tab, merges: list[Area]) -> set[Area]:
-    """Return the merges that Google would refuse, which would fail the whole batch.
-
-    A table allows none. A filter allows only those of one row that lie wholly within it.
-    """
-    return overlapping(merges, tab.tables) | {
-        merge
-        for merge in merges
-        for area in tab.filters
-        if overlap(merge, area)
-        and (merge.top < merge.bottom or merge.left < area.left or merge.right > area.right)
-    }
 
 
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
