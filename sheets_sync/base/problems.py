@@ -22,10 +22,8 @@ class Place(NamedTuple):
     owner: str | None = None  # the player whose order book it is in; None for the shared book
 
     def __str__(self) -> str:
-        where = Joined(" ", self.title, self.cell)
-        if self.owner:
-            return str(Joined(", ", _("Order book ({player})", player=self.owner), where))
-        return str(where)
+        order_book = self.owner and _("Order book ({player})", player=self.owner)
+        return str(Joined(", ", order_book, Joined(" ", self.title, self.cell)))
 
 
 class Problem(NamedTuple):

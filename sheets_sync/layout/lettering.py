@@ -58,22 +58,16 @@ def wrapped(text: str, fits: Fits) -> list[str]:
 def short_names(names: Sequence[str], fits: Fits) -> dict[str, str]:
     """Return a label for each name: its best form that fits and is unlike any other's label."""
     labels: dict[str, str] = {}
-    taken: set[str] = set()
-
-    def give(name: str, label: str) -> None:
-        labels[name] = label
-        taken.add(fold(label))
-
     for candidates in zip(*(_abbreviations(name, fits) for name in names), strict=True):
-        counts = Counter(map(fold, candidates))
+        counts = Counter(map(fold, [*candidates, *labels.values()]))
         for name, candidate in zip(names, candidates, strict=True):
-            is_unique = counts[fold(candidate)] == 1 and fold(candidate) not in taken
-            if name not in labels and is_unique and fits(candidate):
-                give(name, candidate)
+            if name not in labels and counts[fold(candidate)] == 1 and fits(candidate):
+                labels[name] = candidate
     for name in names:
         if name not in labels:
+            taken = set(map(fold, labels.values()))
             numbered = (cut(name, fits, f" #{n}") for n in count(1))
-            give(name, next(label for label in numbered if fold(label) not in taken))
+            labels[name] = next(label for label in numbered if fold(label) not in taken)
     return labels
 
 

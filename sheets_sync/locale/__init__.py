@@ -4,6 +4,7 @@ import gettext
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cache
@@ -20,12 +21,8 @@ class Language(Enum):
 
 _language = ContextVar("language", default=Language.ENGLISH)
 current_language = _language.get
+set_language = _language.set  # for all that this thread shows from now on
 _is_on_a_page = ContextVar("is_on_a_page", default=False)
-
-
-def set_language(language: Language) -> None:
-    """Set the language in which everything is shown from now on, in this thread."""
-    _language.set(language)
 
 
 @contextmanager
@@ -44,23 +41,26 @@ def _catalogue(language: Language) -> gettext.NullTranslations:
     return gettext.translation("messages", Path(__file__).parent, [language.value])
 
 
+@dataclass(eq=False)
 class Phrase:
     """A Phrase is a sentence to translate, and the facts that fill its fields.
 
     A list is shown with commas, and a field such as `{hexes:or}` puts "or" before its last item.
     """
 
-    def __init__(
-        self, message: str, facts: Mapping[str, "Showable"], plural: str | None = None
-    ) -> None:
-        self.message, self.facts, self.plural = message, facts, plural
+    message: str
+    facts: Mapping[str, "Showable"]
+    plural: str | None = None
+    by_command: "Phrase | None" = None  # what to do about it: see `with_cure`
+    on_a_page: "Phrase | None" = None
 
     def fill(self, facts: Mapping[str, "Showable"]) -> "Phrase":
-        return Phrase(self.message, {**self.facts, **facts}, self.plural)
+        filled = {**self.facts, **facts}
+        return Phrase(self.message, filled, self.plural, self.by_command, self.on_a_page)
 
     def with_cure(self, by_command: "Phrase", on_a_page: "Phrase | None" = None) -> "Phrase":
         """Append what to do about it. Web pages name no commands, so they get `on_a_page`."""
-        return _PhraseWithAdvice(self, by_command, on_a_page)
+        return Phrase(self.message, self.facts, self.plural, by_command, on_a_page)
 
     def __str__(self) -> str:
         catalogue = _catalogue(current_language())
@@ -70,22 +70,11 @@ class Phrase:
             template = catalogue.ngettext(self.message, self.plural, count)
         else:
             template = catalogue.gettext(self.message)
-        return template.format_map(
+        text = template.format_map(
             {name: it if type(it) in _PLAIN else _Field(it) for name, it in self.facts.items()}
         )
-
-
-class _PhraseWithAdvice(Phrase):
-    def __init__(self, fault: Phrase, by_command: Phrase, on_a_page: Phrase | None) -> None:
-        super().__init__(fault.message, fault.facts, fault.plural)
-        self._by_command, self._on_a_page = by_command, on_a_page
-
-    def fill(self, facts: Mapping[str, "Showable"]) -> Phrase:
-        return _PhraseWithAdvice(super().fill(facts), self._by_command, self._on_a_page)
-
-    def __str__(self) -> str:
-        advice = self._on_a_page if _is_on_a_page.get() else self._by_command
-        return str(Joined(" ", super().__str__(), advice and advice.fill(self.facts)))
+        cure = self.on_a_page if _is_on_a_page.get() else self.by_command
+        return f"{text} {cure.fill(self.facts)}" if cure else text
 
 
 _PLAIN = (str, int)  # facts that str.format shows rightly without a _Field
