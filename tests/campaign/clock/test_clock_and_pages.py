@@ -58,7 +58,7 @@ def test_a_server_knows_when_its_computer_slept(second_round, at, minutes_apart,
         for minutes in range(180 - minutes_apart, -1, -minutes_apart):
             at(now := due - timedelta(minutes=minutes))
             served._wake.set()
-            pages.until(lambda now=now: served.shown.campaign.now == now)
+            pages.until(lambda now=now: served.page_cache.campaign.now == now)
     assert orders_due(second_round.sync()) == left
 
 
