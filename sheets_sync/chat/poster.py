@@ -8,7 +8,6 @@ from datetime import datetime
 from sheets_sync.base import clock
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.chat.outbox import post_news
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.locale import set_language
 
 log = logging.getLogger("sheets_sync")
@@ -44,7 +43,7 @@ class Poster:
         if not self._waiting:
             return
         campaign = self._waiting.pop()
-        set_language(campaign.ledger.settings[LANGUAGE])
+        set_language(campaign.language)
         try:
             self._retry = post_news(campaign)
         except Exception:

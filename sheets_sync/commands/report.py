@@ -9,7 +9,6 @@ from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.books.excel.files import make_folder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
 from sheets_sync.journal import file
@@ -65,7 +64,7 @@ def report(
 
 def league_page(campaign: Campaign) -> str:
     """Return the league's page of a campaign that is being served, as one file."""
-    with in_language(language_of(campaign)):
+    with in_language(campaign.language):
         return web_page(campaign.seen_by(LEAGUE), MAP_PICTURE.read(campaign.ledger.id), None)
 
 

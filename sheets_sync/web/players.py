@@ -7,7 +7,6 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request
 from werkzeug.wrappers import Response as Reply
 
 from sheets_sync.campaign.pages.answer_forms import page_view
-from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.campaign.pages.receipt import repeats_last_row
 from sheets_sync.campaign.pages.sending import (
     Illegal,
@@ -45,7 +44,7 @@ class Guest:
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
-        usual = language_of(self.campaign)
+        usual = self.campaign.language
         set_language(language_named(request.args.get("lang")) or usual)
         # The language travels in the address, so that a GET changes nothing.
         self._queries = {it: "" if it is usual else f"?lang={it.value}" for it in Language}

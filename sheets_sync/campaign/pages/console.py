@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.forms.common import LANGUAGE
-from sheets_sync.locale import Language, Wording
+from sheets_sync.locale import Wording
 
 
 class Preview(NamedTuple):
@@ -26,7 +25,3 @@ def preview(present: Campaign, dry_run: Campaign) -> Preview:
         describe.renames(present.ledger.past, dry_run.ledger.past),
     )
     return Preview(dry_run.remarks, changes, outcome.transcript.held_back, dry_run.preview_digest)
-
-
-def language_of(campaign: Campaign) -> Language:
-    return campaign.ledger.settings[LANGUAGE]

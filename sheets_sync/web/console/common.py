@@ -9,7 +9,6 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.commands.ledgers import check_campaign_file
 from sheets_sync.journal import server_settings
 from sheets_sync.locale import Language, set_language
@@ -48,7 +47,7 @@ class Console:
 
     def set_language(self, worker: CampaignWorker | None = None) -> None:
         """Switch to the language that the GM chose, or else the campaign's, or the browser's."""
-        usual = worker and language_of(worker.page_cache.campaign)
+        usual = worker and worker.page_cache.campaign.language
         set_language(_chosen_language() or usual or pages.preferred_language())
 
     def page(

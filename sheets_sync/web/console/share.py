@@ -11,7 +11,6 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.campaign.pages.console import language_of
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.chat.bulletin import bulletin
 from sheets_sync.commands import autostart, backup, chat, links, report
@@ -40,7 +39,7 @@ def add_routes(console: Console) -> None:
         worker = console.worker(id)
         campaign = worker.current().campaign
         view = campaign.seen_by(LEAGUE)
-        with in_language(language_of(campaign)):
+        with in_language(campaign.language):
             message = bulletin(view)
         response = console.page(
             "share.html",
@@ -61,7 +60,7 @@ def add_routes(console: Console) -> None:
     @routes.get("/<id>/cards")
     def cards(id: str) -> Response:
         campaign = console.worker(id).current().campaign
-        with in_language(language_of(campaign)):
+        with in_language(campaign.language):
             page = pages.render("cards.html", handout=links.handout(campaign.ledger), qr=links.qr)
         return pages.reply(page)
 
