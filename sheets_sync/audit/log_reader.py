@@ -11,9 +11,8 @@ from sheets_sync.campaign.advance import as_settled, dry_run
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.words import titles_of
-from sheets_sync.intake.shared_book import refuse_order_book, shared_rows
+from sheets_sync.intake.rows import refuse_order_book, shared_rows
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _, set_language
@@ -76,7 +75,7 @@ def read_log(book: Book) -> BookLog:
         message = _("records are missing from the end, or have been added there.")
         log.faults.append(Problem("log-cut", message, Place(words.LOG, grid.title)))
     try:
-        set_language(log.ledger.settings[LANGUAGE])
+        set_language(log.ledger.language)
         log.view = as_settled(log.ledger).seen_by(LEAGUE)
     except BAD_RECORD_ERRORS:
         message = _("these records are not a campaign that can be replayed.")

@@ -18,9 +18,9 @@ from sheets_sync.campaign.play.answers import (
     read_shared_book,
 )
 from sheets_sync.campaign.play.offers import offer_notices, offers, typed_features
-from sheets_sync.campaign.play.precedence import Precedence
 from sheets_sync.campaign.play.settling import play_on
 from sheets_sync.campaign.play.setup import check_setup, take_setup
+from sheets_sync.campaign.play.submissions import Precedence
 from sheets_sync.forms.features import Feature, without_features
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.rows import BookRows

@@ -14,7 +14,7 @@ from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.views.agenda import Agenda, agenda
 from sheets_sync.campaign.views.narrator import Narration
 from sheets_sync.campaign.views.view import LEAGUE, Note, PendingChange, View
-from sheets_sync.forms.common import DEADLINE, LANGUAGE, NAME, discord_of, name_of
+from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
@@ -104,7 +104,7 @@ class Campaign:
 
     @property
     def language(self) -> Language:
-        return self.ledger.settings[LANGUAGE]
+        return self.ledger.language
 
     @property
     def next_sync_at(self) -> datetime | None:

@@ -11,7 +11,6 @@ from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.books.links import is_link
 from sheets_sync.commands.ledgers import stored_ledger
 from sheets_sync.commands.restore import restore
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import archive, copies, file
 from sheets_sync.journal.archive import PRIVATE, SHARED, Archive, Contents, entry_name
 from sheets_sync.journal.ledger import Ledger
@@ -36,7 +35,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
     notes: list[Wording] = []
     with file.locked(campaign), file.saving(), home.scratch() as scratch:
         ledger = stored_ledger(address, opener)  # again, now that no sync can move it
-        set_language(ledger.settings[LANGUAGE])
+        set_language(ledger.language)
         book, books = _shared_book(ledger, address, scratch, notes)
         order_books = {}
         for player, location in ledger.order_book_of.items():

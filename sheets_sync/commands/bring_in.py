@@ -14,7 +14,6 @@ from sheets_sync.books.excel import files
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.views.view import LEAGUE, View
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import archive, copies, file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, set_language
@@ -36,7 +35,7 @@ def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
     with file.saving(), home.scratch() as scratch:
         disk.write_private(copy := scratch / archive.CAMPAIGN, campaign_file)
         ledger = _ledger_in(copy, contents.campaign)
-        set_language(ledger.settings[LANGUAGE])
+        set_language(ledger.language)
         view, former = as_settled(ledger).seen_by(LEAGUE), ledger.location
         moves = {
             old: str(folder / contents.order_books[old]) if old in contents.order_books else None

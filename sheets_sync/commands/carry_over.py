@@ -23,7 +23,7 @@ from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows, TabRows, TypedRow
 from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, rows_of
 from sheets_sync.games.game import Game, Rows
-from sheets_sync.intake.shared_book import shared_rows
+from sheets_sync.intake.rows import shared_rows
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, current_language, in_language
 

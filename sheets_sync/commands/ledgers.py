@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _, set_language
@@ -39,7 +38,7 @@ def synced_ledger(address: str, opener: BookOpener) -> Ledger:
     """Return the book's stored ledger, syncing it if it has none, and switch to its language."""
     known = campaign_at(address)
     ledger = (known and file.load(known)) or run(address, SyncRequest(), opener).campaign.ledger
-    set_language(ledger.settings[LANGUAGE])
+    set_language(ledger.language)
     return ledger
 
 

@@ -17,7 +17,7 @@ from sheets_sync.forms.kinds import expect_type
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.words import titles_of
 from sheets_sync.games.game import Game, Rows
-from sheets_sync.intake.shared_book import shared_rows
+from sheets_sync.intake.rows import shared_rows
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page

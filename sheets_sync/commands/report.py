@@ -18,7 +18,7 @@ from sheets_sync.layout.drawing import png, source
 from sheets_sync.locale import Language, _, current_language, in_language, set_language
 from sheets_sync.report.dispatch import dispatch
 from sheets_sync.report.picture import view_svg
-from sheets_sync.report.web_page import web_page
+from sheets_sync.report.templating import web_page
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
 

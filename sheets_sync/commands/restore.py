@@ -8,7 +8,6 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.commands.ledgers import stored_ledger
 from sheets_sync.commands.new import add_tabs, form_pages, in_order
-from sheets_sync.forms.common import LANGUAGE
 from sheets_sync.forms.form import Form
 from sheets_sync.games.game import Rows
 from sheets_sync.journal.ledger import Ledger
@@ -21,7 +20,7 @@ from sheets_sync.tabs.stamps import Stamp, Stamps
 
 def restore(address: str, new_address: str, opener: BookOpener) -> View:
     ledger = stored_ledger(address, opener)
-    set_language(ledger.settings[LANGUAGE])
+    set_language(ledger.language)
     campaign, book = as_settled(ledger), opener.open(new_address, create=True)
     stamps = Stamps(book)
     pages, _last_change = lay_out(campaign, stamps, snapshot_number=None)

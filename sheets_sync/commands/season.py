@@ -58,7 +58,7 @@ def propose_season(campaign: Campaign) -> Proposal:
         for setting in ledger.game.all_settings.values()
         if (value := lasting(ledger.settings[setting]))
     }
-    return Proposal(ledger.game, ledger.settings[common.LANGUAGE], players, settings)
+    return Proposal(ledger.game, ledger.language, players, settings)
 
 
 def start_season(request: SeasonRequest, opener: BookOpener) -> list[Wording]:

@@ -9,11 +9,11 @@ from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting, SettingEntry
 from sheets_sync.forms.kinds import Unreadable
-from sheets_sync.forms.names import Names
+from sheets_sync.forms.names import Names, labels_a_total
+from sheets_sync.forms.numbers import is_figure
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import TabRows, TypedRow
-from sheets_sync.forms.totals import without_totals
 from sheets_sync.locale import Joined, _
 
 
@@ -115,3 +115,33 @@ def _read_setting(
         message = ROWS_DISAGREE.fill({"other": parsed.place(setting.slot, "value")})
         return Problem("rows-disagree", message, place)
     return None
+
+
+def without_totals(tab: TabRows, playing: Names) -> TabRows:
+    """Return the tab with a notice in place of each total row.
+
+    A row like a total is a player's if it has a side or other text, or if he plays already.
+    """
+    names = {source.row: str(cells.get("name", "")) for source, cells in tab.rows}
+    count = str(len(tab.rows) - 1)  # the total of a table with one column is this bare number
+    totals = {
+        source.row: source
+        for source, cells in tab.rows
+        if labels_a_total(names[source.row])
+        or (names[source.row] == count and source.row == max(names) and len(names) > 2)
+        if all(is_figure(value) for column, value in cells.items() if column != "name")
+    }
+    listed = {playing.number(name) for row, name in names.items() if row not in totals}
+    for row in list(totals):
+        if (number := playing.number(names[row])) and number not in listed:
+            listed.add(number)
+            del totals[row]
+    message = _(
+        "'{typed}' is taken for a total, and not for a player. If it is a player, use another name."
+    )
+    notices = (
+        Problem("total-row", message.fill({"typed": shorten(names[row])}), source.place("name"))
+        for row, source in totals.items()
+    )
+    rows = [row for row in tab.rows if row.source.row not in totals]
+    return tab._replace(rows=rows, notices=[*tab.notices, *notices])

@@ -1,17 +1,86 @@
-"""Finding forms' tabs in a book, and taking their rows."""
+"""Finding the forms' tabs in a book, and taking their rows. Setup says which game it is for."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from sheets_sync.base import limits
-from sheets_sync.base.problems import Place, Problem
+from sheets_sync.base.problems import Place, Problem, SyncError
 from sheets_sync.base.text import nearest
 from sheets_sync.books.book import Tabs
+from sheets_sync.campaign.advance import Inputs
 from sheets_sync.forms import words
+from sheets_sync.forms.common import LANGUAGE, RULES, SETUP
+from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Form
-from sheets_sync.forms.rows import BookRows, TabRows
+from sheets_sync.forms.kinds import Unreadable
+from sheets_sync.forms.rows import BookRows, TabRows, TypedRow
+from sheets_sync.forms.setup_reader import rows_of, unusable
 from sheets_sync.forms.words import titles_of
+from sheets_sync.games import GAMES, find_game
+from sheets_sync.games.game import Game
 from sheets_sync.intake.table import read_table
-from sheets_sync.locale import Word, _
+from sheets_sync.locale import Word, _, set_language
+
+
+def shared_rows(book: Tabs) -> Inputs:
+    refuse_order_book(book)
+    _require_tab(book, words.SETUP)
+    tabs = tab_rows(book, SETUP)
+    setup = [row for tab in tabs for row in tab.rows]
+    _switch_language(setup)
+    if problems := [problem for tab in tabs for problem in tab.problems]:
+        raise unusable(problems)
+    game = _game(setup)
+    _require_tab(book, words.PLAYERS)
+    return Inputs(game, book_rows(book, [SETUP, *game.all_forms]))
+
+
+def refuse_order_book(book: Tabs) -> None:
+    if titles_of(words.BRIEFING, book.titles) and not titles_of(words.SETUP, book.titles):
+        message = _("This is a player's order book. Name the league's shared book.")
+        raise SyncError("order-book", message)
+
+
+def _require_tab(book: Tabs, tab: Word) -> None:
+    if not titles_of(tab, book.titles):
+        message = _("The book has no {tab} tab.", tab=tab).with_cure(
+            _(
+                "If it was renamed, rename it back; if it was lost, use sheets-sync "
+                "restore; to lay out a campaign, use sheets-sync new."
+            ),
+            on_a_page=_("If it was renamed, rename it back."),
+        )
+        hint = misspelt_tab(tab, book.titles)
+        raise SyncError("missing-tab", message, [hint] if hint else [])
+
+
+def _switch_language(setup: Sequence[TypedRow]) -> None:
+    """Switch to the language on Setup at once, so that even a refusal is in it."""
+    for row in rows_of(LANGUAGE, setup):
+        with suppress(Unreadable):
+            set_language(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)
+
+
+def _game(setup: Sequence[TypedRow]) -> Game:
+    place = None
+    if row := next(rows_of(RULES, setup), None):
+        place = row.source.place("value")
+        try:
+            if game := find_game(RULES.kind.read(row.cells.get("value"), NO_CONTEXT) or ""):
+                return game
+        except Unreadable as error:
+            raise unusable([Problem(error.code, error.message, place)]) from None
+    else:
+        for source, cells in setup:
+            if nearest(str(cells.get("setting")), RULES.word.spellings):
+                place = source.place("setting")
+    message = _(
+        "{setup} needs the setting {rules}, with the value {games:or}.",
+        setup=words.SETUP,
+        rules=RULES.word,
+        games=list(GAMES),
+    )
+    raise unusable([Problem("unknown-rules", message, place)])
 
 
 def book_rows(book: Tabs, forms: Sequence[Form], *, is_order_book: bool = False) -> BookRows:

@@ -9,7 +9,7 @@ from rules.editions import LATEST
 from rules.slots import PLAYER, SETTING, Answer, Entry, Past, Settled, Slot
 from sheets_sync.base.home import digest
 from sheets_sync.base.text import fold
-from sheets_sync.forms.common import name_of
+from sheets_sync.forms.common import LANGUAGE, name_of
 from sheets_sync.forms.context import Context, Handover, SettingValues
 from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import SettingEntry
@@ -21,6 +21,7 @@ from sheets_sync.journal.inbox import Inbox
 from sheets_sync.journal.records import Act, Line, Record
 from sheets_sync.journal.snapshots import Snapshot
 from sheets_sync.journal.timetable import Timetable
+from sheets_sync.locale import Language
 
 
 class Settlement(NamedTuple):
@@ -97,6 +98,10 @@ class Ledger:
     @property
     def settings(self) -> SettingValues:
         return self.game.settings_in(self.settled)
+
+    @property
+    def language(self) -> Language:
+        return self.settings[LANGUAGE]
 
     @property
     def context(self) -> Context:

@@ -1,4 +1,4 @@
-"""Set up the one Jinja2 environment, with which every web page is rendered."""
+"""Rendering web pages, all with the one Jinja2 environment."""
 
 from copy import deepcopy
 from functools import cache
@@ -7,12 +7,21 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from sheets_sync.campaign.views.view import by_step
+from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
 from sheets_sync.games.position import Stage
+from sheets_sync.layout.backdrop import data_url
 from sheets_sync.layout.drawing import Element, source, tag
 from sheets_sync.layout.picture import SYMBOL_SIZE
-from sheets_sync.locale import Joined, Showable, _, current_language, ngettext, show_on_a_page
+from sheets_sync.locale import (
+    Joined,
+    Showable,
+    Wording,
+    _,
+    current_language,
+    ngettext,
+    show_on_a_page,
+)
 from sheets_sync.report import anchors
 from sheets_sync.report.fixtures import fixtures, results
 from sheets_sync.report.seasons import season
@@ -70,3 +79,7 @@ def _icon(symbol: Element) -> Element:
 
 def _inlined(name: str) -> Markup:
     return Markup((STATIC / name).read_text(encoding="utf-8"))
+
+
+def web_page(view: View, map_picture: bytes | None, caveat: Wording | None) -> str:
+    return render("league.html", view=view, backdrop=data_url(map_picture), caveat=caveat)

@@ -9,7 +9,7 @@ from sheets_sync.books.links import is_link
 from sheets_sync.campaign.advance import Inputs, advance, as_settled
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.forms.common import LANGUAGE, SETUP
+from sheets_sync.forms.common import SETUP
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.intake.rows import book_rows
 from sheets_sync.intake.stale_save import last_seen
@@ -109,7 +109,7 @@ class LastSeenRows:
     def __init__(self, id: str) -> None:
         if not (ledger := file.load(id)):
             raise no_campaign_file(id)
-        set_language(ledger.settings[LANGUAGE])
+        set_language(ledger.language)
         self._ledger = ledger
 
     def advance(self, request: SyncRequest) -> Campaign:

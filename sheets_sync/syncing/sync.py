@@ -17,7 +17,7 @@ from sheets_sync.campaign.gm.request import DecisionNeeded, Decisions, SyncReque
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.chat.outbox import post_news
 from sheets_sync.forms import words
-from sheets_sync.intake.shared_book import shared_rows
+from sheets_sync.intake.rows import shared_rows
 from sheets_sync.journal import file, records
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.commit import commit_shown_on_pages

@@ -3,8 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from sheets_sync.locale import Language, in_language
-from sheets_sync.report.templating import STATIC, render
-from sheets_sync.report.web_page import web_page
+from sheets_sync.report.templating import STATIC, render, web_page
 from sheets_sync.web import pages
 from tests.support.browser import SCREENS, axe_findings, layout_faults, screen, tab, unfold
 from tests.support.crowds import NAMES

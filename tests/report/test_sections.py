@@ -8,8 +8,7 @@ from lxml import html
 from PIL import Image
 
 from sheets_sync.report.picture import view_png, view_svg
-from sheets_sync.report.templating import environment
-from sheets_sync.report.web_page import web_page
+from sheets_sync.report.templating import environment, web_page
 from tests.support.club import cli
 from tests.support.crowds import NAMES, view_of
 

@@ -9,7 +9,7 @@ from rules.slots import Settled, Slot
 from rules.transcript import OpenQuestion, Status, Transcript
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock.terms import ClockSettings, Terms, key_of, reminder_time
-from sheets_sync.campaign.gm.closing import Intervention
+from sheets_sync.campaign.gm.interventions import Intervention
 from sheets_sync.forms.common import LINKS_ONLY
 from sheets_sync.forms.deadlines import Late
 from sheets_sync.forms.parsed_input import ParsedInput

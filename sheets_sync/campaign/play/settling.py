@@ -10,11 +10,9 @@ from rules.transcript import Transcript
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock.timekeeping import Timekeeper, openings
 from sheets_sync.campaign.gm.changes import Change, changes_of
-from sheets_sync.campaign.gm.closing import Intervention
-from sheets_sync.campaign.gm.interventions import interventions
+from sheets_sync.campaign.gm.interventions import Intervention, interventions
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play.precedence import Precedence
-from sheets_sync.campaign.play.submissions import copies_seen, merge, opponents_meant
+from sheets_sync.campaign.play.submissions import Precedence, copies_seen, merge, opponents_meant
 from sheets_sync.campaign.views.result import standing_json
 from sheets_sync.forms.common import DICE_SEED
 from sheets_sync.forms.parsed_input import ParsedInput

@@ -42,7 +42,7 @@ def take_setup(ledger: Ledger, game: Game, book: BookRows, review: Review) -> Pa
     typed = _with_sides_as_first_spelt(ledger, parsed.answers)
     terms = {slot: typed.pop(slot) for slot in [*typed] if slot in for_clock}
     _settle_settings(ledger, [it for it in settings if not it.is_for_clock], typed)
-    set_language(ledger.settings[common.LANGUAGE])
+    set_language(ledger.language)
     if not ledger.started:
         ledger.settle(_with_permanent_numbers(ledger, former, typed))
         keep_order_books_from_namesakes(ledger)

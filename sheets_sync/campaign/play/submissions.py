@@ -4,15 +4,148 @@ A page's answer names the opponent it is for. A row does not, so the first repla
 it to an opponent, and the ledger remembers that for as long as the row is unchanged.
 """
 
+import json
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 
 from rules.slots import Answer, Slot
-from rules.submissions import Submission, Submissions
+from rules.submissions import BadRows, Submission, Submissions
 from rules.transcript import Transcript
-from sheets_sync.campaign.play.precedence import Precedence, row_digest
+from sheets_sync.base.home import digest
+from sheets_sync.base.problems import Problem
+from sheets_sync.forms.common import LINKS_ONLY
 from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.journal import records
+from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import TOO_EARLY, Copies, OpponentMeant
+from sheets_sync.locale import _
+
+NOT_READ = _("this row does not count, since {setting} is on. Answer on your page, and clear it.")
+
+
+class Precedence:
+    """Weighs each row against the page's answer for its slot. It alters neither argument."""
+
+    def __init__(self, ledger: Ledger, parsed: ParsedInput) -> None:
+        self._ledger, self._parsed, inbox = ledger, parsed, ledger.inbox
+        self._is_links_only = ledger.settings[LINKS_ONLY]
+        self.pages = {  # the pages' answers that count
+            slot: page
+            for slot, page in inbox.answers(ledger.game).items()
+            if page.answer and slot.player in ledger.names.playing
+        }
+        self.overriding: set[Slot] = set()  # those of them to which a row gives way
+        self.corrections: set[Slot] = set()  # the rows that can only alter a settled answer
+        self.records: list[records.Record] = []  # what the ledger must remember of this
+        self._dropped: set[Slot] = set()
+        self._notices: list[Problem] = []
+
+        for row, seen in inbox.overridden.items():
+            if seen and seen != self._digest(row) and not parsed.bad_rows.may_be_for(row):
+                self.records.append(records.Overridden(row, ""))  # so typing it again is an edit
+        rivals = {rival: slot for slot in self.pages if (rival := self._row_for(slot))}
+        barred = {row for row in parsed.answers if self._is_barred(row.step, row.player)}
+        for row in sorted(barred | rivals.keys()):
+            self._weigh(row, rivals.get(row, row), is_barred=row in barred)
+        if inbox.latest > inbox.taken:
+            self.records.append(records.InboxRead(inbox.latest))
+
+    @cached_property
+    def rows(self) -> ParsedInput:
+        """The books' rows that count. A barred row holds nobody up, even if it is a bad one."""
+        parsed, bad = self._parsed.without(self._dropped), self._parsed.bad_rows
+        bad_rows = BadRows(
+            {it for it in bad.slots - self.pages.keys() if not self._is_barred(it.step, it.player)},
+            {it for it in bad.unplaced if not self._is_barred(it.step, it.player)},
+            {it for it in bad.tabs if not self._is_barred(*it)},
+        )
+        spare = {
+            k: it for k, it in parsed.spare_rows.items() if it.owner or not self._is_links_only
+        }
+        notices = [*parsed.notices, *self._notices]
+        return replace(parsed, bad_rows=bad_rows, spare_rows=spare, notices=notices)
+
+    def _weigh(self, row: Slot, slot: Slot, *, is_barred: bool) -> None:
+        """Decide between a row, which may lack its hex, and the page's answer in `slot`."""
+        page, seen = self.pages.get(slot), self._digest(row)
+        if seen != self._ledger.inbox.overridden.get(row):  # the row is new, or was edited
+            if self._prevails(row, slot, is_barred):
+                if is_barred:
+                    self.corrections.add(row)
+                if page:
+                    self.records.append(records.Superseded(self.pages.pop(slot).number))
+                return
+            self.records.append(records.Overridden(row, seen))
+        if is_barred and slot not in self._settled:
+            message = NOT_READ.fill({"setting": LINKS_ONLY.word})
+            self._notices.append(Problem("links-only", message, self._parsed.place(row)))
+        self._dropped.update(self._with_parts(row))
+        if page:
+            self.overriding.add(slot)
+
+    def _prevails(self, row: Slot, slot: Slot, is_barred: bool) -> bool:
+        """Whether a new row counts: as a correction, or since the page's was for someone else."""
+        if not (page := self.pages.get(slot)):
+            return slot in self._settled
+        if page.number > self._ledger.inbox.taken or self._only_repeats(row, slot):
+            return False
+        question = self._so_far.asked.get(slot)
+        is_outdated = question is not None and question.against != page.against
+        return slot in self._settled or (is_outdated and not is_barred)
+
+    def _only_repeats(self, row: Slot, slot: Slot) -> bool:
+        """Whether a row says what is settled, as a restored one does, and the page corrects it."""
+        settled = self._ledger.settled.get(slot)
+        if not settled or settled.sealed or not settled.origin.is_typed:
+            return False
+        return self._parsed.answers[row] == settled.answer != self.pages[slot].answer
+
+    def _is_barred(self, step: str, player: int | None) -> bool:
+        """Whether Links only keeps the shared book from answering this step for this player."""
+        return (
+            self._is_links_only
+            and step in self._ledger.game.player_steps
+            and player not in self._parsed.order_book_owners
+        )
+
+    def _row_for(self, slot: Slot) -> Slot | None:
+        """Return the row that answers a slot. It may leave out the hex of a player's only fight."""
+        rows, bare = self._parsed.answers, slot.without_subject
+        if slot in rows:
+            return slot
+        return bare if bare in rows and self._questions_alike[bare] <= 1 else None
+
+    def _with_parts(self, row: Slot) -> list[Slot]:
+        steps = self._ledger.game.form_of[row.step].steps
+        return [row, *(row._replace(step=step.name) for step in steps if step.part_of == row.step)]
+
+    def _digest(self, row: Slot) -> str:
+        answers, parts = self._parsed.answers, self._with_parts(row)
+        return "".join(row_digest(self._ledger, slot, answers.get(slot, ())) for slot in parts)
+
+    @cached_property
+    def _so_far(self) -> Transcript:
+        """A replay with the GM's rows alone: his pairings are settled only with their orders."""
+        game, rows = self._ledger.game, self._parsed.answers.items()
+        by_gm = {slot: Submission(it) for slot, it in rows if slot.step not in game.player_steps}
+        return game.replay(self._ledger.past, Submissions(by_gm)).transcript
+
+    @cached_property
+    def _settled(self) -> set[Slot]:
+        """The settled slots that no correction has opened again, with and without their hexes."""
+        slots = self._ledger.settled.keys() - {open.slot for open in self._so_far.questions}
+        return slots | {slot.without_subject for slot in slots}
+
+    @cached_property
+    def _questions_alike(self) -> Counter[Slot]:
+        return Counter(slot.without_subject for slot in self._so_far.asked)
+
+
+def row_digest(ledger: Ledger, slot: Slot, answer: Answer) -> str:
+    return digest(json.dumps(rows_of(ledger.game, slot, answer)))[:16] if answer else ""
 
 
 def merge(ledger: Ledger, precedence: Precedence) -> Submissions:
