@@ -2,9 +2,11 @@ import gc
 import json
 import os
 import socket
+import sqlite3
 import subprocess
 import threading
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
 import hypothesis
@@ -56,6 +58,22 @@ def home(tmp_path, monkeypatch):
     for name in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DESKTOP_DIR":
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut would show the difference. The run of all tests does wait."""
+    connect = sqlite3.connect
+
+    def connect_unsynced(*arguments, **options):
+        database = connect(*arguments, **options)
+        with suppress(sqlite3.DatabaseError):  # a damaged file is for the product to find
+            database.execute("PRAGMA synchronous = OFF")
+        return database
+
+    if not ALL_TESTS:
+        monkeypatch.setattr(sqlite3, "connect", connect_unsynced)
+        monkeypatch.setattr(os, "fsync", lambda file: None)
 
 
 def refuse_a_process(*arguments, **options):

@@ -58,6 +58,7 @@ def test_a_table_anywhere_on_a_written_tab(club, title, ref):
     assert (club.path.read_bytes() == saved, cli("audit", club.path).exit_code) == (True, 0)
 
 
+@pytest.mark.sample(3)
 @pytest.mark.parametrize(
     ("top", "has_headings"),
     [

@@ -359,6 +359,7 @@ def test_a_map_too_large_for_a_dropdown(club, google, hexes, kind):
     assert google.sheet(link)["Orders"].rules[2][1]["condition"]["type"] == kind
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("kind", ["filter", "table"])
 @pytest.mark.parametrize(
     "covered", [{"endColumnIndex": 2}, {"startRowIndex": 1, "endRowIndex": 9}], ids=["tall", "wide"]

@@ -194,6 +194,7 @@ def test_an_order_book_is_told_from_the_shared_book(league, tmp_path, command):
     assert "This is a player's order book" in cli(command, book).stderr
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("arguments", "line"),
     [

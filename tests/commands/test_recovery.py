@@ -62,6 +62,7 @@ def test_restore_with_the_book_deleted(demo, tmp_path):
     assert "already holds a campaign" in run.stderr
 
 
+@pytest.mark.sample(1)
 def test_adopt_with_the_campaign_file_deleted(demo, home):
     before = demo.sync()
     assert "Just sync" in cli("adopt", demo.path, "--yes").stderr

@@ -113,7 +113,12 @@ def test_pairings_are_legal_for_uneven_sides(sizes, mode, seed):
 
 
 @pytest.mark.parametrize(
-    "sizes", [*([n] for n in range(2, 14)), [3, 3], [4, 2], [5, 3], [2, 7], [6, 6]]
+    "sizes",
+    [
+        *([n] for n in range(2, 9)),
+        *(pytest.param([n], marks=pytest.mark.slow) for n in range(9, 14)),
+        *([3, 3], [4, 2], [5, 3], [2, 7], [6, 6]),
+    ],
 )
 def test_in_a_round_robin_all_meet_before_any_meet_again(sizes):
     rounds = max(sizes) if len(sizes) > 1 or sizes[0] % 2 else sizes[0] - 1

@@ -91,6 +91,7 @@ def played_out(seed, postponing):
     return (league.after_round, league.history, league.winners), overtaken
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("postponing", [0.2, 1])
 def test_postponing_any_battles_changes_no_final_standing(postponing):
     leagues_that_went_on = 0

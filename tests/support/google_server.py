@@ -45,7 +45,8 @@ class Clock:
 
 @cache
 def key_pair():
-    key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
+    """Return a short key, since every sign-in checks it, and a long one takes 50 ms."""
+    key, pem = rsa.generate_private_key(65537, 1024), serialization.Encoding.PEM
     private = key.private_bytes(
         pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )

@@ -154,6 +154,7 @@ def test_watch_waits_for_quiet_outlives_an_open_file_and_accepts_nothing(played,
     assert (len(last.changes), last.standings) == (1, first.standings)
 
 
+@pytest.mark.slow
 def test_watch_keeps_within_the_quota_and_outlives_an_outage(sheet, google, tmp_path, monkeypatch):
     links = {f"P{n}": google.create() for n in range(20)}
     (tmp_path / "links").write_text("\n".join(f"{name} {link}" for name, link in links.items()))

@@ -199,6 +199,7 @@ def test_a_standing_order_answers_until_it_is_taken_back(war):
     assert awaited(war.sync()) == [("Ola", "scouting"), ("Jan", "scouting")]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("roster", ["<script>alert(1)</script>", "=1+1", "a\x00\x01\x0bb\r\nc"])
 @pytest.mark.real_workbooks
 def test_a_roster_or_name_stays_text(club, roster):

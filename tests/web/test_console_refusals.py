@@ -149,7 +149,8 @@ def test_a_path_from_nobodys_home_is_only_not_there(league):
         assert "There is no file league.xlsx." in gm.text
 
 
-def test_an_outage_of_googles_is_not_blamed_on_the_key(google, sheet):
+def test_an_outage_of_googles_is_not_blamed_on_the_key(google, sheet, monkeypatch):
+    monkeypatch.setattr("google.auth._exponential_backoff.time", google.clock)
     sheet.found("bolt-action", Players="A\nB").sync()
     with pages_of(sheet) as pages:
         gm = GM(pages)
