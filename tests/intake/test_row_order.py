@@ -5,6 +5,7 @@ import pytest
 from tests.support.club import Club, cli
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("book", ["bolt-action.xlsx", "moldavia.xlsx"])
 def test_row_order_and_repeated_rows_mean_nothing(book, tmp_path):
     cli("demo", tmp_path)

@@ -133,6 +133,7 @@ def test_hidden_filtered_and_merged_rows(club, demo):
     assert_clean(club.write(demo[0]).edit(tidy_up), demo)
 
 
+@pytest.mark.slow
 @pytest.mark.real_workbooks
 def test_saved_by_libreoffice_with_formulas(club, demo, office):
     club.write(demo[0]).set("Orders", A2="=3-2", B2="=Players!A2", G2='=IF(TRUE,"","x")')
@@ -304,6 +305,7 @@ ODD_VALUES = [
 ]
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("seed", range(12))
 def test_arbitrary_values_in_arbitrary_cells(club, demo, seed):
     rng = random.Random(seed)
