@@ -58,7 +58,7 @@ def main(book, rules, players, rounds, played):
                 for it in transcript.awaited
             )
             typed.by_slot |= {it.slot: Submission(answer(it, rng)) for it in results}
-    assert len(state.after_round) == played
+    assert len(state.by_round) == played + 1
 
     for rows in earlier, typed_rows(as_settled(ledger)):
         pages = form_pages(game, context, rows)

@@ -30,8 +30,7 @@ class League(State):
     settings: Settings
     standings: list[Standing]
     sides: list[SideScore]
-    at_start: list[Standing]
-    after_round: list[list[Standing]]  # the standings after each finished round
+    by_round: list[list[Standing]]  # at the start, and after each finished round
     battles: list[Battle]
     history: list[PoolRound]
 
@@ -62,8 +61,7 @@ def play(settings: Settings, referee: Referee) -> League:
     for force in everybody:
         finish(0, force)
     battles: list[Battle] = []
-    at_start = standings(everybody, settings)
-    after_round = []
+    by_round = [standings(everybody, settings)]
     for round in range(1, settings.rounds + 1):
         if not _is_reached(round, everybody):
             break
@@ -82,11 +80,11 @@ def play(settings: Settings, referee: Referee) -> League:
         if referee.edition is not Edition.FIRST:
             record_absences(line_up, is_over=is_over)
         if is_over and not any(battle.is_postponed for battle in battles):
-            after_round.append(standings(everybody, settings))
+            by_round.append(standings(everybody, settings))
 
     _flag_unused_rows(forces, referee)
     note_full_reports(referee, _full_reports(forces, referee))
-    current = min(len(after_round) + 1, settings.rounds)
+    current = min(len(by_round), settings.rounds)
     finished_by_all = min((force.finished for force in everybody), default=0)
     recent = [battle for battle in battles if battle.round >= current - 1]
     referee.transcript.notices += [
@@ -95,7 +93,7 @@ def play(settings: Settings, referee: Referee) -> League:
         *advice.on_counts(recent),
         *advice.on_late_postponements(recent, referee),
     ]
-    finished = len(after_round) == settings.rounds
+    finished = len(by_round) > settings.rounds
     history = [line for force in everybody for line in force.history.values()]
     return League(
         round=current,
@@ -104,8 +102,7 @@ def play(settings: Settings, referee: Referee) -> League:
         standings=standings(everybody, settings),
         sides=side_scores(everybody, settings),
         winners=winners(everybody, settings) if finished else [],
-        at_start=at_start,
-        after_round=after_round,
+        by_round=by_round,
         settings=settings,
         battles=battles,
         history=sorted(history, key=lambda line: line.round),

@@ -57,8 +57,7 @@ class War(State):
 
     standings: list[Standing]
     sides: list[SideScore]
-    at_start: list[Standing]
-    after_round: list[list[Standing]]  # the standings after each finished turn
+    by_round: list[list[Standing]]  # at the start, and after each finished turn
     board: Board
     turns: list[Turn]  # from turn 0, the start, to the one under way
 
@@ -94,7 +93,7 @@ def play(settings: Settings, referee: Referee) -> War:
     rulings = referee.in_force(RULING, Ruling)
     board = start.board
     turns = [start]
-    after_turn = [_standings(board)]
+    by_round = [_standings(board)]
     _check_start(start, rulings)
     finished = False
     while board.has_enemies and not finished:
@@ -109,7 +108,7 @@ def play(settings: Settings, referee: Referee) -> War:
         if not is_over:
             add_forecasts(turn)
             break
-        after_turn.append(_standings(board))
+        by_round.append(_standings(board))
         finished = not board.has_enemies or turn.number == settings.turns  # F24
 
     referee.transcript.notices += [notice for turn in turns[-2:] for notice in turn.notices]
@@ -128,8 +127,7 @@ def play(settings: Settings, referee: Referee) -> War:
         standings=standings,
         sides=sorted(sides, key=lambda side: -side.score),
         winners=[standing.player for standing in standings if finished and standing.place == 1],
-        at_start=after_turn[0],
-        after_round=after_turn[1:],
+        by_round=by_round,
         board=board,
         turns=turns,
     )

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from sheets_sync.base.problems import Place, Problem, SyncError, capped
 from sheets_sync.books.book import Book, Grid, cell_name
-from sheets_sync.campaign.advance import as_settled, dry_run
+from sheets_sync.campaign.advance import advance, as_settled
 from sheets_sync.campaign.describe import slot_title
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
 from sheets_sync.forms.words import titles_of
@@ -85,7 +86,7 @@ def read_log(book: Book) -> BookLog:
 
 def compare(book: Book, log: BookLog) -> Comparison:
     try:
-        campaign = dry_run(Ledger(log.ledger.log), shared_rows(book))
+        campaign = advance(Ledger(log.ledger.log), shared_rows(book), SyncRequest(dry_run=True))
     except SyncError as error:
         return Comparison([str(error)], [])
     parsed, ledger = campaign.parsed, log.ledger

@@ -82,11 +82,6 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     )
 
 
-def dry_run(ledger: Ledger, inputs: Inputs) -> Campaign:
-    """Advance as a dry run does: with no reveal, no die and no decision of the GM's."""
-    return advance(ledger, inputs, SyncRequest(dry_run=True))
-
-
 def as_settled(ledger: Ledger) -> Campaign:
     """Return the campaign as the ledger alone has it.
 

@@ -43,7 +43,7 @@ def as_text(
     line: Callable[[Showable], str],
     heading: Callable[[str], str] = str,
 ) -> str:
-    paragraphs = [heading(line(Joined(" · ", view.name, view.progress)))]
+    paragraphs = [heading(line(view.title))]
     for title, lines, bullet in sections:
         if lines:
             top = [heading(line(title))] if title else []

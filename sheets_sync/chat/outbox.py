@@ -12,8 +12,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.chat.discord_post import Post
 from sheets_sync.journal import file
-from sheets_sync.journal.map_picture import MAP_PICTURE
-from sheets_sync.journal.stored_values import StoredValue
+from sheets_sync.journal.stored_values import MAP_PICTURE, StoredValue
 from sheets_sync.locale import Wording, _, ngettext
 
 TIMEOUT = 5  # seconds for which one sync waits when Discord asks it to

@@ -66,18 +66,8 @@ def bring_in(opener: BookOpener, file: Path, folder: Path) -> None:
     """
     from sheets_sync.commands.bring_in import bring_in
 
-    try:
-        source = file.expanduser().open("rb")
-    except OSError as error:
-        message = _(
-            "{file} cannot be read ({reason}). Check the name, and close it if it is open.",
-            file=str(file),
-            reason=disk.reason(error),
-        )
-        raise SyncError("unreadable-file", message) from error
-    with source:
-        book, view, notes = bring_in(source, folder)
-    say(Joined(" · ", view.name, view.progress), bold=True)
+    book, view, notes = bring_in(file, folder)
+    say(view.title, bold=True)
     show_standings(view)
     say()
     say(Joined("\n", *notes))

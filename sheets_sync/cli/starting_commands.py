@@ -33,7 +33,7 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
 
     paths = []
     for path, view in demo(folder, opener):
-        say(f"{path}: {view.name} · {view.progress}", bold=True)
+        say(f"{path}: {view.title}", bold=True)
         terminal.show_standings(view)
         say()
         paths.append(path)

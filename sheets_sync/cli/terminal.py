@@ -67,7 +67,7 @@ def section(title: Wording, lines: Iterable[Showable], colour: str | None = None
 
 
 def show_sync(view: View, *, dry_run: bool = False) -> None:
-    say(Joined(" · ", view.name, view.progress), bold=True)
+    say(view.title, bold=True)
     if dry_run:
         say(_("A dry run: nothing was settled, rolled, revealed or written."))
         if view.held_back:

@@ -102,7 +102,7 @@ def restore(opener: BookOpener, book: str, new_file: str) -> None:
     from sheets_sync.commands.restore import restore
 
     view = restore(book, new_file, opener)
-    say(Joined(" · ", view.name, view.progress), bold=True)
+    say(view.title, bold=True)
     show_standings(view)
     say()
     message = _(
@@ -122,7 +122,7 @@ def adopt(opener: BookOpener, book: str, yes: bool) -> None:
     from sheets_sync.commands.adopt import adopt
 
     def confirm(view: View, typed: Comparison) -> bool:
-        say(Joined(" · ", view.name, view.progress), bold=True)
+        say(view.title, bold=True)
         show_standings(view)
         for title, lines in typed.sections:
             section(title, lines, "yellow")

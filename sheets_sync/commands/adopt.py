@@ -35,7 +35,7 @@ def adopt(book: Book, confirm: Callable[[View, Comparison], bool]) -> None:
 
 
 def _check_needed(adopted: Ledger) -> None:
-    own = file.load_unless_damaged(adopted.id)
+    own = file.read_unless_damaged(file.path_of(adopted.id))
     if own and adopted.revision in own.revisions:
         message = _("The campaign file on this computer has all that the book has. Just sync.")
         raise SyncError("nothing-to-adopt", message)

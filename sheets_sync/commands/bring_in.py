@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from sheets_sync.base import disk, home
 from sheets_sync.base.paths import canonical, same_location
@@ -27,14 +27,16 @@ class BroughtIn(NamedTuple):
     notes: list[Wording]
 
 
-def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
+def bring_in(backup: Path, folder: Path) -> BroughtIn:
     """Unpack a backup, once all has been checked. After a failure this can be run again."""
-    contents, campaign_file, books = archive.unpack(source)
+    contents, campaign_file, books = archive.unpack(backup.expanduser())
     folder = canonical(folder.expanduser())
     location = str(folder / contents.book) if contents.book in books else location_of(contents.book)
     with file.saving(), home.scratch() as scratch:
         disk.write_private(copy := scratch / archive.CAMPAIGN, campaign_file)
-        ledger = _ledger_in(copy, contents.campaign)
+        ledger = file.read_unless_damaged(copy) if copies.is_sound(copy) else None
+        if not ledger or ledger.id != contents.campaign:
+            raise archive.damaged()
         set_language(ledger.language)
         view, former = as_settled(ledger).seen_by(LEAGUE), ledger.location
         moves = {
@@ -48,18 +50,6 @@ def bring_in(source: IO[bytes], folder: Path) -> BroughtIn:
             commit_brought_in(ledger, copy, location, moves)
     notes = [*_workbook_notes(location, former), *_notes(ledger, folder, any(moves.values()))]
     return BroughtIn(location, view, notes)
-
-
-def _ledger_in(copy: Path, campaign: str) -> Ledger:
-    try:
-        ledger = file.read(copy) if copies.is_sound(copy) else None
-    except SyncError as error:
-        if error.code == "newer-format":
-            raise
-        ledger = None
-    if not ledger or ledger.id != campaign:
-        raise archive.damaged()
-    return ledger
 
 
 def _check_not_behind(copy: Path, ledger: Ledger, location: str) -> None:

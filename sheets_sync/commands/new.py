@@ -7,7 +7,8 @@ from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book, BookChanged
 from sheets_sync.books.draft import Draft
-from sheets_sync.campaign.advance import dry_run
+from sheets_sync.campaign.advance import advance
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.forms.common import LANGUAGE
@@ -114,10 +115,11 @@ def add_tabs(book: Book, pages: Sequence[Page]) -> None:
 def _preview(forms: Sequence[Page]) -> list[Page]:
     """Return the written tabs as the first sync will make them, but with an empty Log."""
     try:
-        view = dry_run(Ledger(), shared_rows(Draft(forms))).seen_by(LEAGUE)
+        campaign = advance(Ledger(), shared_rows(Draft(forms)), SyncRequest(dry_run=True))
     except SyncError as error:
         message = _("Nothing was written, since a campaign could not start from such a book:")
         raise error.reworded(message) from None
+    view = campaign.seen_by(LEAGUE)
     *pages, log = result_pages(view)
     del log.rows[1:]
     return [to_do_page(view), *pages, log]

@@ -12,7 +12,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
 from sheets_sync.journal import file
-from sheets_sync.journal.map_picture import MAP_PICTURE
+from sheets_sync.journal.stored_values import MAP_PICTURE
 from sheets_sync.layout import backdrop
 from sheets_sync.layout.drawing import png, source
 from sheets_sync.locale import Language, _, current_language, in_language, set_language

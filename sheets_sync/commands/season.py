@@ -98,11 +98,8 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> list[Wording]:
         )
         notes.append(message)
     if len(context.names.playing) < 2:
-        message = _(
-            "Type at least two names on {players}: with --players, they need commas between them.",
-            players=words.PLAYERS,
-        )
-        notes.append(message)
+        message = _("Type at least two names on {players}.", players=words.PLAYERS)
+        notes.append(message.with_cure(_("With --players, they need commas between them.")))
     return notes
 
 

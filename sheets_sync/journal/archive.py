@@ -3,16 +3,16 @@
 import io
 import re
 import zipfile
-from pathlib import PurePosixPath
-from typing import IO, NamedTuple
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import msgspec
 
-from sheets_sync.base import limits
+from sheets_sync.base import disk, limits
 from sheets_sync.base.file_names import file_stem
 from sheets_sync.base.paths import caseless
 from sheets_sync.base.problems import SyncError
-from sheets_sync.books.excel.book import DAMAGE
+from sheets_sync.books.excel.book import DAMAGE, REFUSALS
 from sheets_sync.books.excel.files import SUFFIXES
 from sheets_sync.locale import _
 
@@ -55,10 +55,17 @@ def pack(archive: Archive) -> bytes:
     return out.getvalue()
 
 
-def unpack(source: IO[bytes]) -> Archive:
+def unpack(backup: Path) -> Archive:
     """Read a backup, and give its books names that are safe to put into a path."""
     try:
-        with zipfile.ZipFile(source) as package:
+        source = backup.open("rb")
+    except OSError as error:
+        message = REFUSALS["unreadable-file"].fill(
+            {"file": str(backup), "reason": disk.reason(error)}
+        )
+        raise SyncError("unreadable-file", message) from error
+    try:
+        with source, zipfile.ZipFile(source) as package:
             _check_sizes({entry.filename: entry.file_size for entry in package.infolist()})
             text = _read(package, CONTENTS)
             if msgspec.json.decode(text, type=Version).format > FORMAT:

@@ -30,7 +30,7 @@ def is_sound(copy: Path) -> bool:
 def is_behind(copy: Path, copied: Ledger) -> bool:
     """Return whether this computer's campaign file knows something that the copy does not."""
     path = file.path_of(copied.id)
-    own = file.load_unless_damaged(copied.id)
+    own = file.read_unless_damaged(path)
     if own is None or not is_sound(path):
         return False
     here, there = _history(path, own), _history(copy, copied)

@@ -38,10 +38,10 @@ def load(campaign: str) -> Ledger | None:
     return read(path_of(campaign))
 
 
-def load_unless_damaged(campaign: str) -> Ledger | None:
-    """Load a campaign that is about to be replaced, for which damaged is as good as lost."""
+def read_unless_damaged(path: Path) -> Ledger | None:
+    """Read a campaign file, for a caller to whom a damaged one is as good as none."""
     try:
-        return load(campaign)
+        return read(path)
     except SyncError as error:
         if error.code != "damaged-campaign":
             raise

@@ -26,3 +26,6 @@ class StoredValue(Generic[T]):
 
     def packed(self, value: T) -> bytes:
         return msgspec.msgpack.encode(value)
+
+
+MAP_PICTURE = StoredValue("map-picture", bytes)  # the GM's own picture of the map, as a JPEG

@@ -34,7 +34,7 @@ class NoticeBoard:
                     self.page.add([who, piece], [STRONG, TEXT])
 
     def add_title(self, view: View) -> None:
-        title = Joined(" · ", view.name, view.progress)
+        title = view.title
         self.page.add_note(Joined("\n", title, view.deadline), STRONG)
 
     def add_problems(

@@ -7,7 +7,7 @@ from sheets_sync.forms import words
 from sheets_sync.layout.page import Page, Style
 from sheets_sync.layout.styles import LEADER, NOTE, NUMBER, SECTION, STRONG, TEXT, Columns, table
 from sheets_sync.layout.widths import fitted
-from sheets_sync.locale import Joined, Showable, _, show
+from sheets_sync.locale import Showable, _, show
 
 NAME_WIDTH = 18  # a longer name wraps, since its column stays on the screen
 
@@ -41,7 +41,7 @@ def standings_page(view: View) -> Page:
             first = [None, side.side, side.score]
             page.add([*first, *[None] * (len(columns) - len(first) - 1), side.remark], styles)
     page.add_gap()
-    page.add_note(Joined(" · ", view.name, view.progress), SECTION, page.frozen)
+    page.add_note(view.title, SECTION, page.frozen)
     page.add_note(standings.note, NOTE, page.frozen)
     return page
 

@@ -17,7 +17,7 @@ from sheets_sync.campaign.pages.sending import (
 )
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
-from sheets_sync.journal.map_picture import MAP_PICTURE
+from sheets_sync.journal.stored_values import MAP_PICTURE
 from sheets_sync.locale import Language, Wording, _, current_language, set_language, show
 from sheets_sync.web.forms import Refusal, path_of, rows_sent
 from sheets_sync.web.guest_pages import Addresses, league_page, player_page

@@ -3,8 +3,10 @@ import json
 import os
 import shutil
 import sqlite3
+import tempfile
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -36,8 +38,14 @@ def saved(club):
     return backup(club.address, BookOpener()).data
 
 
+def bring_in_bytes(data, folder):
+    with tempfile.TemporaryDirectory() as elsewhere:
+        (file := Path(elsewhere, "league.zip")).write_bytes(data)
+        return bring_in(file, folder)
+
+
 def brought(data, folder):
-    return Club(bring_in(io.BytesIO(data), folder).book)
+    return Club(bring_in_bytes(data, folder).book)
 
 
 def refusal(data, folder):
@@ -119,7 +127,7 @@ def test_a_lost_workbook_is_restored_and_a_lost_order_book_named(
     made = backup(played.address, BookOpener())
     assert "fresh one" in str(made.notes[0]) and "Jan" in str(made.notes[1])
     move()
-    result = bring_in(io.BytesIO(made.data), other)
+    result = bring_in_bytes(made.data, other)
     assert "again: Jan." in str(result.notes[-2])
     assert by_player(Club(result.book).sync(), "victory_points")["Merry"] == 3
 
@@ -128,7 +136,7 @@ def test_a_google_sheet_travels_as_its_link(sheet, other, move):
     before = sheet.found("bolt-action", Players="Merry\nOla").sync()
     data = saved(sheet)
     move()
-    bring_in(io.BytesIO(data), other / "club")
+    bring_in_bytes(data, other / "club")
     assert sheet.sync().to_json() == before.to_json()
     assert not (other / "club").exists()
     sheet.sync(restart=True)
@@ -243,6 +251,6 @@ def test_a_backup_is_brought_in_with_any_name_that_a_release_gave_its_book(
     data, book = saved(played), f"shared/{name}"
     move()
     data = altered(data, {book: played.path.read_bytes()}, without=BOOK, book=book)
-    club = Club(bring_in(io.BytesIO(data), other).book)
+    club = Club(bring_in_bytes(data, other).book)
     assert club.path.parent == other / "shared"
     assert club.sync().round == 2

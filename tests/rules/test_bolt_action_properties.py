@@ -150,7 +150,7 @@ def test_swiss_is_the_best_of_all_pairings(seed):
         pairs = [[force.name for force in pair] for pair in pairs_of(league, round)]
         games = [pair for pair in pairs if len(pair) == 2]
         if round > 1:
-            score = {s.player: s.score for s in league.after_round[round - 2]}
+            score = {s.player: s.score for s in league.by_round[round - 1]}
 
             def cost(games, score=score):
                 rematches = sum(met[frozenset(game)] for game in games)

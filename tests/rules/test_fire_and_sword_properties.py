@@ -78,7 +78,7 @@ def fought_out(seed, separate_fronts):
         question = rng.choice(table.awaited)
         its_own = random.Random(f"{seed} {question.slot}")
         table.answer(question.slot, *hetman.answer(question, its_own))
-    return (table.state.after_round, table.settled), ran_ahead
+    return (table.state.by_round, table.settled), ran_ahead
 
 
 def test_separate_fronts_change_no_turns_end():

@@ -88,7 +88,7 @@ def played_out(seed, postponing):
             asked = table.transcript.due if rng.random() < 0.8 else table.transcript.awaited
             give_answer(table, rng.choice(asked).question, seed)
     league = table.state
-    return (league.after_round, league.history, league.winners), overtaken
+    return (league.by_round, league.history, league.winners), overtaken
 
 
 @pytest.mark.sample(1)

@@ -134,6 +134,10 @@ class View(NamedTuple):
     news_from: int  # the first record that the book did not have
     held_back: bool  # a dry run stopped short of a reveal or a roll
 
+    @property
+    def title(self) -> Wording:
+        return Joined(" · ", self.name, self.progress)
+
     def rounds_played(self) -> list[int]:
         """Return the round of each answer in play, in the Log's order."""
         return [line.round for line in self.log if line.is_play and line.record]

@@ -84,7 +84,7 @@ def position(league: League) -> Position:
             _scoring_note(league),
             extras,
         ),
-        [[_standing(s) for s in round] for round in (league.at_start, *league.after_round)],
+        [[_standing(s) for s in round] for round in league.by_round],
         list(_cards(league)),
         _chronicle(league),
         joined={seat.force.name: b.round - 1 for b in league.battles[::-1] for seat in b.seats},

@@ -87,7 +87,7 @@ def position(war: War) -> Position:
         war.finished,
         war.winners,
         Standings(players, sides, COLUMNS, SHORT, "big_points", "strength", _scoring_note(war)),
-        [[_standing(s) for s in turn] for turn in (war.at_start, *war.after_round)],
+        [[_standing(s) for s in turn] for turn in war.by_round],
         list(_cards(war)),
         _chronicle(war),
         HexAtlas(map_history(war)),

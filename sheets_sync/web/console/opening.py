@@ -93,8 +93,7 @@ def add_routes(console: Console) -> None:
         backup, folder = (folders.parse_path(request.form[name]) for name in ("backup", "folder"))
 
         def task(opener: BookOpener) -> Done:
-            with backup.open("rb") as source:
-                brought = bring_in(source, folders.require_absolute(folder))
+            brought = bring_in(backup, folders.require_absolute(folder))
             return host(console, brought.book, opener, SyncRequest(), brought.notes)
 
         return console.start_job(task)
