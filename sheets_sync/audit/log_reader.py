@@ -93,7 +93,7 @@ def compare(book: Book, log: BookLog) -> Comparison:
     settled = {*ledger.settled, *(slot.without_subject for slot in ledger.settled)}
     beyond = (s for s in parsed.sources if s.step in ledger.game.player_steps and s not in settled)
     rows, more = capped([Joined(": ", parsed.place(s), slot_title(ledger, s)) for s in beyond])
-    return Comparison([str(change.text) for change in campaign.changes], [*rows, *more])
+    return Comparison([str(change.notice) for change in campaign.changes], [*rows, *more])
 
 
 def _apply_record(log: BookLog, text: str, place: Place, previous: str) -> str:

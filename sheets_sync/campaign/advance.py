@@ -11,12 +11,7 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.clock.notices import clock_notices, clock_problems
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play.answers import (
-    OrderBookRows,
-    note_what_is_not_read,
-    read_order_books,
-    read_shared_book,
-)
+from sheets_sync.campaign.play import answers
 from sheets_sync.campaign.play.offers import offer_notices, offers, typed_features
 from sheets_sync.campaign.play.settling import play_on
 from sheets_sync.campaign.play.setup import check_setup, take_setup
@@ -33,7 +28,7 @@ class Inputs(NamedTuple):
 
     game: Game  # as Setup names it
     shared: BookRows
-    order_books: OrderBookRows = MappingProxyType({})
+    order_books: answers.OrderBookRows = MappingProxyType({})
     is_stale: bool = False  # the books are out of reach, and this is what they held last
 
     def without(self, features: Sequence[Feature]) -> "Inputs":
@@ -58,15 +53,15 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     inputs = inputs.without(ledger.unaccepted(inputs.game))
     parsed = take_setup(ledger, inputs.game, inputs.shared, review)
     parsed.is_stale = inputs.is_stale
-    read_order_books(ledger, inputs.order_books, parsed)
-    read_shared_book(ledger, inputs.shared, parsed, review)
+    answers.read_order_books(ledger, inputs.order_books, parsed)
+    answers.read_shared_book(ledger, inputs.shared, parsed, review)
     check_setup(ledger, parsed)
     precedence = Precedence(ledger, parsed)
     parsed, now = precedence.rows, clock.now()
     replay, remarks = play_on(ledger, precedence, review, now)
     parsed.problems += clock_problems(ledger, replay, parsed, now)
     parsed.notices += clock_notices(ledger, replay, now)
-    note_what_is_not_read(ledger, parsed)
+    answers.note_what_is_not_read(ledger, parsed)
     parsed.notices += offer_notices(ledger, list(typed_features(ledger, *as_typed)))
     if not was_started and ledger.revision == old_revision:
         ledger.drop_unsaved_log()

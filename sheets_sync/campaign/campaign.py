@@ -13,7 +13,7 @@ from sheets_sync.campaign.clock.timekeeping import next_sync_at
 from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.views.agenda import Agenda, agenda
 from sheets_sync.campaign.views.narrator import Narration
-from sheets_sync.campaign.views.view import LEAGUE, Note, PendingChange, View
+from sheets_sync.campaign.views.view import LEAGUE, Note, View
 from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
 from sheets_sync.forms.parsed_input import ParsedInput
@@ -55,11 +55,11 @@ class Campaign:
             seen = (note for note in notes if note.audience in (LEAGUE, audience))
             return [note for note in seen if name in (None, note.player)]
 
-        def pending(change: Change) -> PendingChange:
+        def pending(change: Change) -> Problem:
             if not audience:
-                return PendingChange(change.id, change.place, change.message)
+                return change.notice
             place = change.place if change.place and change.place.owner == name else None
-            return PendingChange(change.id, place, without_cells(ledger, change))
+            return change.notice._replace(place=place, message=without_cells(ledger, change))
 
         questions = [
             asked if asked.hint and may_see(asked.hint) else asked._replace(hint=None)

@@ -6,14 +6,8 @@ from itertools import islice
 
 from rules.dice import Die, keyed_die
 from rules.slots import ROLL, entry_in
+from sheets_sync.audit import published
 from sheets_sync.audit.log_reader import BookLog, compare, read_log
-from sheets_sync.audit.published import (
-    Cells,
-    Difference,
-    fact_tables,
-    sentence_differences,
-    table_differences,
-)
 from sheets_sync.base.home import digest
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import shorten
@@ -83,7 +77,7 @@ def _check_dice(log: BookLog, found: Audit) -> None:
 
 
 def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
-    stamps, tables = Stamps(book), fact_tables(view)
+    stamps, tables = Stamps(book), published.fact_tables(view)
     names = [*log.ledger.names.playing.values(), *_choices(log.ledger.game)]
     for page in result_pages(view):
         if not (tab := stamps.tabs.get(page.tab)):
@@ -95,8 +89,8 @@ def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
             cells = _without_disputes(stamps.own_cells(tab))
             narrow(page, tab.width - 1)
             wrong = [
-                *table_differences(tables.get(page.tab, ()), page, cells),
-                *sentence_differences(page, cells, names),
+                *published.table_differences(tables.get(page.tab, ()), page, cells),
+                *published.sentence_differences(page, cells, names),
             ]
             first_in_each = {d.at or d.due: d for d in reversed(wrong)}
             for difference in islice(reversed(first_in_each.values()), MOST_CELLS):
@@ -106,7 +100,7 @@ def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
                 found.reworded.append(tab.title)
 
 
-def _without_disputes(cells: Cells) -> Cells:
+def _without_disputes(cells: published.Cells) -> published.Cells:
     """Leave out the rows about disputes, which are not settled, and so are not on the Log."""
     title = f"{words.DISPUTE}\n"
     return {
@@ -122,7 +116,7 @@ def _choices(game: Game) -> Iterator[str]:
             yield from map(show, column.kind.choices if isinstance(column.kind, Choice) else ())
 
 
-def _altered(tab: Word, title: str, difference: Difference) -> Problem:
+def _altered(tab: Word, title: str, difference: published.Difference) -> Problem:
     message = _(
         "it shows '{shown}', but the records give '{due}'.",
         shown=shorten(difference.shown, 120),

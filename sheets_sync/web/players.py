@@ -6,15 +6,9 @@ from collections import defaultdict, deque
 from flask import Blueprint, Response, abort, jsonify, redirect, request
 from werkzeug.wrappers import Response as Reply
 
+from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.answer_forms import page_view
 from sheets_sync.campaign.pages.receipt import repeats_last_row
-from sheets_sync.campaign.pages.sending import (
-    Illegal,
-    Outdated,
-    Preconditions,
-    cancelled,
-    validated_answers,
-)
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.stored_values import MAP_PICTURE
@@ -133,17 +127,17 @@ def blueprint(site: Site) -> Blueprint:
 def _take(guest: Guest, form: Form) -> Response | None:
     """Put the request's answer into the inbox, or return the page that says why not."""
     campaign, rows = guest.campaign, rows_sent(form, request.form)
-    preconditions = Preconditions(
+    preconditions = sending.Preconditions(
         request.form.get("against", type=int), request.form.get("confirms")
     )
     try:
         if "cancel" in request.form:
-            new = cancelled(campaign, guest.audience, form, rows)
+            new = sending.cancelled(campaign, guest.audience, form, rows)
         else:
-            new = validated_answers(campaign, guest.audience, form, rows, preconditions)
-    except Outdated:
+            new = sending.validated_answers(campaign, guest.audience, form, rows, preconditions)
+    except sending.Outdated:
         return reply(guest.own_page(OUTDATED), 409)
-    except Illegal as illegal:
+    except sending.Illegal as illegal:
         refusal = Refusal(form.tab, request.form.get("form_id"), rows, illegal.faults)
         return reply(guest.own_page(None, refusal), 422)
     is_double_tap = not guest.is_behind and repeats_last_row(campaign, guest.audience, new)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rules.slots import PLAYER, Settled, Slot
 from rules.transcript import Edit
 from sheets_sync.base.home import digest
-from sheets_sync.base.problems import Place
+from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import fold
 from sheets_sync.campaign import describe
 from sheets_sync.forms.common import name_of
@@ -43,8 +43,9 @@ class Change:
         return all(edit.old == edit.new.answer for edit in self.edits)
 
     @property
-    def text(self) -> Wording:
-        return Joined(": ", self.place, self.message)
+    def notice(self) -> Problem:
+        """The change as it is listed, with its cell and its id."""
+        return Problem("change", self.message, self.place, id=self.id)
 
 
 def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> list[Change]:

@@ -87,8 +87,8 @@ class Review:
             rejected = _("Rejected: {change}").with_cure(_("To accept it after all: --accept {id}"))
         return [
             *self._undone,
-            *(accepted.fill({"change": it.text}) for it in self.accepted),
-            *(rejected.fill({"change": it.text, "id": it.id}) for it in self.rejected),
+            *(accepted.fill({"change": it.notice}) for it in self.accepted),
+            *(rejected.fill({"change": it.notice, "id": it.id}) for it in self.rejected),
         ]
 
     @property
@@ -140,7 +140,7 @@ class Review:
             raise DecisionNeeded
         effects = Effects(self.ledger, change.answers)
         lines = [*effects.warnings(), *effects.on_standings()]
-        decision = request.dialogue.about_change(change.text, lines)
+        decision = request.dialogue.about_change(str(change.notice), lines)
         request.decisions.changes[change.digest] = decision
         return decision
 

@@ -87,15 +87,6 @@ class Disputed(NamedTuple):
     problem: Problem  # it is among the view's problems too
 
 
-class PendingChange(NamedTuple):
-    id: str
-    place: Place | None
-    message: Wording
-
-    def __str__(self) -> str:
-        return str(Joined(": ", self.place, self.message))
-
-
 class LogLine(NamedTuple):
     number: int  # of its record, or of the record that it follows from
     round: int
@@ -128,7 +119,7 @@ class View(NamedTuple):
     problems: Sequence[Problem]
     notices: Sequence[Problem]
     intelligence: Sequence[Problem]
-    changes: Sequence[PendingChange]
+    changes: Sequence[Problem]  # each with its id
     # About this sync alone, for whoever ran it.
     remarks: Sequence[Wording]
     news_from: int  # the first record that the book did not have

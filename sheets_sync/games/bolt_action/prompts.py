@@ -1,13 +1,7 @@
 """The words for each question of a Bolt Action league."""
 
+from rules.bolt_action import questions
 from rules.bolt_action.entries import RESULT, RESULTS, Outcome, Stance
-from rules.bolt_action.questions import (
-    OrderQuestion,
-    PairingQuestion,
-    PostponementQuestion,
-    ResultQuestion,
-    ScenarioQuestion,
-)
 from rules.questions import Among, Field, Question, Within
 from rules.slots import Fact
 from sheets_sync.games.bolt_action.forms import BYE_WORD, PAIRINGS
@@ -45,7 +39,7 @@ COUNTS = _("You both defend: give the enemy units you pinned and the assaults yo
 
 def prompt(question: Question) -> Prompt:
     match question:
-        case PairingQuestion():
+        case questions.PairingQuestion():
             headline = _(
                 "on {pairings}, give each of these an opponent or {bye}: {players}.",
                 pairings=PAIRINGS.tab,
@@ -53,18 +47,18 @@ def prompt(question: Question) -> Prompt:
                 players=[*question.free.values()],
             )
             return Prompt(headline)
-        case OrderQuestion():
+        case questions.OrderQuestion():
             return _order(question)
-        case ScenarioQuestion():
+        case questions.ScenarioQuestion():
             return Prompt(_("You attack, so pick the scenario"))
-        case ResultQuestion():
+        case questions.ResultQuestion():
             return _result(question)
-        case PostponementQuestion():
+        case questions.PostponementQuestion():
             return POSTPONEMENT
     raise ValueError(question)
 
 
-def _order(question: OrderQuestion) -> Prompt:
+def _order(question: questions.OrderQuestion) -> Prompt:
     can_recover = question.attack_recovers or question.defend_recovers
     recovery = _(
         "Attack recovers {attack_recovers}, Defend {defend_recovers}.",
@@ -98,7 +92,7 @@ def _order(question: OrderQuestion) -> Prompt:
     )
 
 
-def _result(question: ResultQuestion) -> Prompt:
+def _result(question: questions.ResultQuestion) -> Prompt:
     headline = _("Your battle against {opponent}", opponent=question.opponent)
     battle = Prompt(headline, [COUNTS] if question.counts_pins else [], hints=OUTCOME_HINTS)
     pick = _("Pick the scenario in your row on {orders}: {scenarios:or}.")

@@ -2,18 +2,8 @@
 
 from collections.abc import Iterator
 
-from rules.fire_and_sword import entries
+from rules.fire_and_sword import entries, questions
 from rules.fire_and_sword.entries import Order, Outcome, Role
-from rules.fire_and_sword.questions import (
-    BattleTerms,
-    DecisionQuestion,
-    DivisionQuestion,
-    FieldingQuestion,
-    MovementQuestion,
-    RoleQuestion,
-    ScoutingQuestion,
-    SkirmishQuestion,
-)
 from rules.fire_and_sword.settings import Settings
 from rules.questions import Among, Field, Question, Within
 from sheets_sync.games.fire_and_sword import advice
@@ -35,11 +25,11 @@ AFTER_A_DRAW = _(
 
 def prompt(question: Question) -> Prompt:
     match question:
-        case ScoutingQuestion():
+        case questions.ScoutingQuestion():
             return _scouting(question)
-        case SkirmishQuestion() | DivisionQuestion():
+        case questions.SkirmishQuestion() | questions.DivisionQuestion():
             return _fight(question)
-        case DecisionQuestion():
+        case questions.DecisionQuestion():
             headline = _("{outcome} against {opponent}. Does a division battle follow?")
             return Prompt(
                 headline.fill({"outcome": question.outcome, "opponent": question.opponent}),
@@ -47,11 +37,11 @@ def prompt(question: Question) -> Prompt:
                 typing=_("On {orders}: {row}, Fight or Withdraw, {hex}.", hex=question.hex),
                 how=[AHEAD],
             )
-        case FieldingQuestion():
+        case questions.FieldingQuestion():
             return _fielding(question)
-        case RoleQuestion():
+        case questions.RoleQuestion():
             return Prompt(_("You field less, so choose your role"))
-        case MovementQuestion():
+        case questions.MovementQuestion():
             typing = _("On {orders}: {row}, Move, {hexes:or}. Or Stay, to remain on {start}.")
             return Prompt(
                 _("Move your army"),
@@ -78,7 +68,7 @@ def standing_orders(settings: Settings) -> dict[str, Prompt]:
     }
 
 
-def _scouting(question: ScoutingQuestion) -> Prompt:
+def _scouting(question: questions.ScoutingQuestion) -> Prompt:
     outlook = [*advice.on_scouting(question)]
     if not question.can_scout:
         return Prompt(_("No party can be sent"), outlook, _("On {orders}: {row}, No scouts."))
@@ -101,8 +91,8 @@ def _scouting(question: ScoutingQuestion) -> Prompt:
     )
 
 
-def _fight(question: SkirmishQuestion | DivisionQuestion) -> Prompt:
-    if isinstance(question, SkirmishQuestion):
+def _fight(question: questions.SkirmishQuestion | questions.DivisionQuestion) -> Prompt:
+    if isinstance(question, questions.SkirmishQuestion):
         headline = _("Skirmish against {opponent}: your {own} against {other}")
         typing = _("Play, and report on {results}: {row}, Skirmish, {hex}.", hex=question.hex)
         stakes = [*advice.on_fight(question.stakes), AFTER_A_DRAW]
@@ -131,7 +121,7 @@ def _fight(question: SkirmishQuestion | DivisionQuestion) -> Prompt:
     )
 
 
-def _fielding(question: FieldingQuestion) -> Prompt:
+def _fielding(question: questions.FieldingQuestion) -> Prompt:
     typing = _("On {orders}: {row}, Field, with a strength from {least} to {army}.")
     role = _("Add a role, Attacker or Defender: it counts if you field less.")
     unconfirmed = _(
@@ -156,7 +146,7 @@ def _fielding(question: FieldingQuestion) -> Prompt:
     )
 
 
-def terms_to_play(terms: BattleTerms) -> Iterator[Phrase]:
+def terms_to_play(terms: questions.BattleTerms) -> Iterator[Phrase]:
     """Yield the scenario or the roles of a division battle that is yet to be played."""
     if terms.is_fields_of_glory:
         yield FIELDS_OF_GLORY
