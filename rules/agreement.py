@@ -27,7 +27,7 @@ class Hearing(Generic[E]):
         self._given = {
             q.slot: answer
             for q in self.questions
-            if (answer := referee.read(q, afresh=q.slot in self._spoken_for))
+            if (answer := referee.read(q, ignore_settled=q.slot in self._spoken_for))
         }
         self.rows = {q.slot: row for q in self.questions if (row := self._row(q))}
         self._dispute = self._disagreement()
@@ -89,7 +89,7 @@ class Hearing(Generic[E]):
             edits[:] = [edit for edit in edits if not self._gives_in(edit, answers)]
         for question in self.questions:
             if answers[question.slot].origin is Origin.REPORTED and not self._dispute:
-                referee.offer(question)
+                referee.ask_optional(question)
         return self._as_they_count(answers)
 
     def _gives_in(self, edit: Edit, answers: Answers) -> bool:
@@ -106,7 +106,8 @@ class Hearing(Generic[E]):
         return origin is Origin.REPORTED
 
     def _row(self, question: ReportQuestion[E]) -> E | None:
-        return self.referee.peek(question, question.kind, afresh=question.slot in self._spoken_for)
+        is_spoken_for = question.slot in self._spoken_for
+        return self.referee.peek(question, question.kind, ignore_settled=is_spoken_for)
 
     def _is_full(self, question: ReportQuestion[E]) -> bool:
         return question.slot in self._given and question.is_full(self.rows[question.slot])

@@ -31,7 +31,7 @@ class NotRolled(Exception):
 
 
 class Referee:
-    """Serves one replay. With no `dice` that is a dry run, which reveals and rolls nothing new.
+    """A Referee serves one replay. If `dice` is None, it reveals and rolls nothing new.
 
     A question's "source" is the slot at which its answer was submitted. That is the question's own
     slot, or the same without its hex, where a row may leave the hex out.
@@ -39,7 +39,7 @@ class Referee:
 
     def __init__(self, past: Past, submissions: Submissions, dice: Dice | None) -> None:
         self.settled, self.edition = past.settled, past.edition
-        # A copy, since the replay ties rows to their opponents.
+        # A copy, since the replay fills in each row's `against` and `is_early`.
         self.submissions = replace(submissions, by_slot=dict(submissions.by_slot))
         self.transcript = Transcript(self.submissions)
         self._past, self._dice = past, dice
@@ -70,25 +70,25 @@ class Referee:
         """Return the origin of the answer that the question had before this replay, if any."""
         return self.settled[question.slot].origin if self.was_settled(question) else None
 
-    def peek(self, question: Question, kind: type[E], *, afresh: bool = False) -> E | None:
+    def peek(self, question: Question, kind: type[E], *, ignore_settled: bool = False) -> E | None:
         """Return the entry that `read` would look at, without checking or using it."""
         answer = self._answer_for(question, self._source(question))
-        if self._still_stands(question) and not afresh:
+        if self._is_in_force(question) and not ignore_settled:
             answer = self.settled[question.slot].answer
         return entry_in(answer, kind) if answer else None
 
     def read(
-        self, question: Question, *, secret: bool = False, afresh: bool = False
+        self, question: Question, *, secret: bool = False, ignore_settled: bool = False
     ) -> Settled | None:
         """Return the settled answer if it still stands, or else the submitted one if it is legal.
 
-        Nothing is settled yet. With `afresh`, the settled answer is passed over.
+        This settles nothing: the caller does. An edit of a `secret` answer waits for its reveal.
         """
         slot, source = question.slot, self._source(question)
         submission, answer = self.submissions.at(source), self._answer_for(question, source)
         new = Settled(answer, Origin.TYPED, question.against)
-        old = None if afresh else self.settled.get(slot)
-        if old and self._stands(question, old):
+        old = None if ignore_settled else self.settled.get(slot)
+        if old and self._still_fits(question, old):
             if not set(answer) <= set(old.answer):
                 self._propose(question, Edit(slot, source, old.answer, new), old, secret)
             return old
@@ -104,8 +104,8 @@ class Referee:
         if not self._is_legal(question, source, answer):
             return None
         if old and answer == old.answer and not old.sealed and not submission.is_renewed:
-            # The row was written for another battle. The GM may say that it holds for this one,
-            # unless his saying so would give a secret order away.
+            # The row was written for another battle. The GM may accept it for this one, unless
+            # it is a private order, which the proposal would show to the league.
             if not (secret and self.submissions.is_private(slot)):
                 self.transcript.edits.append(Edit(slot, source, old.answer, new))
             return None
@@ -120,7 +120,7 @@ class Referee:
         self.settle({question.slot: given})
         return entry_in(given.answer, kind)
 
-    def is_silent(self, question: Question) -> bool:
+    def counts_as_unanswered(self, question: Question) -> bool:
         """Whether a question that has no legal answer is to be treated as not answered at all.
 
         A private answer that is illegal must look to the league just like a missing one.
@@ -134,18 +134,18 @@ class Referee:
         return self.submissions.has_bad_row(self._source(question))
 
     def is_early(self, question: Question) -> bool:
-        """Whether the question's row is unchanged since a sync saw it before its time."""
+        """Whether the question's row is unchanged since a sync saw it, too soon to be asked."""
         return self.submissions.at(self._source(question)).is_early
 
     def note_as_early(self, slot: Slot) -> None:
-        """Mark the slot's row as early. A page takes an answer only once it is asked for."""
+        """Mark the slot's row as early. A page's answer never is: a page has only open forms."""
         if slot in self.submissions and not self.submissions.at(slot).is_from_page:
             self.submissions.by_slot[slot] = self.submissions.at(slot)._replace(is_early=True)
 
     def tie_report(self, source: Slot) -> bool:
-        """Tie an unsettled report to its battle's opponent. Return whether it came too early."""
+        """Note whom an unsettled full report is against. Return whether it came too early."""
         question = self._consulted.get(source)
-        if question and (question.slot in self.transcript.settled or self._still_stands(question)):
+        if question and (question.slot in self.transcript.settled or self._is_in_force(question)):
             return False
         if question:
             self._tie(source, question)
@@ -161,14 +161,14 @@ class Referee:
 
     def reveal(self, answers: Mapping[Slot, Settled], *, sealed: bool = False) -> bool:
         """Settle secret orders, or return False in a dry run. `sealed` keeps them secret."""
-        binding = {}
+        to_settle = {}
         for slot, answer in answers.items():
             public = self.settled.get(slot) == answer and not answer.sealed
-            binding[slot] = answer._replace(sealed=sealed and not public)
-        if self._dice is None and any(self.settled.get(s) != a for s, a in binding.items()):
+            to_settle[slot] = answer._replace(sealed=sealed and not public)
+        if self._dice is None and any(self.settled.get(s) != a for s, a in to_settle.items()):
             self.transcript.held_back = True
             return False
-        self.settle(binding)
+        self.settle(to_settle)
         if not sealed:
             self.transcript.edits += filter(None, map(self._secret_edits.get, answers))
         return True
@@ -178,7 +178,7 @@ class Referee:
     ) -> list[Answer] | None:
         """Reveal everybody's orders together and return them, or None while any is awaited.
 
-        With `needs_an_answer`, standing orders alone are not enough: somebody must answer himself.
+        With `needs_an_answer` somebody must answer himself, or standing orders would play for ever.
         """
         given = {q.slot: answer for q in questions if (answer := self.read(q, secret=True))}
         standing = sum(answer.origin is Origin.STANDING for answer in given.values())
@@ -208,7 +208,7 @@ class Referee:
             elif given[slot] != self.settled.get(slot):
                 self._open(question, Status.ANSWERED, {})
 
-    def offer(self, question: Question) -> None:
+    def ask_optional(self, question: Question) -> None:
         """Open a question that may be answered, but holds nothing up."""
         self._open(question, Status.OPTIONAL, {})
 
@@ -289,16 +289,15 @@ class Referee:
 
     def _answer_for(self, question: Question, source: Slot) -> Answer:
         """Return the submitted answer, unless it was given against another opponent."""
-        return (
-            self._answer_at(source) if self.submissions.at(source).is_for(question.against) else ()
-        )
+        is_for_him = self.submissions.at(source).is_for(question.against)
+        return self._answer_at(source) if is_for_him else ()
 
     def _tie(self, source: Slot, question: Question) -> None:
         submission = self.submissions.at(source)
         if submission.against is None:
             self.submissions.by_slot[source] = submission._replace(against=question.against)
 
-    def _still_stands(self, question: Question) -> bool:
+    def _is_in_force(self, question: Question) -> bool:
         return self.was_settled(question) and question.slot not in self.transcript.set_aside
 
     def _standing_order(self, question: Question) -> Settled | None:
@@ -326,8 +325,8 @@ class Referee:
         else:
             self.transcript.edits.append(edit)
 
-    def _stands(self, question: Question, old: Settled) -> bool:
-        """Whether a settled answer still fits its question. A pardoned fault gets a notice."""
+    def _still_fits(self, question: Question, old: Settled) -> bool:
+        """Whether a settled answer still fits. A fault that does not void it gets a notice."""
         is_by_the_gm = old.origin in (Origin.DEFAULT, Origin.UPHELD, Origin.OVERRULED)
         faults = [] if is_by_the_gm else list(question.faults(old.answer))
         if old.against != question.against or any(not fault.pardonable for fault in faults):

@@ -16,17 +16,17 @@ class Submission(NamedTuple):
     answer: Answer
     against: int | None = None  # the opponent it was given for; None until it is tied to one
     is_from_page: bool = False
-    overrides_row: bool = False  # it is from a page, and a row for the slot gives way to it
-    is_early: bool = False  # a sync saw it before its time (B21, F26)
-    is_renewed: bool = False  # it was given anew, so it counts even if it repeats an old answer
-    can_only_correct: bool = False  # it may alter a settled answer, but answers no open question
+    overrides_row: bool = False  # to show that a row for the slot gives way to this page's answer
+    is_early: bool = False  # typed before its battle was known, so it can't settle it alone (B21)
+    is_renewed: bool = False  # sent or typed once more, so it may repeat a set-aside answer
+    can_only_correct: bool = False  # a row under Links only: it can only edit a settled answer
 
     def is_for(self, opponent: int) -> bool:
         return self.against in (None, opponent)
 
 
 class UnplacedRow(NamedTuple):
-    """What is known of a bad row whose slot can't be told."""
+    """What is known of a bad row whose slot is not. None is a cell that can't be read."""
 
     round: int | None
     step: str

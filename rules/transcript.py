@@ -92,7 +92,7 @@ class Transcript:
 
     @property
     def due(self) -> list[OpenQuestion]:
-        """The awaited questions. Postponed ones fall due only when no others are left (B23)."""
+        """The awaited questions that get deadlines: postponed ones only if no others are (B23)."""
         return [question for question in self.awaited if not question.is_postponed] or self.awaited
 
     @property

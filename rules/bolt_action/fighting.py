@@ -33,7 +33,7 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
         question.pick = pick if pick and pick.slot.player == question.slot.player else None
     if not (reports := hearing.conclude(orders.overruled_by)):
         if pick:
-            referee.offer(pick)
+            referee.ask_optional(pick)
         return False
     _offer_reported_orders(referee, orders, questions, reports)
     battle.reporter = battle.names.get(hearing.reporter or 0)
@@ -100,8 +100,8 @@ def _reported_stances(
 ) -> Stances:
     """Return the orders in a report that may come to count, or in a settled one's correction."""
     reported = [question for question in questions if referee.peek(question, Result)]
-    for afresh, question in product((False, True), reported):
-        row = referee.peek(question, Result, afresh=afresh)
+    for ignore_settled, question in product((False, True), reported):
+        row = referee.peek(question, Result, ignore_settled=ignore_settled)
         if row and row.orders and (len(reported) > 1 or not referee.is_early(question)):
             return stances_in(row, question.slot.player, battle)
     return {}

@@ -45,7 +45,7 @@ class Force(Player):
     victory_points: int = 0
     recoverable: int = 0  # what he paid for his previous battle (B7)
     finished: int = 0  # the last round that he has finished
-    postponed: int | None = None  # the round of an unplayed battle that he postponed (B23)
+    postponed_round: int | None = None  # of an unplayed battle that he postponed (B23)
     byes: int = 0
     met: Counter[int] = field(default_factory=Counter)  # battles, by the opponent's number
     history: dict[int, PoolRound] = field(default_factory=dict)  # by round

@@ -81,7 +81,7 @@ class LineUp:
 
     def _read(self, force: Force) -> Settled | None:
         question = OpponentQuestion(self.slot(force.number), force.name, force.first_round)
-        return self.referee.read(question, afresh=self._has_lost_opponent(force.number))
+        return self.referee.read(question, ignore_settled=self._has_lost_opponent(force.number))
 
     def _has_lost_opponent(self, player: int) -> bool:
         own = self.referee.settled.get(self.slot(player))

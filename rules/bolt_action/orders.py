@@ -38,7 +38,7 @@ class Orders:
         if self.are_in:
             return all(given.origin is Origin.DEFAULT for given in self._given.values())
         missing = (question for question in self._questions if question.slot not in self._given)
-        return all(map(self._referee.is_silent, missing))
+        return all(map(self._referee.counts_as_unanswered, missing))
 
     def take(self, reported: Stances) -> None:
         """Take the reported orders for the players who gave none of their own."""

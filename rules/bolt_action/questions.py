@@ -3,22 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rules.bolt_action import results
-from rules.bolt_action.entries import (
-    BYE,
-    COUNT_COLUMNS,
-    FORTIFICATION_COLUMNS,
-    RESULT_COLUMNS,
-    RESULTS,
-    Fortification,
-    Order,
-    Outcome,
-    Pairing,
-    Postponement,
-    Result,
-    ScenarioPick,
-    Stance,
-)
+from rules.bolt_action import entries, results
+from rules.bolt_action.entries import FORTIFICATION_COLUMNS, Order, Outcome, Result, Stance
 from rules.questions import Among, Fault, Field, Question, Within, blank
 from rules.reports import ReportQuestion, differing, with_opponents
 from rules.slots import Answer, Fact, entry_in
@@ -32,7 +18,10 @@ class PairingQuestion(Question):
 
     @property
     def fields(self) -> list[Field]:
-        return [Field("player", Among([*self.free])), Field("opponent", Among([*self.free, BYE]))]
+        return [
+            Field("player", Among([*self.free])),
+            Field("opponent", Among([*self.free, entries.BYE])),
+        ]
 
 
 @dataclass
@@ -45,7 +34,7 @@ class OpponentQuestion(Question):
     first_round: int
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
-        if entry_in(answer, Pairing).opponent == self.slot.player:
+        if entry_in(answer, entries.Pairing).opponent == self.slot.player:
             yield Fault("own-opponent", "opponent")
         elif self.slot.round < self.first_round:
             facts: dict[str, str | int] = {"player": self.player, "first": self.first_round}
@@ -72,7 +61,7 @@ class OrderQuestion(Question):
     @property
     def fields(self) -> list[Field]:
         fortifications = (
-            Field(column, Among([*Fortification]), needed=False, when=[Stance.DEFEND])
+            Field(column, Among([*entries.Fortification]), needed=False, when=[Stance.DEFEND])
             for column in FORTIFICATION_COLUMNS[: self.most_fortifications]
         )
         return [Field("order", Among([*Stance])), *fortifications]
@@ -103,7 +92,7 @@ class ScenarioQuestion(Question):
         return [Field("scenario", Among(self.scenarios))]
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
-        if (typed := entry_in(answer, ScenarioPick).scenario) not in self.scenarios:
+        if (typed := entry_in(answer, entries.ScenarioPick).scenario) not in self.scenarios:
             facts = {"typed": typed, "choices": self.scenarios}
             yield Fault("unknown-scenario", "scenario", facts, pardonable=True)
 
@@ -122,7 +111,7 @@ class ResultQuestion(ReportQuestion[Result]):
     kind = Result
     row = staticmethod(Result._make)
     default = Result(Outcome.UNPLAYED, 0)
-    columns = RESULT_COLUMNS
+    columns = entries.RESULT_COLUMNS
     counterparts = with_opponents("units_lost", "order")
 
     margin: int | None = None  # the lead in pins and assaults that wins; None unless both defend
@@ -136,9 +125,9 @@ class ResultQuestion(ReportQuestion[Result]):
 
     @property
     def fields(self) -> list[Field]:
-        counts = COUNT_COLUMNS if self.counts_pins else ()
+        counts = entries.COUNT_COLUMNS if self.counts_pins else ()
         return [
-            Field("outcome", Among(RESULTS)),
+            Field("outcome", Among(entries.RESULTS)),
             Field("units_lost", Within(), needed=not self.is_told("units_lost")),
             Field("opponents_units_lost", Within(), needed=False),
             *(Field(column, Within(), needed=False) for column in counts),
@@ -184,7 +173,7 @@ class PostponementQuestion(Question):
     """Asks whether a player postpones his open battle (B23)."""
 
     fields = (Field("outcome", Among([Outcome.POSTPONED])),)
-    default = Postponement()
+    default = entries.Postponement()
 
     opponent: str
     postponed: int | None  # the round of another unplayed battle that the player postponed

@@ -5,17 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.agreement import note_full_reports
+from rules.fire_and_sword import entries
 from rules.fire_and_sword.board import Army, Board
-from rules.fire_and_sword.entries import (
-    DIVISION,
-    MAP,
-    SKIRMISH,
-    Entrant,
-    MapHex,
-    Outcome,
-    Result,
-    Ruling,
-)
+from rules.fire_and_sword.entries import Entrant, MapHex, Outcome, Result, Ruling
 from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
 from rules.fire_and_sword.outlook import add_forecasts
@@ -81,7 +73,7 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
             weak = [army for army in start.board.armies if not army.hex]
             yield from _too_weak("nobody-to-fight", start, weak)
     west, north = (min(line) for line in zip(*board.towns, strict=True))
-    for slot, (hex, _name) in referee.in_force(MAP, MapHex):
+    for slot, (hex, _name) in referee.in_force(entries.MAP, MapHex):
         if max(hex.column - west, hex.row - north) >= WIDEST_MAP:
             yield Finding(slot, Fault("map-too-wide", "hex", {"hex": hex, "most": WIDEST_MAP}))
             break
@@ -113,7 +105,7 @@ def play(settings: Settings, referee: Referee) -> War:
 
     referee.transcript.notices += [notice for turn in turns[-2:] for notice in turn.notices]
     _flag_unused_rows(turns, finished, referee)
-    for step in SKIRMISH, DIVISION:
+    for step in entries.SKIRMISH, entries.DIVISION:
         note_full_reports(referee, (s for s, row in referee.rows(step, Result) if row.is_full))
     standings = _standings(board)
     sides = [
@@ -139,7 +131,8 @@ def _new_board(settings: Settings, referee: Referee) -> Board:
         name, side, faction, hex, strength, _discord = entrant
         strength = settings.starting_strength if strength is None else strength
         armies.append(Army(slot.nth, name, side, faction, hex, strength))
-    return Board(settings, dict(entry for _slot, entry in referee.in_force(MAP, MapHex)), armies)
+    towns = dict(entry for _slot, entry in referee.in_force(entries.MAP, MapHex))
+    return Board(settings, towns, armies)
 
 
 def _start(settings: Settings, referee: Referee) -> Turn:
@@ -187,7 +180,7 @@ def _standings(board: Board) -> list[Standing]:
 
 def _flag_unused_rows(turns: list[Turn], finished: bool, referee: Referee) -> None:
     """Refuse results, and point out dice, that no fight has used although their step has come."""
-    for slot in [*referee.unread(SKIRMISH), *referee.unread(DIVISION)]:
+    for slot in [*referee.unread(entries.SKIRMISH), *referee.unread(entries.DIVISION)]:
         has_come = slot.round < len(turns) and turns[slot.round].has_come_to(slot.step, slot.player)
         if (has_come or finished) and (fault := _unused_result_fault(slot, turns, referee)):
             referee.refuse(slot, fault)
@@ -205,7 +198,7 @@ def _unused_result_fault(slot: Slot, turns: list[Turn], referee: Referee) -> Fau
     fights = turns[slot.round].skirmishes if slot.round < len(turns) else []
     fighters = [own for fight in fights if not fight.is_probe for own, _other in fight.facing]
     hexes = [own.hex for own in fighters if own.army.number == slot.player]
-    if slot.step == DIVISION or not hexes:
+    if slot.step == entries.DIVISION or not hexes:
         return Fault("no-such-battle", "outcome")
     reports_with_hex = [answers.get(slot._replace(subject=str(hex))) for hex in hexes]
     if not slot.subject and reports_with_hex == [answers[slot]]:

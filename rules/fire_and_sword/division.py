@@ -38,7 +38,7 @@ def _fight(turn: Turn, battle: Fight) -> bool:
     question = None if by_dice or battle.terms.is_fields_of_glory else _choose_role(turn, battle)
     is_over = decide(turn, battle)
     if question and not battle.terms.role and not is_over:
-        turn.referee.offer(question)
+        turn.referee.ask_optional(question)
     return is_over
 
 
@@ -55,7 +55,7 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
 
     def order(question: FieldingQuestion) -> Settled | None:
         given = referee.read(question, secret=True)
-        fights_whole = by_dice and not given and referee.is_silent(question)
+        fights_whole = by_dice and not given and referee.counts_as_unanswered(question)
         return question.by_default(Fielding(Order.FIELD)) if fights_whole else given
 
     orders = {question.slot: given for question in questions if (given := order(question))}

@@ -4,19 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from rules.fire_and_sword.entries import (
-    FIGURES,
-    PLAYED,
-    RESULT_COLUMNS,
-    Decision,
-    Fielding,
-    Movement,
-    Order,
-    Outcome,
-    Result,
-    Role,
-    Scouting,
-)
+from rules.fire_and_sword import entries
+from rules.fire_and_sword.entries import Fielding, Order, Outcome, Result, Role, Scouting
 from rules.fire_and_sword.prospects import Outlook, Stakes
 from rules.hexes import Hex
 from rules.questions import Among, Fault, Field, Question, Within, blank
@@ -97,8 +86,8 @@ class FightQuestion(ReportQuestion[Result]):
     kind = Result
     row = staticmethod(Result._make)
     default = Result(Outcome.DICE)
-    columns = RESULT_COLUMNS
-    counterparts = with_opponents(*FIGURES)
+    columns = entries.RESULT_COLUMNS
+    counterparts = with_opponents(*entries.FIGURES)
     figures: ClassVar[tuple[str, ...]]  # the numbers that a report of this level gives
     too_many_losses: ClassVar[str]  # the fault's code for loss points above the most
 
@@ -112,7 +101,7 @@ class FightQuestion(ReportQuestion[Result]):
             legal = Within(low=None), Within(high=self._most_losses(strength, None)), Within()
             for figure, within in zip(self.figures, legal, strict=False):
                 needed = not (prefix or self.is_told(figure))
-                yield Field(prefix + figure, within, needed, when=PLAYED)
+                yield Field(prefix + figure, within, needed, when=entries.PLAYED)
 
         return [
             Field("outcome", Among([*Outcome])),
@@ -169,7 +158,7 @@ class FightQuestion(ReportQuestion[Result]):
 class SkirmishQuestion(FightQuestion):
     """Asks for the report of a skirmish (F8)."""
 
-    figures = FIGURES
+    figures = entries.FIGURES
     too_many_losses = "losses-above-cohesion"
 
     hex: Hex  # where his own party was sent
@@ -198,7 +187,7 @@ class DecisionQuestion(Question):
     """Asks a winner whether a division battle follows: Fight or Withdraw (F12)."""
 
     fields = (Field("order", Among([Order.FIGHT, Order.WITHDRAW])),)
-    default = Decision(Order.WITHDRAW)
+    default = entries.Decision(Order.WITHDRAW)
 
     opponent: str
     hex: Hex
@@ -257,7 +246,7 @@ class RoleQuestion(Question):
 class MovementQuestion(Question):
     """Asks where an army moves (F20)."""
 
-    default = Movement(Order.STAY)
+    default = entries.Movement(Order.STAY)
 
     start: Hex
     hexes: Sequence[Hex]
@@ -270,7 +259,7 @@ class MovementQuestion(Question):
         ]
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
-        order = entry_in(answer, Movement)
+        order = entry_in(answer, entries.Movement)
         if order.order is Order.MOVE and order.hex is None:
             yield blank("hex")
         elif order.order is Order.MOVE and order.hex not in self.hexes:

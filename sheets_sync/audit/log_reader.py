@@ -12,7 +12,6 @@ from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.forms import words
-from sheets_sync.forms.words import titles_of
 from sheets_sync.intake.rows import refuse_order_book, shared_rows
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
@@ -58,7 +57,7 @@ class Comparison(NamedTuple):
 def read_log(book: Book) -> BookLog:
     refuse_order_book(book)
     stamps, log = Stamps(book), BookLog()
-    titles = titles_of(words.LOG, book.titles)
+    titles = words.titles_of(words.LOG, book.titles)
     if words.LOG in stamps.tabs:
         titles = [stamps.tabs[words.LOG].title]
     if not titles or not stamps.stamp:

@@ -15,7 +15,7 @@ from sheets_sync.journal import file
 from sheets_sync.journal.stored_values import MAP_PICTURE, StoredValue
 from sheets_sync.locale import Wording, _, ngettext
 
-TIMEOUT = 5  # seconds for which one sync waits when Discord asks it to
+LONGEST_WAIT = 5  # seconds for which one sync waits when Discord asks it to
 MOST_TRIES = 2  # unanswered or refused tries at one post; a failed connection is not counted
 RETRY = timedelta(seconds=30)  # for `watch` and `serve`
 
@@ -33,19 +33,19 @@ class Outbox(msgspec.Struct, omit_defaults=True):
 OUTBOX = StoredValue("discord", Outbox)
 
 
-def set_webhook(campaign: str, address: str | None) -> None:
-    """Set or remove the webhook. A new one's first post is the message of the moment."""
-    with _locked(campaign):
-        old = OUTBOX.read(campaign)
+def set_webhook(id: str, address: str | None) -> None:
+    """Set or remove the webhook. A new one's first post is how things stand, not the past."""
+    with _locked(id):
+        old = OUTBOX.read(id)
         if not (old and old.address == address and not old.is_gone):
-            OUTBOX.write(campaign, Outbox(address) if address else None)
+            OUTBOX.write(id, Outbox(address) if address else None)
 
 
 def post_news(campaign: Campaign) -> datetime | None:
     """Post what is new, and return when to try again, if need be. A failure is only a remark."""
     id = campaign.ledger.id
     try:
-        if not OUTBOX.read(id):
+        if not OUTBOX.read(id):  # most campaigns have none, and need no lock
             return None
         with _locked(id):
             # If a later sync has come meanwhile, that one posts the news.
@@ -76,29 +76,29 @@ def post_news(campaign: Campaign) -> datetime | None:
     return outbox.not_before or campaign.now + RETRY
 
 
-def _locked(campaign: str) -> AbstractContextManager[None]:
+def _locked(id: str) -> AbstractContextManager[None]:
     """Lock the outbox. This is not the campaign's lock, so that no sync waits for a post."""
-    return file.locked(f"{campaign} outbox")
+    return file.locked(f"{id} outbox")
 
 
-def _queue_news(campaign: str, outbox: Outbox, view: View) -> None:
-    from sheets_sync.chat.posts import is_stale, news
+def _queue_news(id: str, outbox: Outbox, view: View) -> None:
+    from sheets_sync.chat.posts import is_outdated, news
 
-    stale = [post for post in outbox.posts if is_stale(post, view)]
-    # A player who is still awaited gets a fresh reminder.
-    unsent = {mark for post in stale if not post.unanswered for mark in post.reminds}
-    posts, marks = news(view, outbox.told - unsent, MAP_PICTURE.read(campaign))
-    if stale or marks != outbox.told or posts:
-        outbox.posts = [*(post for post in outbox.posts if post not in stale), *posts]
+    outdated = [post for post in outbox.posts if is_outdated(post, view)]
+    # If an outdated reminder was never sent, those who are still awaited get a new one.
+    unsent = {mark for post in outdated if not post.unanswered for mark in post.reminds}
+    posts, marks = news(view, outbox.told - unsent, MAP_PICTURE.read(id))
+    if outdated or marks != outbox.told or posts:
+        outbox.posts = [*(post for post in outbox.posts if post not in outdated), *posts]
         outbox.told = marks
-        OUTBOX.write(campaign, outbox)
+        OUTBOX.write(id, outbox)
 
 
-def _deliver(campaign: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
+def _deliver(id: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
     """Try to send all the posts that wait, in order. Yield remarks for the GM."""
     from sheets_sync.chat.discord import Outcome, Webhook
 
-    seconds_left = float(TIMEOUT)
+    seconds_left = float(LONGEST_WAIT)
     outbox.not_before = None
     with closing(Webhook(outbox.address)) as webhook:
         while outbox.posts:
@@ -106,7 +106,7 @@ def _deliver(campaign: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
             # A post that Discord won't take must not hold back all that follow it.
             if post.unanswered + post.refused >= MOST_TRIES:
                 del outbox.posts[0]
-                OUTBOX.write(campaign, outbox)
+                OUTBOX.write(id, outbox)
                 yield _(
                     "Discord did not confirm a post that was sent twice, so it is not sent again."
                 ).with_cure(
@@ -114,11 +114,11 @@ def _deliver(campaign: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
                     on_a_page=_("If it is missing, paste the message for the chat, under Share."),
                 )
                 continue
-            # The last try is not spent while Discord is down.
+            # Before the last try is used, Discord must be up.
             if post.unanswered and not webhook.is_answering():
                 return
             post.unanswered += 1  # before it is sent, in case the tool is stopped meanwhile
-            OUTBOX.write(campaign, outbox)
+            OUTBOX.write(id, outbox)
             outcome, status, wait = webhook.send(post)
             if outcome is not Outcome.UNKNOWN:
                 post.unanswered -= 1
@@ -129,9 +129,9 @@ def _deliver(campaign: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
             elif outcome is Outcome.REFUSED:
                 post.refused += 1
                 post.picture = None  # the picture may be why
-            if wait > TIMEOUT:
+            if wait > LONGEST_WAIT:
                 outbox.not_before = now + timedelta(seconds=wait)
-            OUTBOX.write(campaign, outbox)
+            OUTBOX.write(id, outbox)
             seconds_left -= max(wait, 1) if wait or status == 429 else 0
             if outcome is not Outcome.POSTED and status != 429:
                 if status and not outbox.is_gone:

@@ -8,7 +8,6 @@ from sheets_sync.base.home import digest
 from sheets_sync.base.text import any_of
 from sheets_sync.campaign.views.view import QuestionView, View, by_step
 from sheets_sync.chat import bulletin
-from sheets_sync.chat.bulletin import Section
 from sheets_sync.chat.discord_post import Post
 from sheets_sync.locale import Joined, Language, Showable, _, in_language, show
 from sheets_sync.report.dispatch import plain
@@ -69,7 +68,7 @@ def news(view: View, told: Set[str], map_picture: bytes | None) -> tuple[list[Po
     return posts, marks
 
 
-def is_stale(post: Post, view: View) -> bool:
+def is_outdated(post: Post, view: View) -> bool:
     """Return whether a post reminds of anything that has been answered, or is past its time."""
     return not _reminders(view).keys() >= set(post.reminds)
 
@@ -116,7 +115,7 @@ def _countdown(asked: QuestionView) -> Showable:
     return Joined(", ", asked.deadline, f"{_OPEN}{_TIME}{asked.due.timestamp():.0f}{_CLOSE}")
 
 
-def _posts(view: View, sections: Iterable[Section]) -> Iterator[Post]:
+def _posts(view: View, sections: Iterable[bulletin.Section]) -> Iterator[Post]:
     text = bulletin.as_text(view, sections, plain, "**{}**".format)
     for piece in _pieces(text):
         pings = dict.fromkeys(number for kind, number in _TAG.findall(piece) if kind == _USER)

@@ -7,7 +7,6 @@ import click
 
 from sheets_sync.base import home
 from sheets_sync.cli import (
-    computer_commands,
     news_commands,
     server_commands,
     starting_commands,
@@ -47,10 +46,10 @@ class Commands(click.Group):
         upkeep_commands.adopt,
         upkeep_commands.audit,
         upkeep_commands.doctor,
-        computer_commands.shortcut,
-        computer_commands.autostart,
-        computer_commands.backup,
-        computer_commands.bring_in,
+        server_commands.shortcut,
+        server_commands.autostart,
+        upkeep_commands.backup,
+        upkeep_commands.bring_in,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -7,7 +7,6 @@ import click
 from sheets_sync.base.problems import SyncError
 from sheets_sync.cli import terminal
 from sheets_sync.cli.frame import LANGUAGES, command
-from sheets_sync.cli.terminal import say
 from sheets_sync.locale import Language, _
 from sheets_sync.syncing.opener import BookOpener
 
@@ -43,7 +42,7 @@ def report(
     for path in report(
         book, opener, folder, chosen, map_picture=map_picture, no_map_picture=no_map_picture
     ):
-        say(str(path))
+        terminal.say(str(path))
 
 
 @command("chat league.xlsx", 'chat league.xlsx --discord "https://discord.com/api/webhooks/…"')
@@ -57,7 +56,7 @@ def chat(opener: BookOpener, book: str, discord: str | None, off: bool) -> None:
     if off and discord is not None:
         raise SyncError("bad-options", _("Choose either --discord or --off."))
     if off or discord is not None:
-        say(chat.post_to(book, discord, opener))
+        terminal.say(chat.post_to(book, discord, opener))
         return
     message, is_ahead = chat.message(book, opener)
     click.echo(message)  # unwrapped, or the breaks would be pasted too

@@ -1,4 +1,4 @@
-"""The commands that serve the pages, and print the links to them."""
+"""The commands that start the server, now or at log-in, and print the links to its pages."""
 
 import signal
 import threading
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sheets_sync.base.problems import SyncError
 from sheets_sync.cli.frame import command, print_json
 from sheets_sync.cli.terminal import say, section
 from sheets_sync.commands.ledgers import synced_ledger
@@ -151,3 +152,28 @@ def _warn(settings: "ServerSettings") -> None:
     for warning in (*settings.warnings(), *advice):
         say()
         say(warning, fg="yellow")
+
+
+@command("autostart", "autostart --off")
+@click.option("--off", is_flag=True, help="Stop the job, and remove it.")
+@click.option("--print", "only_show", is_flag=True, help="Show the job, and install nothing.")
+def autostart(opener: BookOpener, off: bool, only_show: bool) -> None:
+    """Keep the server running whenever you are logged in."""
+    from sheets_sync.commands import autostart
+
+    if off and only_show:
+        raise SyncError("bad-options", _("Give --off or --print, not both."))
+    if only_show:
+        click.echo(autostart.job_text(opener.credentials), nl=False)
+    elif off:
+        say(autostart.remove(stop=True))
+    else:
+        say(Joined("\n", *autostart.install(opener.credentials)))
+
+
+@command("shortcut")
+def shortcut(opener: BookOpener) -> None:
+    """Put an icon on the desktop that opens the console."""
+    from sheets_sync.commands.autostart import add_shortcut
+
+    say(Joined("\n", *add_shortcut(opener.credentials)))

@@ -13,7 +13,6 @@ from sheets_sync.campaign.views.result import result_of
 from sheets_sync.cli import terminal
 from sheets_sync.cli.frame import command, print_json
 from sheets_sync.cli.prompts import TerminalDialogue
-from sheets_sync.cli.terminal import say
 from sheets_sync.forms.form import Closing
 from sheets_sync.locale import Joined, _
 from sheets_sync.syncing.opener import BookOpener
@@ -75,12 +74,12 @@ def watch(opener: BookOpener, book: str, quiet: float) -> None:
     """
     from sheets_sync.commands.watch import watch
 
-    say(_("Watching {book}. Stop with Ctrl-C.", book=book))
+    terminal.say(_("Watching {book}. Stop with Ctrl-C.", book=book))
     with suppress(KeyboardInterrupt):
         for outcome in watch(book, opener, quiet):
-            say(f"\n{time.strftime('%H:%M')}", dim=True)
+            terminal.say(f"\n{time.strftime('%H:%M')}", dim=True)
             if isinstance(outcome, SyncError):
-                say(Joined(" ", str(outcome), _("Still watching.")), fg="red")
+                terminal.say(Joined(" ", str(outcome), _("Still watching.")), fg="red")
             else:
                 terminal.show_sync(outcome)
-    say(_("Stopped."))
+    terminal.say(_("Stopped."))

@@ -1,9 +1,11 @@
-"""The commands for order books, and for checking and mending a campaign."""
+"""The commands for order books, and for checking, mending and moving a campaign."""
 
+import os
 from pathlib import Path
 
 import click
 
+from sheets_sync.base import disk
 from sheets_sync.base.problems import NEEDS_ATTENTION, SYNCED, SyncError, condensed
 from sheets_sync.campaign.gm.request import Invitation, SyncRequest
 from sheets_sync.campaign.views.result import result_of
@@ -162,3 +164,39 @@ def audit(opener: BookOpener, book: str) -> int:
     if not found.faults:
         say(_("The audit passed: the published tabs follow from the Log."), fg="green")
     return NEEDS_ATTENTION if found.faults else SYNCED
+
+
+@command("backup league.xlsx league.zip")
+@click.argument("book")
+@click.argument("file", type=Path)
+def backup(opener: BookOpener, book: str, file: Path) -> None:
+    """Save a campaign whole, as one secret zip. BOOK may be open, or gone."""
+    from sheets_sync.commands.backup import backup
+
+    path = file.expanduser()
+    if os.path.lexists(path):
+        raise SyncError("file-exists", _("{file} exists already. Name a new file.", file=str(path)))
+    made = backup(book, opener)
+    with disk.writing(path):
+        disk.write_private(path, made.data)
+    say(_("The campaign is saved in {file}.", file=str(file)))
+    say(Joined("\n", *made.notes), fg="yellow")
+
+
+@command("bring-in league.zip club")
+@click.argument("file", type=Path)
+@click.argument("folder", type=Path, default=".")
+def bring_in(opener: BookOpener, file: Path, folder: Path) -> None:
+    """Go on from a backup on this computer.
+
+    The workbook goes into FOLDER/shared, and order books into FOLDER/private. FOLDER is the
+    present one unless you name another.
+    """
+    from sheets_sync.commands.bring_in import bring_in
+
+    book, view, notes = bring_in(file, folder)
+    say(view.title, bold=True)
+    show_standings(view)
+    say()
+    say(Joined("\n", *notes))
+    say(_("To go on, run: sheets-sync sync {book}", book=quoted(book)))

@@ -6,10 +6,9 @@ from pathlib import Path
 from platformdirs import user_desktop_path
 
 from sheets_sync.base import disk
-from sheets_sync.desktop.launch import Launch
 from sheets_sync.desktop.linux import Linux
 from sheets_sync.desktop.macos import MacOS
-from sheets_sync.desktop.system import System
+from sheets_sync.desktop.system import Launch, System
 from sheets_sync.desktop.windows import Windows
 from sheets_sync.locale import Wording, _
 

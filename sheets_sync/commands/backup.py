@@ -12,7 +12,6 @@ from sheets_sync.books.links import is_link
 from sheets_sync.commands.ledgers import stored_ledger
 from sheets_sync.commands.restore import restore
 from sheets_sync.journal import archive, copies, file
-from sheets_sync.journal.archive import PRIVATE, SHARED, Archive, Contents, entry_name
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener, location_of
@@ -44,7 +43,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
             if data := _own_file(ledger, location):
                 # A book that was brought in has its owner's number already.
                 name = re.sub(r"^\d+-", "", Path(location).name)
-                order_books[location] = entry_name(PRIVATE, f"{player}-{name}")
+                order_books[location] = archive.entry_name(archive.PRIVATE, f"{player}-{name}")
                 books[order_books[location]] = data
             else:
                 note = _(
@@ -53,8 +52,8 @@ def backup(address: str, opener: BookOpener) -> Backup:
                 )
                 notes.append(note)
         copies.write(campaign, copy := scratch / archive.CAMPAIGN)
-        contents = Contents(archive.FORMAT, campaign, book, order_books)
-        data = archive.pack(Archive(contents, copy.read_bytes(), books))
+        contents = archive.Contents(archive.FORMAT, campaign, book, order_books)
+        data = archive.pack(archive.Archive(contents, copy.read_bytes(), books))
     stem = Path(book).stem if book in books else campaign
     return Backup(data, f"{stem}-{clock.now():%Y-%m-%d}.zip", [*notes, SECRET])
 
@@ -69,7 +68,7 @@ def _shared_book(
         return last_synced, {}
     for place in last_synced, location_of(address):  # it may have been moved since
         if not is_link(place) and (data := _own_file(ledger, place)):
-            name = entry_name(SHARED, Path(place).name)
+            name = archive.entry_name(archive.SHARED, Path(place).name)
             return name, {name: data}
     restore(address, str(fresh := scratch / "restored.xlsx"), BookOpener())
     note = _(
@@ -77,7 +76,7 @@ def _shared_book(
         "Other rows must be typed again."
     )
     notes.append(note)
-    name = entry_name(SHARED, Path(last_synced).stem + fresh.suffix)
+    name = archive.entry_name(archive.SHARED, Path(last_synced).stem + fresh.suffix)
     return name, {name: fresh.read_bytes()}
 
 

@@ -12,7 +12,6 @@ from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.schedule import Deadline
 from sheets_sync.books.book import Book
 from sheets_sync.forms import common
-from sheets_sync.forms.common import name_of
 from sheets_sync.forms.context import NO_CONTEXT, SettingValues
 from sheets_sync.forms.deadlines import PAUSED_UNTIL
 from sheets_sync.forms.form import Form, Setting
@@ -86,7 +85,7 @@ def old_season(game: Game, book: Book) -> OldSeason:
             note = _("Carried over as typed, though the old campaign was not played so: {what}.")
             notes.append(note.fill({"what": unaccepted}))
     values = SettingValues(settings)
-    gone = [name_of(in_force[slot][0]) for slot in game.drop_outs(in_force, values)]
+    gone = [common.name_of(in_force[slot][0]) for slot in game.drop_outs(in_force, values)]
     return OldSeason(settings, game.carried_over(rows, values), gone, notes)
 
 
@@ -155,4 +154,4 @@ def _unaccepted(played: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Wordin
     known = [list(compress(entrant, counts)) for entrant in played.entrants]
     for slot, (entrant, *_more) in typed.items():
         if slot.step == PLAYER and list(compress(entrant, counts)) not in known:
-            yield name_of(entrant)
+            yield common.name_of(entrant)

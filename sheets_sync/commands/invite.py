@@ -83,8 +83,7 @@ def files_for_all(ledger: Ledger, folder: Path) -> list[Invitation]:
 def listed_in(path: Path) -> list[Invitation]:
     """Read a text file that has a line for each player: his name, then his link."""
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError):
         message = _(
             "{file} can't be read. Check the name, and save it as UTF-8 text.", file=path.name

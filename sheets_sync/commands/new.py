@@ -16,7 +16,6 @@ from sheets_sync.forms.context import Context, SettingValues
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import expect_type
 from sheets_sync.forms.names import Names
-from sheets_sync.forms.words import titles_of
 from sheets_sync.games.game import Game, Rows
 from sheets_sync.intake.rows import shared_rows
 from sheets_sync.journal import file
@@ -98,7 +97,7 @@ def check_room(book: Book, pages: Sequence[Page]) -> None:
     for page in pages:
         # A tab that people fill is read under any of its names; a written one has just the one.
         same = [title for title in book.titles if title.lower() == page.title.lower()]
-        for title in same if page.is_written else titles_of(page.tab, book.titles):
+        for title in same if page.is_written else words.titles_of(page.tab, book.titles):
             raise tab_in_the_way(title)
     book.check_writable()
 

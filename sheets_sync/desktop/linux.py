@@ -7,8 +7,7 @@ from platformdirs import user_config_path, user_data_path
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import SyncError
-from sheets_sync.desktop.launch import Launch
-from sheets_sync.desktop.system import RETRY_MINUTES, TITLE, System, call, succeeds, write
+from sheets_sync.desktop.system import RETRY_MINUTES, TITLE, Launch, System, call, succeeds, write
 from sheets_sync.locale import _
 
 UNIT = f"{TITLE}.service"

@@ -7,16 +7,8 @@ from pathlib import Path
 
 from sheets_sync.base import disk
 from sheets_sync.base.problems import SyncError
-from sheets_sync.desktop.launch import Launch
-from sheets_sync.desktop.system import (
-    RETRY_MINUTES,
-    TITLE,
-    System,
-    call,
-    draw_icon,
-    succeeds,
-    write,
-)
+from sheets_sync.desktop import system
+from sheets_sync.desktop.system import RETRY_MINUTES, TITLE, Launch, System, write
 from sheets_sync.locale import _
 
 LABEL = f"local.{TITLE}"
@@ -55,10 +47,10 @@ class MacOS(System):
     def add_job(self, job: str) -> None:
         write(self._agent_file, job)
         try:
-            if succeeds("launchctl", "print", self._service):
-                call("launchctl", "kickstart", self._service)
+            if system.succeeds("launchctl", "print", self._service):
+                system.call("launchctl", "kickstart", self._service)
             else:
-                call("launchctl", "bootstrap", self._domain, str(self._agent_file))
+                system.call("launchctl", "bootstrap", self._domain, str(self._agent_file))
         except SyncError:
             self.remove_job(stop=False)
             raise
@@ -66,7 +58,7 @@ class MacOS(System):
     def remove_job(self, *, stop: bool) -> None:
         disk.remove(self._agent_file)
         if stop:
-            succeeds("launchctl", "bootout", self._service)  # it may not be loaded
+            system.succeeds("launchctl", "bootout", self._service)  # it may not be loaded
 
     def add_icon(self, launch: Launch, desktop: Path, svg: Path) -> Path:
         contents = desktop / f"{TITLE}.app" / "Contents"
@@ -80,5 +72,5 @@ class MacOS(System):
         write(contents / "Info.plist", plistlib.dumps(info).decode())
         # In the background: a click on an application that is still running would do nothing.
         write(contents / "MacOS" / TITLE, f"#!/bin/sh\n({launch.shell_line}) &\n", 0o755)
-        draw_icon(svg, contents / "Resources" / "icon.icns")
+        system.draw_icon(svg, contents / "Resources" / "icon.icns")
         return contents.parent

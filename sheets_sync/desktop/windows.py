@@ -7,8 +7,8 @@ from xml.sax.saxutils import escape
 
 from sheets_sync.base import disk, home
 from sheets_sync.base.problems import SyncError
-from sheets_sync.desktop.launch import Launch
-from sheets_sync.desktop.system import RETRY_MINUTES, TITLE, System, call, draw_icon, succeeds
+from sheets_sync.desktop import system
+from sheets_sync.desktop.system import RETRY_MINUTES, TITLE, Launch, System
 from sheets_sync.locale import _
 
 # By default a task needs mains power, runs at low priority, and is ended after three days.
@@ -72,21 +72,21 @@ class Windows(System):
         )
 
     def has_job(self) -> bool:
-        return succeeds(*_schtasks("/query"))
+        return system.succeeds(*_schtasks("/query"))
 
     def add_job(self, job: str) -> None:
         path = home.folder("desktop") / "task.xml"
         path.write_text(f'<?xml version="1.0" encoding="UTF-16"?>\n{job}', encoding="utf-16")
-        call(*_schtasks("/create"), "/xml", str(path), "/f")  # creating it also starts it
+        system.call(*_schtasks("/create"), "/xml", str(path), "/f")  # creating it also starts it
 
     def remove_job(self, *, stop: bool) -> None:
         if stop:
-            succeeds(*_schtasks("/end"))  # it may not be running
-        call(*_schtasks("/delete"), "/f")
+            system.succeeds(*_schtasks("/end"))  # it may not be running
+        system.call(*_schtasks("/delete"), "/f")
 
     def add_icon(self, launch: Launch, desktop: Path, svg: Path) -> Path:
         link, icon = desktop / f"{TITLE}.lnk", home.folder("desktop").absolute() / "icon.ico"
-        draw_icon(svg, icon)
+        system.draw_icon(svg, icon)
         values = {
             "LINK_FOLDER": str(desktop),
             "LINK_NAME": link.name,
@@ -96,7 +96,7 @@ class Windows(System):
         }
         link.write_bytes(b"")  # the script can edit a shortcut, but not create one
         try:
-            call("powershell", "-NoProfile", "-Command", FILL_SHORTCUT, environment=values)
+            system.call("powershell", "-NoProfile", "-Command", FILL_SHORTCUT, environment=values)
         except SyncError:
             disk.remove(link)
             raise

@@ -3,7 +3,7 @@
 In an older campaign its name may head a member's own notes, so it counts only once accepted.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.editions import Edition
@@ -37,12 +37,10 @@ class Feature(NamedTuple):
         return _("Use of {name} on {tab}", name=self.part.word, tab=self.form.tab)
 
 
-def features_of(settings: Iterable[Setting[Fact]], forms: Iterable[Form]) -> Iterator[Feature]:
-    features = [
-        *(Feature(SETUP, setting) for setting in settings),
-        *(Feature(form, column) for form in forms for column in form.columns),
-    ]
-    return (feature for feature in features if feature.part.since > Edition.FIRST)
+def features_of(settings: Iterable[Setting[Fact]], forms: Iterable[Form]) -> list[Feature]:
+    features = [Feature(SETUP, setting) for setting in settings]
+    features += [Feature(form, column) for form in forms for column in form.columns]
+    return [feature for feature in features if feature.part.since > Edition.FIRST]
 
 
 def without_features(book: BookRows, features: Sequence[Feature]) -> BookRows:

@@ -57,12 +57,7 @@ class ParsedInput:
     def has_column(self, slot: Slot, column: str) -> bool:
         return all(column in source.columns for source in self.sources.get(slot, {}).values())
 
-    def can_type(self, player: int, form: Form, column: str) -> bool:
-        """Whether the tab that the player types on has this column, and the campaign uses it."""
-        return column in self.columns.get(self._tab_of(player, form), ())
-
-    def has_tab(self, player: int, form: Form) -> bool:
-        return self._tab_of(player, form) in self.columns
-
-    def _tab_of(self, player: int, form: Form) -> tuple[Form, int]:
-        return form, player if form.by_players and player in self.order_book_owners else 0
+    def columns_for(self, player: int, form: Form) -> set[str] | None:
+        """Return the columns in use on the tab that the player types on; None if he has no tab."""
+        owner = player if form.by_players and player in self.order_book_owners else 0
+        return self.columns.get((form, owner))

@@ -7,27 +7,15 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from rules import slots
 from rules.editions import Edition
 from rules.questions import Question
 from rules.referee import Dice, Referee
-from rules.slots import (
-    HAND_DICE,
-    PLAYER,
-    ROLL,
-    SETTING,
-    Answer,
-    Entry,
-    Fact,
-    Past,
-    Settled,
-    Slot,
-    entry_in,
-)
+from rules.slots import Answer, Entry, Fact, Past, Settled, Slot, entry_in
 from rules.submissions import Submissions
 from rules.transcript import EventFacts, Finding, State, Transcript
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.forms.context import SettingValues
-from sheets_sync.forms.deadlines import Late
 from sheets_sync.forms.features import FEATURE, FEATURE_STEP, Feature, features_of
 from sheets_sync.forms.form import Form, Setting, SettingEntry, Step, Values
 from sheets_sync.forms.kinds import Kind, Switch
@@ -87,7 +75,7 @@ class Game(ABC):
     title: Phrase
     round: Word  # the game's name for a round
     last_round: Setting[int | None]
-    late_results: Setting[Late]
+    late_results: Setting[deadlines.Late]
     settings: Sequence[Setting[Fact]]  # those that the rules read, in the order of their fields
     setup_forms: tuple[Form, ...]  # Players first; nothing can be played without them
     forms: tuple[Form, ...]
@@ -123,7 +111,7 @@ class Game(ABC):
 
     def starting_rows(self, players: Sequence[str]) -> Rows:
         """Return the rows that a new book has on the tabs of `setup_forms`."""
-        named: Rows = {self.form_of[PLAYER]: [{"name": name} for name in players]}
+        named: Rows = {self.form_of[slots.PLAYER]: [{"name": name} for name in players]}
         return self.completed(named, SettingValues({}), None)
 
     @cached_property
@@ -173,15 +161,15 @@ class Game(ABC):
         return (one.round, one.player) == (other.round, other.player) and other.step in steps
 
     def rule_of(self, slot: Slot) -> str:
-        if slot.step == SETTING:
+        if slot.step == slots.SETTING:
             return self.all_settings[slot.subject].rule
-        if slot.step in (ROLL, HAND_DICE):
+        if slot.step in (slots.ROLL, slots.HAND_DICE):
             return self.roll_rules[slot.subject.partition(" ")[0]]
         return self.steps[slot.step].rule
 
     def kinds(self, slot: Slot) -> Mapping[str, Kind[Fact]]:
         """Return the kind of each column of the entries in a slot, in order."""
-        if slot.step == SETTING:
+        if slot.step == slots.SETTING:
             return {"value": self.all_settings[slot.subject].kind}
         return self._kinds[slot.step]
 
@@ -191,7 +179,7 @@ class Game(ABC):
             name: {key: form.column[key].kind for key in self.steps[name].columns}
             for name, form in self.form_of.items()
         }
-        return {ROLL: {"value": common.DIE_1.kind}, FEATURE: {"value": Switch()}, **of_forms}
+        return {slots.ROLL: {"value": common.DIE_1.kind}, FEATURE: {"value": Switch()}, **of_forms}
 
     def settings_in(self, settled: Mapping[Slot, Settled]) -> SettingValues:
         stored = ((setting, settled.get(setting.slot)) for setting in self.all_settings.values())

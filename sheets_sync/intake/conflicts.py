@@ -29,7 +29,7 @@ def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[tu
             if not is_order_book and _owner(copy, ledger) == owner:
                 rows = book_rows(book, [*merge.rows.tabs], is_order_book=owner is not None)
                 theirs = _filled(rows)
-                ours = {*_filled(merge.rows), *_seen_since(copy.count, merge, ledger)}
+                ours = {*_filled(merge.rows), *_seen_since(copy.snapshot_number, merge, ledger)}
                 only_there = [where for content, where in theirs.items() if content not in ours]
                 file = PurePath(book.location).name
                 yield file, _warning(file, only_there)
@@ -55,7 +55,7 @@ def _seen_since(first: int | None, merge: Merge, ledger: Ledger) -> Iterator[Has
     """Yield the rows of the snapshots from `first` on: if replaced since, they aren't missing."""
     for number, snapshot in ledger.snapshots.get(merge.snapshot.book, {}).items():
         if first and number >= first:
-            for tab, rows in snapshot.shown.items():
+            for tab, rows in snapshot.rows.items():
                 yield from (_content(tab, row.values) for row in rows)
 
 

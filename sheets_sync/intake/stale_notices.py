@@ -37,10 +37,10 @@ def kept_notices(merge: Merge, round: int) -> Iterator[Problem]:
     It lasts until the cell is edited; for a row that is merely gone, until the next round is over.
     """
     for mismatch in merge.kept:
-        if mismatch.shown:
-            yield _notice(SHOWS_OTHER if mismatch.seen else SHOWS_CLEARED, mismatch)
+        if mismatch.in_book:
+            yield _notice(SHOWS_OTHER if mismatch.remembered else SHOWS_CLEARED, mismatch)
         else:
-            its_round = mismatch.seen[0].cells.get("round")
+            its_round = mismatch.remembered[0].cells.get("round")
             if not (isinstance(its_round, int | float) and its_round < round - 1):
                 yield _notice(GONE, mismatch)
 
@@ -50,14 +50,14 @@ def overwritten_notices(merge: Merge) -> list[Problem]:
 
 
 def _notice(message: Phrase, mismatch: Mismatch) -> Problem:
-    form, cells = mismatch.form, (mismatch.shown or mismatch.seen)[0].cells
+    form, cells = mismatch.form, (mismatch.in_book or mismatch.remembered)[0].cells
     keys = [key for key in KEYS if key in form.column] or [form.columns[0].key]
     whose = [
         Joined(" ", form.column[key].word if key == "round" else None, _text(cells, key))
         for key in keys
         if key in cells
     ]
-    rows = (_row_text(mismatch, part.cells, keys) for part in mismatch.seen)
+    rows = (_row_text(mismatch, part.cells, keys) for part in mismatch.remembered)
     seen = None if form.is_secret else Joined("; ", *rows)
     message = message.fill({"whose": whose, "seen": seen and str(seen) and Joined("", ": ", seen)})
     return Problem("stale-save", message, _place(mismatch))
@@ -74,9 +74,9 @@ def _text(cells: Cells, column: str) -> str:
 
 def _place(mismatch: Mismatch) -> Place:
     """Return the first cell that differs; but not of a secret order, which that would betray."""
-    if mismatch.form.is_secret or not (mismatch.shown and mismatch.seen):
-        cells = (mismatch.shown or mismatch.seen)[0].cells
+    if mismatch.form.is_secret or not (mismatch.in_book and mismatch.remembered):
+        cells = (mismatch.in_book or mismatch.remembered)[0].cells
         return mismatch.source.place(next((c for c in cells if c not in KEYS), None))
-    shown, seen = mismatch.shown[0].cells, mismatch.seen[0].cells
+    shown, seen = mismatch.in_book[0].cells, mismatch.remembered[0].cells
     differing = (c.key for c in mismatch.form.columns if shown.get(c.key) != seen.get(c.key))
     return mismatch.source.place(next(differing, None))

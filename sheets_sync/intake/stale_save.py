@@ -28,8 +28,8 @@ class Mismatch(NamedTuple):
 
     form: Form
     source: Source  # of the row that the book shows, or of the one that is gone
-    shown: Sequence[Part]
-    seen: Sequence[Part]
+    in_book: Sequence[Part]
+    remembered: Sequence[Part]
 
 
 class Merge(NamedTuple):
@@ -43,23 +43,24 @@ class Merge(NamedTuple):
 
 
 def merge(
-    name: str, book: BookRows, found_at: int, fingerprint: str, earlier: Mapping[int, Snapshot]
+    name: str, book: BookRows, number_found: int, fingerprint: str, earlier: Mapping[int, Snapshot]
 ) -> Merge:
     """Merge a book with its `earlier` snapshots, which are keyed by their numbers.
 
-    `found_at` is the snapshot number that is written in the book, or 0 if it has none.
+    `number_found` is the snapshot number that is written in the book, or 0 if it has none.
     """
-    number = max(*earlier, found_at) + 1 if earlier else found_at or 1
-    base = _base(found_at, earlier) if earlier else None
-    new = Snapshot(name, number, found_at, fingerprint, True, _packed_rows(book, base), packed([]))
-    if not base:
+    latest = earlier[max(earlier)] if earlier else None
+    number = max(latest.number, number_found) + 1 if latest else number_found or 1
+    base = latest and _base(number_found, latest, earlier)
+    rows = _packed_rows(book, base)
+    new = Snapshot(name, number, number_found, fingerprint, True, rows, packed([]))
+    if not (latest and base):
         return Merge(book, new)
-    latest = earlier[max(earlier)]
     kept = _kept_slots(book.tabs, latest.kept)
-    if latest.shows(new.packed_rows):
+    if latest.has_rows(rows):
         snapshot = latest._replace(is_written=True)
         return Merge(_with_kept(book, kept), snapshot, list(_mismatches(book, kept)))
-    if found_at and base is latest and not kept:  # the usual case: the newest copy was edited
+    if number_found and base is latest and not kept:  # the usual case: the newest copy was edited
         return Merge(book, new)
     return _three_way_merge(book, new, base, earlier)
 
@@ -67,10 +68,10 @@ def merge(
 def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRows:
     """Return the rows that counted at the last sync, for when the book is out of reach."""
     latest = earlier[max(earlier)]
-    shown = latest.shown
+    rows_by_tab = latest.rows
     tabs = {}
     for form in forms:
-        parts = _parts(form, shown.get(form.tab.english, []))
+        parts = _parts(form, rows_by_tab.get(form.tab.english, []))
         rows = [TypedRow(_source_of_gone_row(form, str(form.tab), n), cells) for n, cells in parts]
         tabs[form] = [TabRows(rows)]
     return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest.kept))
@@ -88,7 +89,7 @@ def _three_way_merge(
     latest, forms = earlier[max(earlier)], list(book.tabs)
     now, was, last = (_slots(forms, snapshot) for snapshot in (new, base, latest))
     # These are the snapshots of other saves that began from the same base.
-    siblings = [s for s in earlier.values() if s.found_at == base.number < s.number]
+    siblings = [s for s in earlier.values() if s.number_found == base.number < s.number]
     is_resaved = any(sibling.fingerprint == new.fingerprint for sibling in siblings)
     edited = set() if is_resaved else _edited(now, was, [_slots(forms, s) for s in siblings])
     counted = last | _kept_slots(forms, latest.kept)
@@ -98,7 +99,7 @@ def _three_way_merge(
     there = {(form, without_subject(slot)) for form, slot in now}
     for slot in _differing(now, counted):
         form, row_slot = slot
-        is_lost = not new.found_at and (form, without_subject(row_slot)) not in there
+        is_lost = not new.number_found and (form, without_subject(row_slot)) not in there
         ours, theirs = now.get(slot, []), counted.get(slot, [])
         adds_up = form.rows_add_up and (ours or slot in edited_since)
         both = with_both_edits(was.get(slot, []), ours, theirs) if adds_up else ours
@@ -118,22 +119,21 @@ def _three_way_merge(
     )
 
 
-def _base(found_at: int, earlier: Mapping[int, Snapshot]) -> Snapshot:
-    """Return the snapshot that the book began from. A book with no number is never stale."""
-    latest = earlier[max(earlier)]
-    if not found_at or (found_at == latest.found_at and not latest.is_written):
+def _base(number_found: int, latest: Snapshot, earlier: Mapping[int, Snapshot]) -> Snapshot:
+    """Return the snapshot that the book began from: the latest, if the book has no number."""
+    if not number_found or (number_found == latest.number_found and not latest.is_written):
         return latest
-    return next((snapshot for number, snapshot in earlier.items() if number >= found_at), latest)
+    return next((it for it in earlier.values() if it.number >= number_found), latest)
 
 
 def _packed_rows(book: BookRows, base: Snapshot | None) -> bytes:
     """Pack the book's rows for a snapshot. A missing or unreadable tab keeps those of `base`."""
     shown: RowsByTab = {}
-    unseen = [f for f, tabs in book.tabs.items() if not tabs or any(tab.problems for tab in tabs)]
-    before = base.shown if base and unseen else {}
+    unread = [f for f, tabs in book.tabs.items() if not tabs or any(tab.problems for tab in tabs)]
+    before = base.rows if base and unread else {}
     for form in book.tabs:
         rows = [SeenRow.of(source.row, cells) for source, cells in book.rows(form)]
-        shown[form.tab.english] = before.get(form.tab.english, []) if form in unseen else rows
+        shown[form.tab.english] = before.get(form.tab.english, []) if form in unread else rows
     return packed(shown)
 
 
@@ -141,11 +141,11 @@ def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[tuple[Form
     """Return the slots that the copy's owner changed.
 
     He may have opened it after somebody's save and before the next sync. So an edit that a sibling
-    snapshot has already is not his, unless it is the only one: he saved for some reason.
+    snapshot has already is not his, unless it is the only one, since a save implies an edit.
     """
     changed = _differing(now, was)
-    unseen = set(changed).intersection(*(_differing(now, sibling) for sibling in siblings))
-    return set(changed) if len(changed) == 1 else unseen
+    his_own = set(changed).intersection(*(_differing(now, sibling) for sibling in siblings))
+    return set(changed) if len(changed) == 1 else his_own
 
 
 def _differing(one: Slots, other: Slots) -> list[tuple[Form, RowSlot]]:
@@ -153,7 +153,7 @@ def _differing(one: Slots, other: Slots) -> list[tuple[Form, RowSlot]]:
 
 
 def _slots(forms: Iterable[Form], snapshot: Snapshot) -> Slots:
-    shown = snapshot.shown
+    shown = snapshot.rows
     return {
         (form, slot): parts
         for form in forms
@@ -187,7 +187,7 @@ def _with_kept(book: BookRows, kept: Slots) -> BookRows:
     tabs = dict(book.tabs)
     for form in {form for form, _slot in kept}:
         mismatches = (it for it in _mismatches(book, kept) if it.form is form)
-        rows = [TypedRow(it.source, part.cells) for it in mismatches for part in it.seen]
+        rows = [TypedRow(it.source, part.cells) for it in mismatches for part in it.remembered]
         for row in book.rows(form):
             parts = dict(parts_of(form, row.cells))
             standing = [it for slot, it in parts.items() if (form, slot) not in kept]
@@ -195,8 +195,8 @@ def _with_kept(book: BookRows, kept: Slots) -> BookRows:
             rows += [row] if is_whole else [TypedRow(row.source, it) for it in standing]
         rows.sort(key=lambda row: row.source.row)
         first, *others = [tab._replace(rows=[]) for tab in tabs[form]] or [TabRows([])]
-        is_refused = any(tab.problems for tab in tabs[form])
-        tabs[form] = [first if is_refused else first._replace(rows=rows), *others]
+        is_unreadable = any(tab.problems for tab in tabs[form])
+        tabs[form] = [first if is_unreadable else first._replace(rows=rows), *others]
     return book._replace(tabs=tabs)
 
 

@@ -12,8 +12,7 @@ from sheets_sync.forms.names import labels_a_total
 from sheets_sync.forms.numbers import is_figure
 from sheets_sync.forms.rows import Source, TabRows, TypedRow
 from sheets_sync.intake.headings import Headings
-from sheets_sync.intake.titles import without_title
-from sheets_sync.intake.unread_columns import report_unread_columns
+from sheets_sync.intake.unread_cells import report_unread_columns, without_title
 from sheets_sync.locale import _
 
 _TOTAL_ROW = _("this is the table's total row, so it is not read. If it is more, type it above.")

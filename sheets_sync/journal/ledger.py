@@ -1,4 +1,8 @@
-"""The ledger is the journal in memory: the state that its records add up to."""
+"""The ledger is the journal in memory: the state that its records add up to.
+
+Until play starts, the GM may edit the set-up freely. So every sync begins the Log again, and drops
+the new one if it comes out the same.
+"""
 
 import secrets
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -42,7 +46,8 @@ class Ledger:
         snapshots: Iterable[Snapshot] = (),
         inbox: Inbox | None = None,
     ) -> None:
-        self.inbox, self.stored = inbox or Inbox(), len(lines)  # records in the campaign file
+        self.inbox = inbox or Inbox()
+        self.stored = len(lines)  # how many records the campaign file has
         self.id, self.edition = secrets.token_hex(4), LATEST
         self.log: list[Line] = []
         self.settlements: dict[int, Settlement] = {}  # the public ones, by line
@@ -54,19 +59,19 @@ class Ledger:
         self.started = False  # a player's answer is settled, so the GM's edits are changes
         self.acts: dict[int, Act] = {}  # those not undone, by number
         self.acts_ever = 0  # how many there have been, undoings included
-        self.revisions: set[str] = set()  # each check that the Log has ever ended in
+        self.revisions: set[str] = set()  # every revision that the Log has had
         self.secret: str | None = None  # for the dice; None once it has been shown
         self.commitment: str | None = None  # the hash of the latest secret
-        self.rejected: dict[str, str] = {}  # by digest: that of the offer it was in, or its own
+        self.rejected: dict[str, str] = {}  # from a change's digest to its offer's, or to itself
         self.invited: set[int] = set()  # the players whom the Log gives an order book
-        self.copies: dict[Slot, int] = {}  # how often a repeated row has stood
+        self.copies: dict[Slot, int] = {}  # the most identical rows that each slot has had
         self.opponents_meant: dict[Slot, records.OpponentMeant] = {}
         self.timetable = Timetable()
         self.predecessors: set[str] = set()  # the campaigns whose books it took over
         self.rounds_ended: dict[int, records.RoundEnded] = {}
         self.location: str | None = None
         self.published = ""  # the revision of the last write that is known to have ended well
-        self.seen: records.LastChange | None = None
+        self.to_do_changed: records.LastChange | None = None
         # The key is the owner's number; before the start his name, which may be a new player's.
         self._order_books: dict[str | int, str | None] = {}
         self._history: list[Settlement] = []
@@ -87,8 +92,8 @@ class Ledger:
 
     @property
     def past(self) -> Past:
-        first = [s.slot.nth for s in self._history if s.slot.step == PLAYER and not s.act]
-        return Past(self.settled, self.edition, first)
+        starters = [s.slot.nth for s in self._history if s.slot.step == PLAYER and not s.act]
+        return Past(self.settled, self.edition, starters)
 
     @property
     def entrants(self) -> list[Entry]:
@@ -207,7 +212,7 @@ class Ledger:
                 self.add(answers.record_of(self.game, slot, settled, act, kind, time))
 
     def drop_unsaved_log(self) -> None:
-        """Drop the unsaved public records, for a Log begun afresh that came out the same."""
+        """Drop the unsaved public records, so that the same Log is not stored twice."""
         self.unsaved = [line for line in self.unsaved if not line.record.is_public]
 
     def apply(self, line: Line) -> None:
@@ -221,11 +226,11 @@ class Ledger:
                 self.game, self.log, self.settlements = GAMES[record.rules], [], {}
                 self.former_names, self.names, self.invited = self.names, Names(), set()
                 self._history = []
-                self._recount()
+                self._rebuild_settled()
             case records.Undone():
                 del self.acts[record.act]
                 self.acts_ever += 1
-                self._recount()
+                self._rebuild_settled()
             case records.SecretDrawn():
                 self.secret = record.secret
             case records.Commitment():
@@ -268,7 +273,7 @@ class Ledger:
                 self.published = record.revision
                 self.timetable.show()
             case records.LastChange():
-                self.seen = record
+                self.to_do_changed = record
         if record.is_public:
             self.log.append(line)
             self.revisions.add(line.check)
@@ -285,9 +290,9 @@ class Ledger:
         if new.settled.origin.is_typed and new.slot.step in self.game.player_steps:
             self.timetable.hear(new.slot)
         self._history.append(new)
-        self._count(new)
+        self._put_in_force(new)
 
-    def _count(self, settlement: Settlement) -> None:
+    def _put_in_force(self, settlement: Settlement) -> None:
         slot, settled = settlement.slot, settlement.settled
         self.settled[slot], self.lines[slot] = settled, settlement.line
         if slot.step == PLAYER:
@@ -310,10 +315,10 @@ class Ledger:
         # A player who was undone and accepted again has a new number.
         return key if key in self.names.playing else self.names.number(self.names[key])
 
-    def _recount(self) -> None:
+    def _rebuild_settled(self) -> None:
         self.settled, self.lines, self.handovers = {}, {}, {}
         for settlement in filter(self._stands, self._history):
-            self._count(settlement)
+            self._put_in_force(settlement)
         self.names.keep_only(slot.nth for slot in self.settled if slot.step == PLAYER)
 
 

@@ -209,7 +209,7 @@ class Overridden(Record, tag="overridden"):
     """A slot's rows give way to a page, or to Links only, while they stay as they are."""
 
     slot: Slot = field(name="slot")
-    digest: str = field(name="digest")  # empty once they are gone
+    digest: str = field(name="digest")  # empty once they have changed or gone
 
 
 class Superseded(Record, tag="superseded"):

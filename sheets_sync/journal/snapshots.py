@@ -48,21 +48,21 @@ class Snapshot(NamedTuple):
 
     book: str
     number: int  # which the sync then wrote into the book
-    found_at: int  # the snapshot number that the book had
+    number_found: int  # the snapshot number that the book had
     fingerprint: str  # of the file
     is_written: bool  # false if the write is known to have failed
     packed_rows: bytes
     packed_kept: bytes
 
     @property
-    def shown(self) -> RowsByTab:
+    def rows(self) -> RowsByTab:
         return msgspec.json.decode(zlib.decompress(self.packed_rows), type=RowsByTab)
 
     @property
     def kept(self) -> list[KeptRows]:
         return msgspec.json.decode(zlib.decompress(self.packed_kept), type=list[KeptRows])
 
-    def shows(self, packed_rows: bytes) -> bool:
+    def has_rows(self, packed_rows: bytes) -> bool:
         return zlib.decompress(self.packed_rows) == zlib.decompress(packed_rows)
 
 

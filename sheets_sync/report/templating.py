@@ -7,21 +7,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from sheets_sync import locale
 from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
 from sheets_sync.games.position import Stage
 from sheets_sync.layout.backdrop import data_url
 from sheets_sync.layout.drawing import Element, source, tag
 from sheets_sync.layout.picture import SYMBOL_SIZE
-from sheets_sync.locale import (
-    Joined,
-    Showable,
-    Wording,
-    _,
-    current_language,
-    ngettext,
-    show_on_a_page,
-)
+from sheets_sync.locale import Showable, Wording, show_on_a_page
 from sheets_sync.report import anchors
 from sheets_sync.report.fixtures import fixtures, results
 from sheets_sync.report.seasons import season
@@ -42,10 +35,10 @@ def environment() -> Environment:
     jinja.globals.update(
         assets=None,  # the address at which `STATIC` is served, if it is
         league="",  # the address of the league's page, for links to it from other pages
-        _=_,
-        ngettext=ngettext,
-        Joined=Joined,
-        language=current_language,
+        _=locale._,
+        ngettext=locale.ngettext,
+        Joined=locale.Joined,
+        language=locale.current_language,
         words=words,
         Stage=Stage,
         anchors=anchors,

@@ -21,7 +21,7 @@ def commit(
     last_change: records.LastChange | None = None,
 ) -> None:
     """Save the ledger. A campaign that has just come to a location takes it over."""
-    if last_change and last_change != ledger.seen:
+    if last_change and last_change != ledger.to_do_changed:
         ledger.add(last_change)
     if not same_location(ledger.location, location):
         evict(location)

@@ -14,10 +14,10 @@ from sheets_sync.tabs.stamps import Stamps
 class OpenBook:
     def __init__(self, name: str, stamps: Stamps, rows: BookRows, ledger: Ledger) -> None:
         is_own = stamps.stamp and ledger.is_own(stamps.stamp.campaign)
-        found_at = (stamps.count or 0) if is_own else 0
+        number_found = (stamps.snapshot_number or 0) if is_own else 0
         earlier = ledger.snapshots.get(name, {})
         self.stamps = stamps
-        self.merge = merge(name, rows, found_at, stamps.book.fingerprint, earlier)
+        self.merge = merge(name, rows, number_found, stamps.book.fingerprint, earlier)
 
     def add_shared_book_notices(self, campaign: Campaign) -> None:
         copies = conflict_copies(self.stamps, self.merge, campaign.ledger)

@@ -33,8 +33,8 @@ def lay_out(
     last_change = records.LastChange(
         digest(f"{ledger.revision}{to_do.values()}"), f"{view.now:%Y-%m-%d %H:%M}"
     )
-    if ledger.seen and ledger.seen.digest == last_change.digest:
-        last_change = ledger.seen
+    if ledger.to_do_changed and ledger.to_do_changed.digest == last_change.digest:
+        last_change = ledger.to_do_changed
     add_last_change(to_do, view, last_change.time, snapshot_number)
     help = [help_page(ledger.game)] if _is_help_in_another_language(ledger.game, stamps) else []
     return [to_do, *result_pages(view), *help], last_change
@@ -85,7 +85,7 @@ def _noting_failure(book: OpenBook, ledger: Ledger) -> Iterator[None]:
     try:
         yield
     except SyncError:
-        if book.stamps.count != book.merge.snapshot.number:
+        if book.stamps.snapshot_number != book.merge.snapshot.number:
             commit_not_written(ledger, book.merge.snapshot)
         raise
 

@@ -1,4 +1,4 @@
-"""The two sources of a sync's rows, each with the steps of a sync as its methods."""
+"""Where a sync's rows come from: the books, or else the snapshots of what they last held."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,11 @@ from sheets_sync.forms.common import SETUP
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.intake.rows import book_rows
 from sheets_sync.intake.stale_save import last_seen
-from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.layout.page import Page
-from sheets_sync.locale import Wording, _, set_language
+from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.commit import commit
-from sheets_sync.syncing.identity import no_campaign_file
 from sheets_sync.syncing.open_book import OpenBook
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.publish import lay_out, publish, write_briefing, write_last_briefing
@@ -103,31 +101,14 @@ class Books:
         return {player: books[location] for player, location in owned if location in books}
 
 
-class LastSeenRows:
-    """The rows that the last sync saw, which stand in for books that are out of reach."""
-
-    def __init__(self, id: str) -> None:
-        if not (ledger := file.load(id)):
-            raise no_campaign_file(id)
-        set_language(ledger.language)
-        self._ledger = ledger
-
-    def advance(self, request: SyncRequest) -> Campaign:
-        game, seen = self._ledger.game, self._ledger.snapshots
-        if SHARED_BOOK not in seen:  # no sync has read the book since the campaign was adopted
-            return as_settled(self._ledger)
-        shared = last_seen([SETUP, *game.all_forms], seen[SHARED_BOOK])
-        order_books: dict[str, BookRows | Wording] = {
-            book: last_seen(game.player_forms, seen[book]) if book in seen else OUT_OF_REACH
-            for book in self._ledger.order_books
-        }
-        return advance(self._ledger, Inputs(game, shared, order_books, is_stale=True), request)
-
-    def commit(self, campaign: Campaign, request: SyncRequest) -> None:
-        file.commit(campaign.ledger)
-
-    def publish(self) -> None:
-        """Write nothing, since there is no book."""
-
-    def publish_briefings(self, campaign: Campaign) -> bool:
-        return False
+def advance_without_books(ledger: Ledger, request: SyncRequest) -> Campaign:
+    """Advance on the rows that the last sync saw, since the books are out of reach."""
+    game, seen = ledger.game, ledger.snapshots
+    if SHARED_BOOK not in seen:  # no sync has read the book since the campaign was adopted
+        return as_settled(ledger)
+    shared = last_seen([SETUP, *game.all_forms], seen[SHARED_BOOK])
+    order_books: dict[str, BookRows | Wording] = {
+        book: last_seen(game.player_forms, seen[book]) if book in seen else OUT_OF_REACH
+        for book in ledger.order_books
+    }
+    return advance(ledger, Inputs(game, shared, order_books, is_stale=True), request)

@@ -1,6 +1,6 @@
 """A sync has three steps: advance the campaign in memory, commit it, and publish it.
 
-`_sync_for_command` and `_sync_for_pages` take those steps, which are in `sources.py`.
+`_sync_for_command` and `_sync_for_pages` take those steps, which are methods of `Books`.
 """
 
 from collections.abc import Callable
@@ -19,11 +19,11 @@ from sheets_sync.chat.outbox import post_news
 from sheets_sync.forms import words
 from sheets_sync.intake.rows import shared_rows
 from sheets_sync.journal import file, records
-from sheets_sync.locale import Wording, _
+from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.commit import commit_shown_on_pages
-from sheets_sync.syncing.identity import campaign_of
+from sheets_sync.syncing.identity import campaign_of, no_campaign_file
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.sources import Books, LastSeenRows
+from sheets_sync.syncing.sources import Books, advance_without_books
 from sheets_sync.tabs.stamps import Stamps
 
 ATTEMPTS = 4
@@ -68,7 +68,15 @@ def run_for_pages(
 def run_without_books(id: str, request: SyncRequest, show: Show) -> Campaign:
     """Sync for the server while the books are out of reach."""
     with file.locked(id):
-        return _sync_for_pages(LastSeenRows(id), request, show).campaign
+        if not (ledger := file.load(id)):
+            raise no_campaign_file(id)
+        set_language(ledger.language)
+        campaign = advance_without_books(ledger, request)
+        if not request.dry_run:
+            file.commit(ledger)
+            commit_shown_on_pages(ledger)
+        show(campaign)
+        return campaign
 
 
 def _sync_for_command(books: Books, request: SyncRequest) -> Synced:
@@ -83,20 +91,20 @@ def _sync_for_command(books: Books, request: SyncRequest) -> Synced:
     return Synced(campaign, books.publish_briefings(campaign), campaign.next_sync_at)
 
 
-def _sync_for_pages(source: Books | LastSeenRows, request: SyncRequest, show: Show) -> Synced:
+def _sync_for_pages(books: Books, request: SyncRequest, show: Show) -> Synced:
     """Take the three steps, and show the campaign before any book is written, or fails to be."""
-    campaign = source.advance(request)
+    campaign = books.advance(request)
     if request.dry_run:
         return Synced(campaign)
-    source.commit(campaign, request)
+    books.commit(campaign, request)
     commit_shown_on_pages(campaign.ledger)
     show(campaign)
     trouble = None
     try:
-        source.publish()
+        books.publish()
     except SyncError as error:
         trouble = error
-    is_complete = source.publish_briefings(campaign) and not trouble
+    is_complete = books.publish_briefings(campaign) and not trouble
     return Synced(campaign, is_complete, campaign.next_sync_at, trouble)
 
 

@@ -12,7 +12,6 @@ from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game
 from sheets_sync.layout import styles
 from sheets_sync.layout.page import Area, MaxLength, OneOf, Page, Style
-from sheets_sync.layout.styles import Columns
 from sheets_sync.layout.widths import LONGEST_WORD, fitted, on_phone, room_beside, squeezed
 from sheets_sync.locale import _
 
@@ -80,7 +79,7 @@ def prefilled(form: Form, rounds: Iterable[int], players: Iterable[int]) -> list
 
 def setup_page(game: Game, context: Context) -> Page:
     name, value = common.SETUP.columns
-    columns: Columns = [
+    columns: styles.Columns = [
         (name.word, name.width, styles.STRONG),
         (value.word, value.width, INPUT),
         (_("Note"), room_beside([]), INPUT),

@@ -34,8 +34,7 @@ class NoticeBoard:
                     self.page.add([who, piece], [STRONG, TEXT])
 
     def add_title(self, view: View) -> None:
-        title = view.title
-        self.page.add_note(Joined("\n", title, view.deadline), STRONG)
+        self.page.add_note(Joined("\n", view.title, view.deadline), STRONG)
 
     def add_problems(
         self, title: Wording, problems: Iterable[Problem], style: Style = SECTION

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sheets_sync.base.problems import Place, Problem, SyncError
 from sheets_sync.books.book import Book, Grid, Row, cell_name
 from sheets_sync.forms import words
-from sheets_sync.forms.words import titles_of
 from sheets_sync.layout.page import Cell, Page
 from sheets_sync.layout.styles import NOTE, STAMP
 from sheets_sync.layout.widths import on_phone
@@ -37,7 +36,7 @@ class Stamps:
         self.book = book
         self.tabs: dict[Word, WrittenTab] = {}
         for tab in words.WRITTEN_TABS:
-            for title in titles_of(tab, book.titles):
+            for title in words.titles_of(tab, book.titles):
                 if found := self._find(title):
                     self.tabs.setdefault(tab, found)
 
@@ -55,7 +54,7 @@ class Stamps:
         return str(next(self.book.rows(briefing.title))[1].get(1, ""))
 
     @property
-    def count(self) -> int | None:
+    def snapshot_number(self) -> int | None:
         """The snapshot number that a sync wrote into this copy of the book."""
         tab = self.tabs.get(words.BRIEFING) or self.tabs.get(words.TO_DO)
         rows = self.own_cells(tab).values() if tab else ()
@@ -92,7 +91,7 @@ class Stamps:
         namesake = next((t for t in self.book.titles if t.lower() == page.title.lower()), None)
         if found := self.tabs.get(page.tab):
             page.replaces, page.old_width = found.title, found.width
-            keeps_title = namesake or titles_of(words.HISTORY, [found.title])
+            keeps_title = namesake or words.titles_of(words.HISTORY, [found.title])
             page.title = found.title if keeps_title else page.title
             width = found.width
         elif namesake:

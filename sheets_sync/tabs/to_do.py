@@ -52,8 +52,16 @@ def _reminder(view: View) -> Wording:
 
 
 def awaited_longest(view: View) -> list[Wording]:
-    since = _("Since {day}: {players}")
-    return [since.fill({"day": str(day), "players": who}) for day, who in view.awaited_longest()]
+    """Return who has been awaited since which day, the earliest first."""
+    since: dict[str, str] = {}
+    for asked in view.awaited:
+        if asked.since and not asked.is_postponed:
+            who, day = str(asked.who), asked.since.date().isoformat()
+            since[who] = min(day, since.get(who, day))
+    return [
+        _("Since {day}: {players}", day=day, players=[who for who in since if since[who] == day])
+        for day in sorted(set(since.values()))
+    ]
 
 
 def _task(question: QuestionView) -> Wording:

@@ -23,9 +23,9 @@ from sheets_sync.web.uptime import Uptime
 QUIET = 2  # seconds for which a file must be unchanged
 TIMEOUT = 4  # seconds for which a request waits for the sync that it needs
 RETRY = 5  # seconds between tries at a book that is behind; thrice that for Google
-READS_A_SHEET = 2
+READS_PER_SHEET = 2  # requests to Google in one sync
 # After these refusals another copy may be the real book, so nothing is settled till the GM chooses.
-IN_DOUBT = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-here")
+MAY_BE_A_COPY = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-here")
 OWN_FAULT = _("sheets-sync met a fault of its own. Please report it, with server/serve.log.")
 
 log = logging.getLogger("sheets_sync")
@@ -55,8 +55,8 @@ class CampaignWorker:
         self.page_cache = PageCache(as_settled(ledger))
         self.trouble: SyncError | None = None
         self._opener, self._watcher = opener, Watcher(self.address, opener, QUIET)
-        self._last_sent: dict[tuple[str, int], int] = {}  # by campaign and player
-        self._is_behind = True  # the book is behind the pages, so the worker keeps trying
+        self._last_sent: dict[tuple[str, int], int] = {}  # inbox numbers, by campaign and player
+        self._is_behind = True  # the book may lag the pages, so the worker keeps trying
         self._has_synced = self._is_stopping = False
         self._not_before = 0.0  # Google is left alone until then, after a failure
         self._uptime, self._poster = Uptime(), Poster()
@@ -72,7 +72,7 @@ class CampaignWorker:
         return self.page_cache.campaign.ledger.id
 
     def current_id(self) -> str:
-        """Return the campaign's id, or after a restart its successor's, even if not yet shown."""
+        """Return the campaign's id, or its successor's after --restart, even if not yet shown."""
         if file.location(id := self.id):
             return id
         return file.campaign_at(self.address) or file.successor(id) or id
@@ -98,7 +98,7 @@ class CampaignWorker:
     def is_behind_for(self, player: int, ledger: Ledger) -> bool:
         """Return whether the player has sent an answer that this ledger has not taken."""
         sent, taken = self._last_sent.get((ledger.id, player), 0), ledger.inbox.taken
-        return taken < sent <= file.last_inbox_number(ledger.id)  # a rebuilt file lacks the row
+        return taken < sent <= file.last_inbox_number(ledger.id)  # `adopt` loses the answer
 
     def receive(self, ledger: Ledger, player: int, new: Mapping[Slot, Settled]) -> None:
         """Save a player's answers in the inbox, and wake the worker."""
@@ -155,13 +155,11 @@ class CampaignWorker:
         except SyncError as error:
             self._note_trouble(error)
         self._is_behind = True
-        is_in_doubt = self.trouble is not None and self.trouble.code in IN_DOUBT
+        may_be_a_copy = self.trouble is not None and self.trouble.code in MAY_BE_A_COPY
         try:
-            request = SyncRequest(dry_run=is_in_doubt)
+            request = SyncRequest(dry_run=may_be_a_copy)
             campaign = run_without_books(self.current_id(), request, self._show)
-            if is_in_doubt:
-                self._show(campaign)
-            else:
+            if not may_be_a_copy:
                 self._poster.send(campaign)
         except SyncError as error:
             self._note_trouble(self.trouble or error)
@@ -180,7 +178,7 @@ class CampaignWorker:
         if not (sheets := self._watcher.sheets):
             return True
         has_waited = time.monotonic() >= self._not_before
-        return has_waited and self._opener.google.has_quota_for(READS_A_SHEET * sheets)
+        return has_waited and self._opener.google.has_quota_for(READS_PER_SHEET * sheets)
 
     def _note_trouble(self, trouble: SyncError | None) -> None:
         if str(trouble) != str(self.trouble):

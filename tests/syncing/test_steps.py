@@ -13,7 +13,7 @@ def test_laying_out_the_tabs_adds_nothing_to_the_ledger(league):
     campaign = run(league.address, SyncRequest(dry_run=True), BookOpener()).campaign
     before = list(campaign.ledger.unsaved)
     _pages, last_change = lay_out(campaign, Stamps(BookOpener().open(league.address)), 1)
-    assert last_change != campaign.ledger.seen
+    assert last_change != campaign.ledger.to_do_changed
     assert campaign.ledger.unsaved == before
 
 

@@ -12,7 +12,6 @@ from sheets_sync.books.book import Book, BookChanged, Grid, Row, UnreadableCell,
 from sheets_sync.books.google import updates
 from sheets_sync.books.google.cells import Request
 from sheets_sync.books.google.client import Client, InvalidRequest, Reply
-from sheets_sync.books.google.updates import Protection, Tab
 from sheets_sync.layout.page import Area, Page
 
 
@@ -72,7 +71,7 @@ class GoogleBook:
         groups: list[list[Request]] = []
         dropdowns: list[Request] = []
         for page, id in zip(pages, ids, strict=True):
-            tab = by_id.get(id) or Tab(id, Grid(page.title))
+            tab = by_id.get(id) or updates.Tab(id, Grid(page.title))
             group = []
             if id not in by_id:
                 group.append(updates.add_tab(tab, page, index))
@@ -107,7 +106,7 @@ def _new_id(page: Page, taken: set[int]) -> int:
     return id
 
 
-def _tab(sheet: Reply) -> Tab:
+def _tab(sheet: Reply) -> updates.Tab:
     """Read a tab's metadata, in which Google leaves out every number that is 0."""
     properties = sheet["properties"]
     size = properties.get("gridProperties", {})
@@ -117,7 +116,7 @@ def _tab(sheet: Reply) -> Tab:
     if not rows:
         grid.rows = {1: {1: UnreadableCell.CHART}}
     frozen = size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0)
-    tab = Tab(properties.get("sheetId", 0), grid, rows, columns, frozen)
+    tab = updates.Tab(properties.get("sheetId", 0), grid, rows, columns, frozen)
     if covered := sheet.get("basicFilter", {}).get("range"):
         area = _area(covered, rows, columns)
         # A filter that reaches the last row may grow with the tab.
@@ -130,7 +129,7 @@ def _tab(sheet: Reply) -> Tab:
             or protection.get("protectedRangeId") == tab.protection_id
         ):
             covered = protection.get("range", {}).get("endColumnIndex")
-            tab.protection = Protection(protection["protectedRangeId"], covered)
+            tab.protection = updates.Protection(protection["protectedRangeId"], covered)
     return tab
 
 

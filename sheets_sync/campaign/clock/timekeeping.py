@@ -15,20 +15,19 @@ from sheets_sync.forms.deadlines import Late
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger, Settlement
-from sheets_sync.journal.records import Act, Key
 from sheets_sync.journal.timetable import Timetable, Timing
 from sheets_sync.locale import Wording, _
 
-MOST_SILENT = 3
-DRIFT = timedelta(minutes=10)  # by which a computer's clock may be put right unremarked
-LAST_HOURS, MOST_DOWNTIME = timedelta(hours=3), timedelta(hours=1)
+MOST_SILENT = 3  # deadlines in a row with no answer from anybody, after which the clock stops
+DRIFT = timedelta(minutes=10)  # how far a computer's clock may go back, and hold nothing up
+LAST_HOURS, MOST_DOWNTIME = timedelta(hours=3), timedelta(hours=1)  # for more time (C4)
 TICK = timedelta(hours=1)  # how often an idle sync notes the time
 
 T = TypeVar("T", bound=Hashable)
 
 
 class TimedQuestion(NamedTuple):
-    """An awaited question, with a due moment that was shown on the terms in force."""
+    """An awaited question whose due moment was published under the present settings."""
 
     open: OpenQuestion
     terms: Terms
@@ -43,7 +42,7 @@ def has_jumped_back(timetable: Timetable, now: datetime) -> bool:
     return timetable.latest is not None and timetable.latest - now > DRIFT
 
 
-def running(ledger: Ledger, transcript: Transcript) -> Iterator[TimedQuestion]:
+def timed_questions(ledger: Ledger, transcript: Transcript) -> Iterator[TimedQuestion]:
     deadlines = ClockSettings(ledger)
     for open in transcript.due:
         terms, timing = deadlines.of(open), ledger.timetable.timings.get(key_of(open))
@@ -72,17 +71,17 @@ class Timekeeper:
         is_unreadable = any(
             it.is_for_clock and it.slot in self._parsed.bad_rows.slots for it in settings
         )
-        timetable = self._timetable
-        is_unreadable |= self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
-        return is_unreadable or is_stopped(timetable) or has_jumped_back(timetable, self.now)
+        lacks_books = self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
+        is_out = is_stopped(self._timetable) or has_jumped_back(self._timetable, self.now)
+        return is_unreadable or lacks_books or is_out
 
-    def ticks(self, transcript: Transcript, *, afresh: bool) -> Iterator[records.Dated]:
+    def ticks(self, transcript: Transcript, *, is_reset: bool) -> Iterator[records.Dated]:
         """Yield records of the time, and of who has answered. Standing orders don't count (C6)."""
         if not self._deadlines.are_set:
             return
         latest = self._timetable.latest
-        if afresh or not latest or self.now - latest >= TICK:
-            yield records.Ticked(self.now, afresh)
+        if is_reset or not latest or self.now - latest >= TICK:
+            yield records.Ticked(self.now, afresh=is_reset)
         rows = transcript.submissions
         answered = (it.slot for it in transcript.questions if it.status is Status.ANSWERED)
         typed = [slot for slot in answered if slot in rows or slot.without_subject in rows]
@@ -93,21 +92,21 @@ class Timekeeper:
         """Return the questions that have newly missed a deadline, and have no excuse (C4)."""
         if self.is_held:
             return []
-        late = [it for it in running(self._ledger, transcript) if self._moment_missed(it)]
+        late = [it for it in timed_questions(self._ledger, transcript) if self._moment_missed(it)]
         late = [it for it in late if not self._gets_grace(it)]
         in_time = {open.slot for open in transcript.awaited} - {it.open.slot for it in late}
-        unseen = {player for _step, player in self._parsed.bad_rows.tabs}
-        unseen.update(self._parsed.order_book_owners if self._parsed.is_stale else ())
+        unreadable = {player for _step, player in self._parsed.bad_rows.tabs}
+        unreadable.update(self._parsed.order_book_owners if self._parsed.is_stale else ())
 
         def is_excused(slot: Slot) -> bool:
-            has_tab = self._parsed.has_tab(slot.player, self._ledger.game.form_of[slot.step])
-            can_answer = has_tab or self._ledger.settings[LINKS_ONLY]
-            return slot in in_time or slot.player in unseen or not can_answer
+            columns = self._parsed.columns_for(slot.player, self._ledger.game.form_of[slot.step])
+            can_answer = columns is not None or self._ledger.settings[LINKS_ONLY]
+            return slot in in_time or slot.player in unreadable or not can_answer
 
         return [
             it
             for it in late
-            if it.open.closing  # else it is a dispute
+            if it.open.closing  # a dispute has no default, so only the GM can end it
             if not any(map(is_excused, it.open.closing))
         ]
 
@@ -137,19 +136,19 @@ class Timekeeper:
             for slot, settled in answers.items()
             if not settled.origin.is_typed
         ]
-        return Intervention(Act.CLOCK, answers, remarks, self._deadlines.local(self.now))
+        return Intervention(records.Act.CLOCK, answers, remarks, self._deadlines.local(self.now))
 
     def timings(
-        self, transcript: Transcript, reopened: Sequence[Settlement]
+        self, transcript: Transcript, undone: Sequence[Settlement]
     ) -> Iterator[records.Timed]:
-        """Yield due moments for questions that are new or have new terms; drop those not open."""
+        """Yield new due moments, and drop old ones. `undone` is an undone act of the clock's."""
         timetable = self._timetable
         new = []
-        # Nobody's time is counted from a present that has gone back.
+        # If the computer's clock has gone back, time is counted from the latest that it showed.
         now = max(self.now, timetable.latest or self.now)
-        again = {(s.slot.round, p) for s in reopened for p in (s.slot.player, s.settled.against)}
+        again = {(s.slot.round, p) for s in undone for p in (s.slot.player, s.settled.against)}
         kept = {key_of(it) for it in transcript.questions if it.status is Status.ANSWERED}
-        kept |= {key_of(it.open) for it in running(self._ledger, transcript)}
+        kept |= {key_of(it.open) for it in timed_questions(self._ledger, transcript)}
         for open in transcript.due:
             key, terms = key_of(open), self._deadlines.of(open)
             if key in kept or not terms or is_stopped(timetable):
@@ -168,7 +167,7 @@ class Timekeeper:
 
     def grace(self, transcript: Transcript) -> Iterator[records.Timed]:
         """Yield a later due moment for players who could not reach their pages (C4)."""
-        graced = filter(self._gets_grace, running(self._ledger, transcript))
+        graced = filter(self._gets_grace, timed_questions(self._ledger, transcript))
         new = (
             ((it.terms.schedule.first_after(self.now), it.terms.digest), it.open) for it in graced
         )
@@ -178,7 +177,7 @@ class Timekeeper:
     def reminders(self, transcript: Transcript) -> Iterator[records.Reminded]:
         keys = [
             key_of(open)
-            for open, _terms, timing in running(self._ledger, transcript)
+            for open, _terms, timing in timed_questions(self._ledger, transcript)
             if not timing.reminded and reminder_time(timing) <= self.now < timing.due
         ]
         if keys and not self.is_held:
@@ -205,14 +204,14 @@ class Timekeeper:
 def next_sync_at(ledger: Ledger, transcript: Transcript, now: datetime) -> datetime | None:
     """Return when a sync will next find something for the clock to do."""
     times: list[datetime | None] = []
-    for _open, terms, timing in running(ledger, transcript):
+    for _open, terms, timing in timed_questions(ledger, transcript):
         times += reminder_time(timing), timing.due
         times.append(terms.schedule.first_after(now) if timing.due <= now else None)
     return min((time for time in times if time and time > now), default=None)
 
 
-def _grouped(questions: Iterable[tuple[T, OpenQuestion]]) -> Iterable[tuple[T, list[Key]]]:
-    groups: defaultdict[T, list[Key]] = defaultdict(list)
+def _grouped(questions: Iterable[tuple[T, OpenQuestion]]) -> Iterable[tuple[T, list[records.Key]]]:
+    groups: defaultdict[T, list[records.Key]] = defaultdict(list)
     for group, open in questions:
         groups[group].append(key_of(open))
     return groups.items()

@@ -1,12 +1,12 @@
 """The offer: one notice that lists the features typed into an older campaign's books.
 
-The GM decides it like a change, but only by its id. Each feature of a rejected offer is recorded
-by itself, so that the next offer lists only what has been typed since.
+The GM decides it like a change, but --accept-changes passes it over. Each feature of a rejected
+offer is recorded by itself, so that the next offer lists only what has been typed since.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rules.slots import Fact, Settled
+from rules.slots import SETTING, Fact, Settled
 from rules.transcript import Edit
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
@@ -30,7 +30,7 @@ HOW_TO_DECIDE = _(
 
 def offers(ledger: Ledger, found: Iterable[Change | Problem]) -> list[Change]:
     """Return the offer that waits, and each rejected one, which can be accepted after all."""
-    groups: dict[str | None, list[Change]] = {}
+    groups: dict[str | None, list[Change]] = {}  # by rejected offer; None for the one that waits
     for part in found:
         if isinstance(part, Change):
             groups.setdefault(ledger.rejected.get(part.digest), []).append(part)
@@ -42,7 +42,7 @@ def offer_notices(ledger: Ledger, found: Sequence[Change | Problem]) -> Iterator
     for offer in offers(ledger, found):
         if offer.parts[0] not in ledger.rejected:
             # The warnings cost two replays, and columns alone alter no settled answer.
-            has_setting = len(offer.edits) > len(offer.parts)
+            has_setting = any(slot.step == SETTING for slot in offer.answers)
             warnings = Effects(ledger, offer.answers).warnings() if has_setting else []
             message = Joined(" ", offer.message, *warnings, HOW_TO_DECIDE.fill({"id": offer.id}))
             yield Problem("offer", message, offer.place, id=offer.id)

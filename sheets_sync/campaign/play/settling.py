@@ -74,7 +74,7 @@ class _Play:
         self._keep()
 
     def apply_deadlines(self, clock: Timekeeper) -> None:
-        self._ledger.add(*clock.ticks(self.transcript, afresh=self._request.reset_clock))
+        self._ledger.add(*clock.ticks(self.transcript, is_reset=self._request.reset_clock))
         overdue = clock.overdue(self.transcript)
         if not self._request.dry_run:
             self._ledger.add(*clock.lapses(overdue))

@@ -20,14 +20,13 @@ from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.journal import records
 from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.records import TOO_EARLY, Copies, OpponentMeant
 from sheets_sync.locale import _
 
 NOT_READ = _("this row does not count, since {setting} is on. Answer on your page, and clear it.")
 
 
 class Precedence:
-    """Weighs each row against the page's answer for its slot. It alters neither argument."""
+    """Precedence decides whether a row or a page's answer counts. The caller adds its `records`."""
 
     def __init__(self, ledger: Ledger, parsed: ParsedInput) -> None:
         self._ledger, self._parsed, inbox = ledger, parsed, ledger.inbox
@@ -43,9 +42,10 @@ class Precedence:
         self._dropped: set[Slot] = set()
         self._notices: list[Problem] = []
 
-        for row, seen in inbox.overridden.items():
-            if seen and seen != self._digest(row) and not parsed.bad_rows.may_be_for(row):
-                self.records.append(records.Overridden(row, ""))  # so typing it again is an edit
+        # A row that gave way is forgotten once it changes, or its old text would give way again.
+        for row, old in inbox.overridden.items():
+            if old and old != self._digest(row) and not parsed.bad_rows.may_be_for(row):
+                self.records.append(records.Overridden(row, ""))
         rivals = {rival: slot for slot in self.pages if (rival := self._row_for(slot))}
         barred = {row for row in parsed.answers if self._is_barred(row.step, row.player)}
         for row in sorted(barred | rivals.keys()):
@@ -87,7 +87,7 @@ class Precedence:
             self.overriding.add(slot)
 
     def _prevails(self, row: Slot, slot: Slot, is_barred: bool) -> bool:
-        """Whether a new row counts: as a correction, or since the page's was for someone else."""
+        """Whether a new row counts: as a correction, or if the page's was for an old opponent."""
         if not (page := self.pages.get(slot)):
             return slot in self._settled
         if page.number > self._ledger.inbox.taken or self._only_repeats(row, slot):
@@ -97,7 +97,7 @@ class Precedence:
         return slot in self._settled or (is_outdated and not is_barred)
 
     def _only_repeats(self, row: Slot, slot: Slot) -> bool:
-        """Whether a row says what is settled, as a restored one does, and the page corrects it."""
+        """Whether a row says what is settled, as after `restore`, while the page edits that."""
         settled = self._ledger.settled.get(slot)
         if not settled or settled.sealed or not settled.origin.is_typed:
             return False
@@ -128,7 +128,7 @@ class Precedence:
 
     @cached_property
     def _so_far(self) -> Transcript:
-        """A replay with the GM's rows alone: his pairings are settled only with their orders."""
+        """A replay with the GM's rows too, since his pairings aren't settled until the reveal."""
         game, rows = self._ledger.game, self._parsed.answers.items()
         by_gm = {slot: Submission(it) for slot, it in rows if slot.step not in game.player_steps}
         return game.replay(self._ledger.past, Submissions(by_gm)).transcript
@@ -170,12 +170,12 @@ def _from_row(ledger: Ledger, rows: ParsedInput, slot: Slot, answer: Answer) -> 
     meant = ledger.opponents_meant.get(slot)
     if not (meant and meant.against and meant.digest == row_digest(ledger, slot, answer)):
         return Submission(answer)
-    if meant.against == TOO_EARLY:
+    if meant.against == records.TOO_EARLY:
         return Submission(answer, is_early=True)
     return Submission(answer, meant.against)
 
 
-def opponents_meant(ledger: Ledger, transcript: Transcript) -> Iterator[OpponentMeant]:
+def opponents_meant(ledger: Ledger, transcript: Transcript) -> Iterator[records.OpponentMeant]:
     """Yield a record for each unsettled row that is newly tied, or was tied and has changed."""
     submissions = transcript.submissions
     tied = {slot for slot, it in submissions.by_slot.items() if it.against or it.is_early}
@@ -183,18 +183,21 @@ def opponents_meant(ledger: Ledger, transcript: Transcript) -> Iterator[Opponent
         submission = submissions.at(slot)
         if submission.is_from_page:
             continue
-        old = ledger.opponents_meant.get(slot, untied := OpponentMeant(slot, 0, ""))
-        against = TOO_EARLY if submission.is_early else submission.against or 0
-        new = OpponentMeant(slot, against, row_digest(ledger, slot, submission.answer))
+        old = ledger.opponents_meant.get(slot, untied := records.OpponentMeant(slot, 0, ""))
+        against = records.TOO_EARLY if submission.is_early else submission.against or 0
+        new = records.OpponentMeant(slot, against, row_digest(ledger, slot, submission.answer))
         if new.against and new != old:
             yield new
         elif old.against and new.digest != old.digest and not submissions.in_doubt(slot):
             yield untied
 
 
-def copies_seen(ledger: Ledger, rows: ParsedInput, transcript: Transcript) -> Iterator[Copies]:
-    """Yield a record for each row typed once more, unless it is renewing a set-aside answer."""
+def copies_seen(
+    ledger: Ledger, rows: ParsedInput, transcript: Transcript
+) -> Iterator[records.Copies]:
+    """Yield a record of each new copy of a row, which then renews nothing any more."""
+    # While an answer is set aside, its copy must go on renewing it.
     asked_again = {slot.without_subject for slot in transcript.set_aside}
     for slot, copies in sorted(rows.copies.items()):
         if copies > ledger.copies.get(slot, 1) and slot.without_subject not in asked_again:
-            yield Copies(slot, copies)
+            yield records.Copies(slot, copies)

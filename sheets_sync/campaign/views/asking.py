@@ -93,7 +93,7 @@ def opponents_report(ledger: Ledger, open: OpenQuestion) -> Wording | None:
 def _takes_full_report(game: Game, parsed: ParsedInput, player: int) -> bool:
     """Return whether the player's Results tab has the columns for a full report."""
     results = next(form for form in game.player_forms if form.closed_by == "results")
-    return all(parsed.can_type(player, results, key) for key in game.full_report)
+    return set(game.full_report) <= (parsed.columns_for(player, results) or set())
 
 
 def _hint(ledger: Ledger, parsed: ParsedInput, open: OpenQuestion) -> Problem | None:

@@ -4,7 +4,7 @@ A view is plain values throughout, so that no template can reach a secret by mis
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from rules.questions import Question
@@ -132,13 +132,3 @@ class View(NamedTuple):
     def rounds_played(self) -> list[int]:
         """Return the round of each answer in play, in the Log's order."""
         return [line.round for line in self.log if line.is_play and line.record]
-
-    def awaited_longest(self) -> list[tuple[date, list[str]]]:
-        """Return who has been awaited since which day, the earliest first."""
-        since: dict[str, date] = {}
-        for asked in self.awaited:
-            if asked.since and not asked.is_postponed:
-                who, day = str(asked.who), asked.since.date()
-                since[who] = min(day, since.get(who, day))
-        days = sorted(set(since.values()))
-        return [(day, [who for who in since if since[who] == day]) for day in days]

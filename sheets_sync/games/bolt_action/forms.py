@@ -3,19 +3,7 @@
 from collections.abc import Iterator
 
 from rules.bolt_action import entries
-from rules.bolt_action.entries import (
-    ABSENT,
-    BYE,
-    CALLED_OFF,
-    FORTIFICATION_COLUMNS,
-    RESULT_COLUMNS,
-    Award,
-    Fortification,
-    Outcome,
-    Pairing,
-    Roll,
-    Stance,
-)
+from rules.bolt_action.entries import Award, Fortification, Outcome, Pairing, Roll, Stance
 from rules.editions import Edition
 from rules.slots import HAND_DICE, Entry, Fact, Slot, entry_in
 from sheets_sync.base import limits
@@ -62,9 +50,9 @@ REPLACEMENT_POINTS = Word("Replacement points", "Punkty Uzupełnień", "PU")
 SCENARIO = Word("Scenario", "Scenariusz")
 BYE_WORD = Word("bye", "pauza", "wolny los")
 NO_OPPONENT: dict[Fact, Showable] = {
-    BYE: BYE_WORD,
-    CALLED_OFF: _("none, out of this round"),
-    ABSENT: _("none, missed this round"),
+    entries.BYE: BYE_WORD,
+    entries.CALLED_OFF: _("none, out of this round"),
+    entries.ABSENT: _("none, missed this round"),
 }
 
 
@@ -73,7 +61,7 @@ class Opponent(PlayerName):
 
     def parse(self, text: str, context: Context) -> int:
         is_bye = key(text) in map(key, BYE_WORD.spellings) and not context.names.number(text)
-        return BYE if is_bye else super().parse(text, context)
+        return entries.BYE if is_bye else super().parse(text, context)
 
     def shown(self, value: Fact, names: Names) -> Showable:
         return NO_OPPONENT.get(value) or super().shown(value, names)
@@ -81,7 +69,7 @@ class Opponent(PlayerName):
 
 def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
     """Yield the opponent's side of a pairing, since one row on Pairings answers for both."""
-    if (opponent := entry_in((entry,), Pairing).opponent) != BYE:
+    if (opponent := entry_in((entry,), Pairing).opponent) != entries.BYE:
         yield slot._replace(player=opponent), Pairing(slot.player)
 
 
@@ -115,12 +103,16 @@ ORDERS = Form(
         Column("scenario", SCENARIO, FromListing(ATTACKER_DEFENDER_SCENARIOS), 19),
         *(
             Column(key, Word(f"Fortification {n}", f"Umocnienie {n}"), Choice(Fortification), 18)
-            for n, key in enumerate(FORTIFICATION_COLUMNS, start=1)
+            for n, key in enumerate(entries.FORTIFICATION_COLUMNS, start=1)
         ),
     ),
     (
         Step(
-            entries.ORDER, entries.Order._make, ("order", *FORTIFICATION_COLUMNS), "B6", _("order")
+            entries.ORDER,
+            entries.Order._make,
+            ("order", *entries.FORTIFICATION_COLUMNS),
+            "B6",
+            _("order"),
         ),
         Step(entries.SCENARIO, entries.ScenarioPick._make, ("scenario",), "B11", _("scenario")),
     ),
@@ -176,7 +168,7 @@ RESULTS = Form(
         Step(
             entries.RESULT,
             entries.Result._make,
-            RESULT_COLUMNS,
+            entries.RESULT_COLUMNS,
             "B13",
             _("result"),
             entries.RESULTS,

@@ -4,18 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rules.fire_and_sword import campaign, events
+from rules.fire_and_sword import campaign, entries, events
 from rules.fire_and_sword.campaign import War
-from rules.fire_and_sword.entries import (
-    DECISION,
-    DIVISION,
-    MOVEMENT,
-    SCOUTING,
-    SKIRMISH,
-    Level,
-    Outcome,
-)
-from rules.fire_and_sword.events import Scored
+from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.questions import BattleTerms
 from rules.fire_and_sword.turn import Fight, Turn
 from rules.slots import RULING
@@ -56,11 +47,11 @@ SHORT = {
 }
 ARMY_LOST = (events.Broken, events.DrivenOff, events.CutOff, events.Retired)
 STEP_TITLES = {
-    SCOUTING: _("Scouting"),
-    SKIRMISH: _("After the skirmishes"),
-    DECISION: _("Decisions"),
-    DIVISION: _("After the battles"),
-    MOVEMENT: _("Movement"),
+    entries.SCOUTING: _("Scouting"),
+    entries.SKIRMISH: _("After the skirmishes"),
+    entries.DECISION: _("Decisions"),
+    entries.DIVISION: _("After the battles"),
+    entries.MOVEMENT: _("Movement"),
     RULING: _("End of the turn"),
 }
 
@@ -123,9 +114,9 @@ def _scoring_note(war: War) -> Wording:
 
 def _cards(war: War) -> Iterator[Card]:
     for turn in war.turns:
+        fights = {entries.SKIRMISH: turn.skirmishes, entries.DIVISION: turn.battles}
         for step, story in turn.events_by_step.items():
-            fights = {SKIRMISH: turn.skirmishes, DIVISION: turn.battles}.get(step, [])
-            yield from (_fight_card(turn, fight) for fight in fights)
+            yield from (_fight_card(turn, fight) for fight in fights.get(step, []))
             if story:
                 gist = Joined("; ", *gists) if (gists := _sentences(story, GISTS)) else None
                 yield Card(turn.number, (), STEP_TITLES[step], _sentences(story), Stage.OVER, gist)
@@ -165,7 +156,7 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
 def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
     """Return whether this is a drawn skirmish whose division battle is yet to come or lapse."""
     is_drawn = fight.level is Level.SKIRMISH and fight.outcome is Outcome.DRAW
-    return is_drawn and not turn.has_come_to(DIVISION, fight.first.army.number)
+    return is_drawn and not turn.has_come_to(entries.DIVISION, fight.first.army.number)
 
 
 def _news_items(turn: Turn) -> Iterator[NewsItem]:
@@ -197,7 +188,7 @@ def _verdict(fight: Fight) -> Wording | Outcome | None:
     """Return who won, or until then the strengths that have been revealed."""
     if fight.winner:
         name = fight.winner.army.name
-        if any(isinstance(event.facts, Scored) for event in fight.story):
+        if any(isinstance(event.facts, events.Scored) for event in fight.story):
             return _("{player} wins. {victory}", player=name, victory=fight.best)
         return _("{player} wins by the dice", player=name)
     if fight.outcome:

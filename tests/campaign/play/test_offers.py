@@ -174,7 +174,7 @@ def test_a_column_in_an_order_book_is_offered_once_for_all_books(declined, tmp_p
     def can_type(column):
         campaign = run(league.address, SyncRequest(dry_run=True), BookOpener()).campaign
         names = campaign.ledger.names.playing
-        return {names[n] for n in names if campaign.parsed.can_type(n, RESULTS, column)}
+        return {names[n] for n in names if column in campaign.parsed.columns_for(n, RESULTS)}
 
     result = league.sync()
     assert (listed(result), offer(result)["order_book"]) == ([("Results", "F1")], "Ola")
