@@ -130,6 +130,12 @@ def test_a_newcomer_under_a_players_old_name_gets_a_file_of_his_own(league, book
     assert books["Merry"].text("Briefing").startswith("Merry Lis |")
 
 
+def test_a_list_of_links_that_is_not_utf_8_is_refused_with_its_cure(league, tmp_path):
+    (tmp_path / "links.txt").write_text("Ola https://docs.google.com/x", encoding="utf-16")
+    run = cli("invite", league.path, "--links", tmp_path / "links.txt")
+    assert (run.exit_code, "save it as UTF-8" in run.stderr) == (2, True)
+
+
 @pytest.mark.slow
 def test_a_google_league_of_twenty_keeps_within_the_quota(sheet, google, tmp_path):
     names = [f"Player {n}" for n in range(20)]

@@ -85,6 +85,16 @@ def test_or_it_is_brought_in_from_a_backup_with_its_links(played, home, tmp_path
         assert "Round 2" in pages.text("Ola")
 
 
+def test_a_backup_that_is_not_there_is_named(played, tmp_path):
+    with pages_of(played) as pages:
+        gm = GM(pages)
+        gm.open("/gm/open")
+        gm.press("Open it", book=str(tmp_path / "gone.zip"))
+        gm.press("Bring it in", folder=str(tmp_path / "new"))
+        assert "gone.zip cannot be read" in gm.text
+        assert not (tmp_path / "new").exists()
+
+
 def test_a_lapsed_key_is_replaced_where_it_is_told(google, sheet, tmp_path):
     sheet.found("bolt-action", Players="A\nB").sync()
     with pages_of(sheet) as pages:
