@@ -4,22 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 
+from rules import slots
 from rules.dice import Die, RolledByHand, roll_name
 from rules.hexes import Hex
 from rules.questions import Fault, Question
-from rules.slots import (
-    EVERY,
-    HAND_DICE,
-    ROLL,
-    Answer,
-    E,
-    Origin,
-    Past,
-    Settled,
-    Slot,
-    entries_in,
-    entry_in,
-)
+from rules.slots import Answer, E, Origin, Past, Settled, Slot, entries_in, entry_in
 from rules.submissions import Submissions
 from rules.transcript import Edit, Event, EventFacts, Finding, OpenQuestion, Status, Transcript
 
@@ -53,8 +42,8 @@ class Referee:
 
     def in_force(self, step: str, kind: type[E]) -> list[tuple[Slot, E]]:
         """Return the GM's settled entries for a step, in the order in which he made them."""
-        slots = sorted(slot for slot in self.settled if slot.step == step)
-        return [(s, entry) for s in slots for entry in entries_in(self.settled[s].answer, kind)]
+        made = sorted(slot for slot in self.settled if slot.step == step)
+        return [(s, entry) for s in made for entry in entries_in(self.settled[s].answer, kind)]
 
     def rows(self, step: str, kind: type[E]) -> list[tuple[Slot, E]]:
         """Return all that is submitted for a one-entry step, whether or not the rules ask."""
@@ -233,7 +222,7 @@ class Referee:
     ) -> int:
         """Return the GM's die if he gave one, else the die rolled before, else a new one."""
         for name in [roll_name(roll, hex), *([roll_name(roll)] if hex_optional else [])]:
-            by_hand = Slot(round, HAND_DICE, player, name)
+            by_hand = Slot(round, slots.HAND_DICE, player, name)
             if given := self.settled.get(by_hand):
                 self._consulted[by_hand] = None
                 row = given.answer[0]
@@ -241,7 +230,7 @@ class Referee:
                 if nth <= len(row.dice) and (value := row.dice[nth - 1]):
                     self.transcript.trail.append(by_hand)
                     return value
-        slot = Slot(round, ROLL, player, roll_name(roll, hex), nth)
+        slot = Slot(round, slots.ROLL, player, roll_name(roll, hex), nth)
         if not (die := self.settled.get(slot)):
             if self._dice is None:
                 self.transcript.held_back = True
@@ -267,7 +256,7 @@ class Referee:
 
     def unread(self, step: str) -> list[Slot]:
         """Return the slots of a step that have an answer for which the rules never asked."""
-        given = self.settled if step == HAND_DICE else self.submissions.by_slot
+        given = self.settled if step == slots.HAND_DICE else self.submissions.by_slot
         return [slot for slot in given if slot.step == step and slot not in self._consulted]
 
     def _open(self, question: Question, status: Status, closing: Mapping[Slot, Settled]) -> None:
@@ -302,7 +291,7 @@ class Referee:
 
     def _standing_order(self, question: Question) -> Settled | None:
         """Return what a standing order answers for a player with no row for the round (F28)."""
-        every = question.slot._replace(round=EVERY)
+        every = question.slot._replace(round=slots.EVERY)
         source = every if every in self.submissions else every.without_subject
         answer = tuple(map(question.under_standing_order, self._answer_at(source)))
         is_legal = answer and self._is_legal(question, source, answer)

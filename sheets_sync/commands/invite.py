@@ -25,6 +25,7 @@ from sheets_sync.tabs.blank_forms import form_page, prefilled
 from sheets_sync.tabs.stamps import Stamps, put_stamp
 
 _LISTED = re.compile(r'"?(?P<name>.+?)"?[\s,;:=]+"?(?P<link>[^\s,;"]+)"?[,;]*')
+_HEADINGS = re.compile(r"[^/]*\b(?:link|url)\b[^/]*", re.IGNORECASE)
 
 
 def invite(
@@ -76,7 +77,12 @@ def files_for_all(ledger: Ledger, folder: Path) -> list[Invitation]:
             if not stem or fold(stem + ending) in taken:
                 stem += f"-{number}"
             taken.add(fold(stem + ending))
-            invitations.append(Invitation(name, str(folder / (stem + ending))))
+            path = folder / (stem + ending)
+            is_unknown = number in ledger.order_book_of and not ledger.order_book_of[number]
+            if is_unknown and not path.exists():  # a new one would drop the orders in his own
+                message = _("{player} may have an order book elsewhere. Invite him by name first.")
+                raise SyncError("invite-again", message.fill({"player": name}))
+            invitations.append(Invitation(name, str(path)))
     return invitations
 
 
@@ -94,7 +100,7 @@ def listed_in(path: Path) -> list[Invitation]:
         found = _LISTED.fullmatch(line.strip())
         if found and is_link(found["link"]):
             invitations.append(Invitation(found["name"], found["link"]))
-        elif line.strip() and (number > 1 or "/" in line):  # the first may be headings
+        elif line.strip() and not (number == 1 and _HEADINGS.fullmatch(line)):
             message = _(
                 "{file}, line {line}: give a player's name and then a link.",
                 file=path.name,

@@ -48,7 +48,8 @@ def save_cards(handout: Handout, path: Path) -> None:
     if path.exists() and path.suffix.lower() not in (".html", ".htm"):
         message = _("{file} is there already. Name a file like cards.html.", file=path.name)
         raise SyncError("file-exists", message)
-    disk.write_private(path, render("cards.html", handout=handout, qr=qr).encode())
+    with disk.writing(path):
+        disk.write_private(path, render("cards.html", handout=handout, qr=qr).encode())
     give_out(handout)
 
 

@@ -106,3 +106,9 @@ def test_a_link_survives_renaming_sorting_and_a_restart(book, request):
     assert links(club) == expected
     club.sync(restart=True)
     assert links(club) == expected
+
+
+def test_cards_for_a_folder_that_is_not_there_are_refused_by_their_name(league, tmp_path):
+    server_settings.remember(public_url="https://liga.example.org")
+    run = cli("links", league.path, "--cards", tmp_path / "gone" / "cards.html")
+    assert (run.exit_code, "cards.html: " in run.stderr) == (2, True)

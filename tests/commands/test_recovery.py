@@ -124,6 +124,9 @@ def test_order_books_are_invited_again_after_adopt(league, home, tmp_path_factor
     assert (awaited(result)[0], result.notices[0]["code"]) == (("Ola", "order"), "invite-again")
     run = cli("invite", league.path, "Jan", book)
     assert (run.exit_code, "Name a new one" in run.stderr) == (2, True)
+    run = cli("invite", league.path, "--all", book.parent)
+    assert (run.exit_code, "Ola may have an order book elsewhere" in run.stderr) == (2, True)
+    assert list(book.parent.iterdir()) == [book]
     assert cli("invite", league.path, "Ola", book).exit_code == 0
     assert ("Ola", "order") not in awaited(league.sync())
 

@@ -130,6 +130,14 @@ def test_a_newcomer_under_a_players_old_name_gets_a_file_of_his_own(league, book
     assert books["Merry"].text("Briefing").startswith("Merry Lis |")
 
 
+@pytest.mark.parametrize("line", ["Jan", "Jan, hello"])
+def test_a_bad_first_line_in_a_list_of_links_is_not_taken_for_headings(league, tmp_path, line):
+    (tmp_path / "links.txt").write_text(line)
+    run = cli("invite", league.path, "--links", tmp_path / "links.txt")
+    assert run.exit_code == 2
+    assert "line 1: give a player's name" in run.stderr
+
+
 def test_a_list_of_links_that_is_not_utf_8_is_refused_with_its_cure(league, tmp_path):
     (tmp_path / "links.txt").write_text("Ola https://docs.google.com/x", encoding="utf-16")
     run = cli("invite", league.path, "--links", tmp_path / "links.txt")
