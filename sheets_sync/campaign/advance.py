@@ -62,6 +62,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     parsed.problems += clock_problems(ledger, replay, parsed, now)
     parsed.notices += clock_notices(ledger, replay, now)
     answers.note_what_is_not_read(ledger, parsed)
+    # The features are looked for again, since the GM may just have accepted some.
     parsed.notices += offer_notices(ledger, list(typed_features(ledger, *as_typed)))
     if not was_started and ledger.revision == old_revision:
         ledger.drop_unsaved_log()

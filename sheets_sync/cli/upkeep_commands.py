@@ -194,7 +194,7 @@ def bring_in(opener: BookOpener, file: Path, folder: Path) -> None:
     """
     from sheets_sync.commands.bring_in import bring_in
 
-    book, view, notes = bring_in(file, folder)
+    book, view, notes = bring_in(file.expanduser(), folder)
     say(view.title, bold=True)
     show_standings(view)
     say()

@@ -29,7 +29,7 @@ class BroughtIn(NamedTuple):
 
 def bring_in(backup: Path, folder: Path) -> BroughtIn:
     """Unpack a backup, once all has been checked. After a failure this can be run again."""
-    contents, campaign_file, books = archive.unpack(backup.expanduser())
+    contents, campaign_file, books = archive.unpack(backup)
     folder = canonical(folder.expanduser())
     location = str(folder / contents.book) if contents.book in books else location_of(contents.book)
     with file.saving(), home.scratch() as scratch:

@@ -49,13 +49,13 @@ def merge(
 
     `number_found` is the snapshot number that is written in the book, or 0 if it has none.
     """
-    latest = earlier[max(earlier)] if earlier else None
-    number = max(latest.number, number_found) + 1 if latest else number_found or 1
-    base = latest and _base(number_found, latest, earlier)
+    number = max(*earlier, number_found) + 1 if earlier else number_found or 1
+    base = _base(number_found, earlier) if earlier else None
     rows = _packed_rows(book, base)
     new = Snapshot(name, number, number_found, fingerprint, True, rows, packed([]))
-    if not (latest and base):
+    if not base:
         return Merge(book, new)
+    latest = earlier[max(earlier)]
     kept = _kept_slots(book.tabs, latest.kept)
     if latest.has_rows(rows):
         snapshot = latest._replace(is_written=True)
@@ -119,8 +119,9 @@ def _three_way_merge(
     )
 
 
-def _base(number_found: int, latest: Snapshot, earlier: Mapping[int, Snapshot]) -> Snapshot:
+def _base(number_found: int, earlier: Mapping[int, Snapshot]) -> Snapshot:
     """Return the snapshot that the book began from: the latest, if the book has no number."""
+    latest = earlier[max(earlier)]
     if not number_found or (number_found == latest.number_found and not latest.is_written):
         return latest
     return next((it for it in earlier.values() if it.number >= number_found), latest)

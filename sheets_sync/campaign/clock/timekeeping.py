@@ -72,8 +72,8 @@ class Timekeeper:
             it.is_for_clock and it.slot in self._parsed.bad_rows.slots for it in settings
         )
         lacks_books = self._parsed.is_stale and not self._ledger.settings[LINKS_ONLY]
-        is_out = is_stopped(self._timetable) or has_jumped_back(self._timetable, self.now)
-        return is_unreadable or lacks_books or is_out
+        is_halted = is_stopped(self._timetable) or has_jumped_back(self._timetable, self.now)
+        return is_unreadable or lacks_books or is_halted
 
     def ticks(self, transcript: Transcript, *, is_reset: bool) -> Iterator[records.Dated]:
         """Yield records of the time, and of who has answered. Standing orders don't count (C6)."""

@@ -3,19 +3,12 @@
 import pytest
 
 from sheets_sync.campaign.pages.answer_forms import page_view
-from tests.campaign.views.test_view import LIVE, campaign_of, reachable
-from tests.support.club import Club, cli
+from tests.support.secrets_in_views import DEMO_ORDERS, LIVE, demo_with_olas_order, reachable
 
 
-@pytest.mark.parametrize(
-    ("book", "order"),
-    [("bolt-action.xlsx", "3 | Attack | Hush"), ("moldavia.xlsx", "3 | Scout | E4 | 5 | Hush")],
-)
+@pytest.mark.parametrize(("book", "order"), DEMO_ORDERS)
 def test_a_pages_view_is_plain_values_without_the_secrets_of_others(book, order, tmp_path):
-    cli("demo", tmp_path)
-    cli("invite", tmp_path / book, "Ola", tmp_path / "ola.xlsx")
-    Club(tmp_path / "ola.xlsx").type(Orders=order)
-    campaign = campaign_of(Club(tmp_path / book))
+    campaign = demo_with_olas_order(tmp_path, book, order)
     for player, name in campaign.ledger.names.playing.items():
         page = page_view(campaign, player)
         assert {form.slot.player for form in page.forms} == {player}

@@ -1,62 +1,23 @@
 """Nothing secret can be reached from a view, whatever a template does."""
 
-import gc
-from enum import Enum
-from types import FunctionType, ModuleType
-
 import pytest
 
-from rules.referee import Referee
-from rules.slots import Player, Settled
-from rules.submissions import Submissions
-from rules.transcript import State, Status, Transcript
-from sheets_sync.campaign.gm.request import SyncRequest
+from rules.transcript import Status
 from sheets_sync.campaign.views.view import LEAGUE
-from sheets_sync.forms.parsed_input import ParsedInput
-from sheets_sync.games.game import Game
-from sheets_sync.journal.ledger import Ledger
-from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.sync import run
-from tests.support.club import Club, cli
-
-LIVE = (
-    Ledger,
-    Game,
-    ParsedInput,
-    Referee,
-    Transcript,
-    State,
-    Submissions,
-    Settled,
-    Player,
-    FunctionType,
+from tests.support.club import cli
+from tests.support.secrets_in_views import (
+    DEMO_ORDERS,
+    LIVE,
+    campaign_of,
+    demo_with_olas_order,
+    reachable,
 )
-
-
-def reachable(start):
-    found, waiting = {}, [start]
-    while waiting:
-        item = waiting.pop()
-        if id(item) not in found and not isinstance(item, type | ModuleType | Enum):
-            found[id(item)] = item
-            waiting += gc.get_referents(item)
-    return found.values()
-
-
-def campaign_of(club):
-    return run(club.address, SyncRequest(), BookOpener()).campaign
 
 
 @pytest.mark.usefixtures("pickled")
-@pytest.mark.parametrize(
-    ("book", "order"),
-    [("bolt-action.xlsx", "3 | Attack | Hush"), ("moldavia.xlsx", "3 | Scout | E4 | 5 | Hush")],
-)
+@pytest.mark.parametrize(("book", "order"), DEMO_ORDERS)
 def test_a_view_is_plain_values_without_secrets(book, order, tmp_path):
-    cli("demo", tmp_path)
-    cli("invite", tmp_path / book, "Ola", tmp_path / "ola.xlsx")
-    Club(tmp_path / "ola.xlsx").type(Orders=order)
-    campaign = campaign_of(Club(tmp_path / book))
+    campaign = demo_with_olas_order(tmp_path, book, order)
     assert "Hush" in reachable(campaign)
     for audience in LEAGUE, *campaign.ledger.names.playing:
         values = reachable(campaign.seen_by(audience))
