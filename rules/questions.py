@@ -19,6 +19,7 @@ class Fault(NamedTuple):
     pardonable: bool = False  # a settled answer stands in spite of it: that game has been played
     entry: Entry | None = None  # the one at fault, if the answer has several
     other_column: str | None = None  # in the second row of a disagreement, if it is another
+    is_notice: bool = False  # the answer does not count, but its player made no mistake
 
     @property
     def is_blank(self) -> bool:
@@ -47,6 +48,7 @@ class Field(NamedTuple):
     legal: Among | Within | None = None  # None takes any text
     needed: bool = True
     when: Sequence[Enum] = ()  # if any, the first field must hold one of these
+    ranks: int = 1  # how many of its choices the cell may name, the best first
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Question(ABC):
     slot: Slot
     against: int = field(default=0, kw_only=True)  # the opponent's number
     hex_optional: bool = field(default=False, kw_only=True)  # a row need not say which hex
+    is_ahead: bool = field(default=False, kw_only=True)  # its step has yet to come, and may not
 
     @property
     @abstractmethod

@@ -1,6 +1,6 @@
 """The referee fetches answers and dice for a game's rules, and keeps the transcript."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
 from enum import Enum
 
@@ -121,12 +121,13 @@ class Referee:
     def counts_as_unanswered(self, question: Question) -> bool:
         """Whether a question that has no legal answer is to be treated as not answered at all.
 
-        A private answer that is illegal must look to the league just like a missing one.
+        A private answer that is illegal must look to the league just like a missing one. A
+        standing order is no answer.
         """
-        slot = question.slot
+        slot = self._source(question)
         if self.submissions.is_private(slot) and not self.submissions.at(slot).is_held:
             return not self.submissions.bad_rows.has_tab_of(slot)
-        return not self.has_any_answer(question)
+        return not (slot in self.submissions or self.submissions.in_doubt(slot))
 
     def has_any_answer(self, question: Question) -> bool:
         """Whether anything is given for the question, be it illegal, unreadable or standing."""
@@ -144,6 +145,10 @@ class Referee:
         """Mark the slot's row as early. A page's answer never is: a page has only open forms."""
         if slot in self.submissions and not self.submissions.at(slot).is_from_page:
             self.submissions.by_slot[slot] = self.submissions.at(slot)._replace(is_early=True)
+
+    def tie(self, slot: Slot, opponent: int) -> None:
+        """Tie the slot's row to the opponent whom its own cells point to."""
+        self.submissions.by_slot[slot] = self.submissions.at(slot)._replace(against=opponent)
 
     def note_if_early(self, source: Slot) -> bool:
         """Mark a full report whose battle is not known yet. Return whether it came too early."""
@@ -175,19 +180,31 @@ class Referee:
         return True
 
     def secret_orders(
-        self, questions: Sequence[Question], *, needs_an_answer: bool = False
+        self,
+        questions: Sequence[Question],
+        *,
+        needs_an_answer: bool = False,
+        optional: Sequence[Question] = (),
     ) -> list[Answer] | None:
         """Reveal everybody's orders together and return them, or None while any is awaited.
 
         With `needs_an_answer` somebody must answer himself, or standing orders would play for ever.
+        Nobody is awaited for the `optional` ones among the questions: they have their defaults.
         """
         given = {q.slot: answer for q in questions if (answer := self.read(q, secret=True))}
         standing = sum(answer.origin is Origin.STANDING for answer in given.values())
         if needs_an_answer and standing == len(questions):
             given = {slot: it for slot, it in given.items() if it == self.settled.get(slot)}
-        if len(given) == len(questions) and self.reveal(given):
-            return [settled.answer for settled in given.values()]
-        self.leave_open(questions, given)
+        defaults = {q.slot: q.by_default() for q in optional if q.slot not in given}
+        orders = {
+            q.slot: it for q in questions if (it := given.get(q.slot) or defaults.get(q.slot))
+        }
+        if len(orders) == len(questions) and self.reveal(orders):
+            self._note_as_too_late(defaults.keys())
+            return [settled.answer for settled in orders.values()]
+        self.leave_open([q for q in questions if q.slot not in defaults], given)
+        for question in (q for q in optional if q.slot in defaults):
+            self.ask_optional(question)
         return None
 
     def leave_open(
@@ -271,6 +288,13 @@ class Referee:
         given = self.settled if step == slots.HAND_DICE else self.submissions.by_slot
         return [slot for slot in given if slot.step == step and slot not in self._consulted]
 
+    def _note_as_too_late(self, closed: Set[Slot]) -> None:
+        """Say of each faulty row in these slots what later replays will: its default counts."""
+        for findings in self.transcript.notices, self.transcript.problems:
+            for finding in [it for it in findings if it.slot in closed]:
+                findings.remove(finding)
+                self.notice(finding.slot, Fault("too-late", finding.fault.column))
+
     def _open(self, question: Question, status: Status, closing: Mapping[Slot, Settled]) -> None:
         blank = self._blank_cells.get(question.slot) if status is Status.AWAITED else None
         held = next((it for it in _sources(question) if self.submissions.at(it).is_held), None)
@@ -344,6 +368,8 @@ class Referee:
         for fault in faults:
             if fault.is_blank:
                 self._blank_cells.setdefault(question.slot, Finding(source, fault))
+            elif fault.is_notice:
+                self.notice(source, fault)
             else:
                 self.refuse(source, fault)
         return not faults

@@ -23,7 +23,7 @@ class Submission(NamedTuple):
     can_only_correct: bool = False  # the row counts only as a change that the GM accepts
 
     def is_for(self, opponent: int) -> bool:
-        return self.against in (None, opponent)
+        return self.against in (None, 0, opponent)
 
 
 class UnplacedRow(NamedTuple):

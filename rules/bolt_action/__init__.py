@@ -1,1 +1,1 @@
-"""The Bolt Action league: rules B1 to B26."""
+"""The Bolt Action league: rules B1 to B31."""

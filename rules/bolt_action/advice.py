@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.bolt_action import results
 from rules.bolt_action.battle import Battle
-from rules.bolt_action.entries import PAIRING, POSTPONEMENT, RESULT
+from rules.bolt_action.entries import PAIRING, POSTPONEMENT, RESULT, STAYED_HOME
 from rules.bolt_action.forces import Force
 from rules.bolt_action.line_up import opponent_in
 from rules.bolt_action.settings import ADVISED_ROUNDS, Settings, SideScoring, Winner
+from rules.editions import Edition
 from rules.questions import Fault
 from rules.ranking import by_side
 from rules.referee import Referee
-from rules.slots import SETTING, Slot
+from rules.slots import PLAYER, SETTING, Slot
 from rules.submissions import Submissions
 from rules.transcript import Finding
 
@@ -48,11 +49,22 @@ def on_rematches(
             yield Finding(Slot(round, PAIRING, pair[0]), fault)
 
 
+def on_absentees(forces: Sequence[Force]) -> Iterator[Finding]:
+    """Point out each player who has fought neither of his last two battles, and plays on (B29)."""
+    for force in forces:
+        plays_on = force.edition >= Edition.THIRD and force.finished < force.last_round
+        if plays_on and sum(it.outcome in STAYED_HOME for it in force.encounters[-2:]) == 2:
+            fault = Fault(
+                "stays-home", "last_round", {"player": force.name, "last": force.finished}
+            )
+            yield Finding(Slot(0, PLAYER, nth=force.number), fault)
+
+
 def on_counts(battles: Sequence[Battle]) -> Iterator[Finding]:
     """Point out missing counts of pins and assaults (B12)."""
     for battle in battles:
         reports = [seat.result for seat in battle.seats if seat.result]
-        if reports and not (battle.attackers or battle.reporter):
+        if reports and battle.counts_pins and not battle.reporter:
             for seat, column in zip(battle.seats, results.missing_counts(reports), strict=False):
                 if column:
                     yield Finding(battle.slot(RESULT, seat), Fault("counts-missing", column))

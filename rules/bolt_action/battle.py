@@ -1,6 +1,7 @@
 """A battle of the league, as far as it is public."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from rules.bolt_action.entries import Order, Outcome, Result, Stance
 from rules.bolt_action.forces import Force
@@ -15,6 +16,9 @@ class Seat:
     force: Force
     order: Order | None = None
     fortifications: int = 0  # how many he bought; a report does not say which
+    # How many units short each order would leave him, and then how many he is short (B27).
+    would_miss: Mapping[Stance, int] = field(default_factory=dict)
+    units_missing: int = 0
     result: Result | None = None
     outcome: Outcome | None = None
     victory_points: int = 0
@@ -47,6 +51,12 @@ class Battle:
     @property
     def attackers(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.attacks]
+
+    @property
+    def counts_pins(self) -> bool:
+        """Whether both players defend, and so score for pins and assaults (B12, B31)."""
+        first = self.seats[0]
+        return first.force.settings.pin_scoring and bool(first.order) and not self.attackers
 
     @property
     def facing(self) -> list[tuple[Seat, Seat]]:

@@ -16,6 +16,7 @@ from rules.bolt_action.pairing import offer_typed_pairs, pair_round
 from rules.bolt_action.postponing import postpone
 from rules.bolt_action.settings import Settings
 from rules.bolt_action.standings import SideScore, Standing, side_scores, standings, winners
+from rules.bolt_action.understrength import settle_postponed_last, was_postponed
 from rules.editions import Edition
 from rules.questions import Fault
 from rules.referee import Referee
@@ -28,6 +29,7 @@ class League(State):
     """The state of a league after a replay."""
 
     settings: Settings
+    edition: Edition
     standings: list[Standing]
     sides: list[SideScore]
     by_round: list[list[Standing]]  # at the start, and after each finished round
@@ -44,7 +46,7 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
 def play(settings: Settings, referee: Referee) -> League:
     """Replay the league from its first round, as far as the answers go."""
     entrants = referee.players(Entrant)
-    forces = {slot.nth: new_force(slot.nth, entrant, settings) for slot, entrant in entrants}
+    forces = {s.nth: new_force(s.nth, it, settings, referee.edition) for s, it in entrants}
     everybody = list(forces.values())
     rulings = referee.in_force(RULING, Ruling)
 
@@ -74,7 +76,9 @@ def play(settings: Settings, referee: Referee) -> League:
                 finish(round, force)
         for battle in pairs:
             if _fight_or_postpone(battle, referee):
+                is_late = battle.is_postponed or was_postponed(battle, referee)
                 for seat in battle.seats:
+                    seat.force.ever_postponed += [round] if is_late else []
                     finish(round, seat.force)
         is_over = all(force.finished == round for force in everybody)
         if referee.edition is not Edition.FIRST:
@@ -82,6 +86,7 @@ def play(settings: Settings, referee: Referee) -> League:
         if is_over and not any(battle.is_postponed for battle in battles):
             by_round.append(standings(everybody, settings))
 
+    settle_postponed_last(battles, referee)
     offer_typed_pairs(forces, referee)
     _flag_unused_rows(forces, referee)
     note_full_reports(referee, _full_reports(forces, referee))
@@ -91,6 +96,7 @@ def play(settings: Settings, referee: Referee) -> League:
     referee.transcript.notices += [
         *advice.on_settings(settings, everybody),
         *advice.on_rematches(battles, forces, referee.submissions),
+        *advice.on_absentees(everybody),
         *advice.on_counts(recent),
         *advice.on_late_postponements(recent, referee),
     ]
@@ -105,6 +111,7 @@ def play(settings: Settings, referee: Referee) -> League:
         winners=winners(everybody, settings) if finished else [],
         by_round=by_round,
         settings=settings,
+        edition=referee.edition,
         battles=battles,
         history=sorted(history, key=lambda line: line.round),
     )

@@ -40,12 +40,16 @@ class Outcome(Enum):
     DEFEAT = "Defeat"
     DRAW = "Draw"
     WITHDREW = "Withdrew"
+    OPPONENT_ABSENT = "Opponent absent"
     FORFEIT = "Forfeit"
     UNPLAYED = "Unplayed"
     POSTPONED = "Postponed"  # not a result: it puts the battle off (B23)
 
 
 RESULTS = tuple(outcome for outcome in Outcome if outcome is not Outcome.POSTPONED)
+STAYED_HOME = (Outcome.FORFEIT, Outcome.UNPLAYED)
+NOT_FOUGHT = (Outcome.OPPONENT_ABSENT, *STAYED_HOME)
+FOUGHT = tuple(outcome for outcome in RESULTS if outcome not in NOT_FOUGHT)
 
 
 class Award(Enum):  # what a ruling changes (B19)
@@ -99,8 +103,8 @@ class Result(NamedTuple):
 
     @property
     def is_full(self) -> bool:
-        """Whether this is a full report, which speaks for both players (B21)."""
-        return self.opponents_units_lost is not None
+        """Whether this is a full report, which speaks for both players (B21, B29)."""
+        return self.opponents_units_lost is not None or self.outcome is Outcome.OPPONENT_ABSENT
 
     @property
     def orders(self) -> tuple[Stance, Stance] | None:

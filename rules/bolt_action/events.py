@@ -18,6 +18,11 @@ class Recovered(NamedTuple):
     lost: int
 
 
+class Understrength(NamedTuple):
+    player: str
+    missing: int
+
+
 class Fortified(NamedTuple):
     player: str
     spent: int
@@ -37,6 +42,24 @@ class MajorVictory(NamedTuple):
 class MinorVictory(NamedTuple):
     player: str
     points: int
+
+
+class WonByForfeit(NamedTuple):
+    player: str
+    points: int
+
+
+class Drew(NamedTuple):
+    player: str
+    points: int
+
+
+class StayedHome(NamedTuple):
+    player: str
+    share: int
+    before: int
+    paid: int
+    after: int
 
 
 class Paid(NamedTuple):

@@ -1,19 +1,21 @@
 """Fighting one battle, from the orders to the score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import product
 
 from rules.agreement import Hearing
 from rules.bolt_action import events, results, scenarios
 from rules.bolt_action.battle import Battle, Seat
-from rules.bolt_action.entries import RESULT, Outcome, Result, Stance
+from rules.bolt_action.entries import RESULT, STAYED_HOME, Outcome, Result, Stance
 from rules.bolt_action.forces import Encounter
 from rules.bolt_action.orders import Orders, Stances, agreed_stances, order_questions, stances_in
 from rules.bolt_action.questions import ResultQuestion
+from rules.bolt_action.understrength import units_missing_as_played
 from rules.editions import Edition
 from rules.referee import Referee
 from rules.slots import entry_in
+from rules.transcript import EventFacts
 
 
 def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion]) -> bool:
@@ -21,28 +23,59 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
     if len(battle.seats) == 1:
         _give_bye(battle, referee)
         return True
+    for seat, question in zip(battle.seats, questions[0].orders, strict=True):
+        seat.would_miss = question.units_missing
     orders = Orders(battle, referee, questions[0].orders)
     if not (hearing := _reveal_orders(battle, referee, orders, questions)):
         return False
-    for question in filter(hearing.counts, questions):
-        for finding, order in orders.contradictions(question.slot, hearing.rows[question.slot]):
-            hearing.contradict(finding, order.answer)
-    orders.carry_out(hearing.reports)
-    pick = scenarios.choose(battle, referee, hearing.full_reports())
-    for question in questions:
-        question.pick = pick if pick and pick.slot.player == question.slot.player else None
-    if not (reports := hearing.conclude(orders.overruled_by)):
-        if pick:
-            referee.ask_optional(pick)
+    if orders.are_revealed:
+        reports = _play(battle, referee, orders, hearing, questions)
+    else:
+        orders.leave_unrevealed()
+        reports = hearing.conclude()
+    if not reports:
         return False
-    _offer_reported_orders(referee, orders, questions, reports)
+    for seat in battle.seats:
+        was_fought = results.was_fought(*reports)
+        seat.units_missing = units_missing_as_played(battle, seat, referee) if was_fought else 0
+        if seat.units_missing:
+            missing = events.Understrength(seat.force.name, seat.units_missing)
+            referee.tell(battle.round, "B27", missing, battle.numbers)
     battle.reporter = battle.names.get(hearing.reporter or 0)
     for (seat, opposite), own, other in zip(battle.facing, reports, reports[::-1], strict=True):
         seat.result, seat.outcome = own, results.outcome(own, other, questions[0].margin)
         _score(battle, seat, own.units_lost or 0, referee)
         difference = (other.units_lost or 0) - (own.units_lost or 0)
-        seat.force.encounters.append(Encounter(opposite.force, seat.outcome, difference))
+        is_forfeit = Outcome.FORFEIT in (own.outcome, other.outcome)
+        seat.force.encounters.append(
+            Encounter(opposite.force, seat.outcome, difference, is_forfeit)
+        )
     return True
+
+
+def _play(
+    battle: Battle,
+    referee: Referee,
+    orders: Orders,
+    hearing: Hearing[Result],
+    questions: Sequence[ResultQuestion],
+) -> tuple[Result, Result] | None:
+    """Carry out the revealed orders, choose the scenario, and return any reports that count."""
+    for question in filter(hearing.counts, questions):
+        for finding, order in orders.contradictions(question.slot, hearing.rows[question.slot]):
+            hearing.contradict(finding, order.answer)
+    orders.carry_out(hearing.reports)
+    pick = scenarios.choose(battle, referee, hearing.full_reports())
+    for question, seat in zip(questions, battle.seats, strict=True):
+        player, question.units_missing = seat.force.number, seat.units_missing
+        question.pick = pick if pick and pick.slot.player == player else None
+        if len(orders.closed) == 1 and referee.edition >= Edition.THIRD:  # B29
+            question.closes_as = Outcome.FORFEIT if player in orders.closed else Outcome.VICTORY
+    if reports := hearing.conclude(orders.overruled_by):
+        _offer_reported_orders(referee, orders, questions, reports)
+    elif pick:
+        referee.ask_optional(pick)
+    return reports
 
 
 def result_questions(battle: Battle, referee: Referee) -> list[ResultQuestion]:
@@ -54,7 +87,6 @@ def result_questions(battle: Battle, referee: Referee) -> list[ResultQuestion]:
             other.force.name,
             orders,
             own.force.settings,
-            forfeits_agree=referee.edition is not Edition.FIRST,
             needs_confirmation=own.force.settings.confirmation,
             against=other.force.number,
         )
@@ -71,18 +103,19 @@ def _give_bye(battle: Battle, referee: Referee) -> None:
     (seat,) = battle.seats
     points = seat.victory_points = seat.force.settings.bye_points
     seat.force.win(battle.round, points)
+    seat.force.byes_scored += 1
     referee.tell(battle.round, "B4", events.Bye(seat.force.name, points), battle.numbers)
 
 
 def _reveal_orders(
     battle: Battle, referee: Referee, orders: Orders, questions: Sequence[ResultQuestion]
 ) -> Hearing[Result] | None:
-    """Reveal the orders (B6) and return the hearing of the reports, or None until the reveal.
+    """Return the hearing of the reports, once the orders are revealed (B6) or not needed (B29).
 
     The reports are heard after the reveal, or before it if they are to give the orders (B22).
     """
-    if battle.is_at_the_table and not orders.are_in:
-        return _hear_from_the_table(battle, referee, orders, questions)
+    if (battle.is_at_the_table and not orders.are_in) or _may_need_none(referee, orders, questions):
+        return _hear_before_orders(battle, referee, orders, questions)
     hear = partial(_hear, referee, questions)
     reported = _reported_stances(battle, referee, questions)
     if not (reported and orders.can_come_from_report):
@@ -104,26 +137,45 @@ def _hear(
     needs_orders: bool = False,
 ) -> Hearing[Result]:
     for question in questions:
-        question.margin = None if Stance.ATTACK in stances else question.settings.winning_margin
+        counts_pins = question.settings.pin_scoring and Stance.ATTACK not in stances
+        question.margin = question.settings.winning_margin if counts_pins else None
         question.needs_orders = needs_orders
     return Hearing(referee, *questions)
 
 
-def _hear_from_the_table(
+def _may_need_none(referee: Referee, orders: Orders, questions: Sequence[ResultQuestion]) -> bool:
+    """Return whether a row says that the battle was not fought, before any reveal (B29)."""
+    if referee.edition < Edition.THIRD or orders.were_revealed:
+        return False
+    rows = (referee.peek(it, Result) for it in questions if not referee.is_early(it))
+    is_settled = all(map(referee.was_settled, questions))  # then a later order changes nothing
+    return not results.was_fought(*rows) and (is_settled or not orders.are_in)
+
+
+def _hear_before_orders(
     battle: Battle, referee: Referee, orders: Orders, questions: Sequence[ResultQuestion]
 ) -> Hearing[Result] | None:
-    """Await the result, which brings the orders with it (B28). Return its hearing once it has."""
+    """Await a result that brings the orders (B28) or needs none. Return its hearing, if in."""
     reported: dict[int, Stance] = {}  # by any row, even an unfinished one
     for question in questions:
         if (row := referee.peek(question, Result)) and not referee.is_early(question):
             reported |= stances_in(row, question.slot.player, battle)
-    hearing = _hear(referee, questions, [*reported.values()], needs_orders=True)
+    hearing = _hear(referee, questions, [*reported.values()], needs_orders=battle.is_at_the_table)
+
+    def needs_none(reports: Iterable[Result]) -> bool:
+        return referee.edition >= Edition.THIRD and not results.was_fought(*reports)
+
+    if hearing.reports and needs_none(hearing.reports):
+        return hearing
     if hearing.reports:
-        if orders.can_come_from_report:  # else an order that can't be read must be mended first
-            orders.take(agreed_stances(hearing.reports, battle))
+        agreed = agreed_stances(hearing.reports, battle)
+        # An order that can't be read must be mended first.
+        if orders.can_come_from_report and (agreed or battle.is_at_the_table):
+            orders.take(agreed)
         return hearing if orders.reveal() else None
     closing = hearing.closing(lacking=("order", "opponents_order"))
-    if closing:
+    closed = (entry_in(it.answer, Result) for it in closing.values())
+    if closing and battle.is_at_the_table and not needs_none(closed):
         closing |= orders.missing(reported)
     hearing.conclude(closing=closing)
     orders.leave_optional()
@@ -156,17 +208,32 @@ def _offer_reported_orders(
 
 
 def _score(battle: Battle, seat: Seat, units_lost: int, referee: Referee) -> None:
-    """Give a winner his victory points (B14), and make the player pay for his losses (B15)."""
-    force, settings = seat.force, seat.force.settings
+    """Give the player his victory points, and make him pay for his losses (B15) or his absence."""
+    force = seat.force
     tell = partial(referee.tell, battle.round, about=battle.numbers)
-    if seat.outcome is Outcome.VICTORY:
-        major, minor = settings.attack_victory_points, settings.defend_victory_points
-        seat.victory_points = major if seat.attacks else minor
+    if scored := _points_for(seat):
+        rule, event, seat.victory_points = scored
         force.win(battle.round, seat.victory_points)
-        victory = events.MajorVictory if seat.attacks else events.MinorVictory
-        tell("B14", victory(force.name, seat.victory_points))
+        tell(rule, event(force.name, seat.victory_points))
     paid = force.pay_for(battle.round, units_lost)
     if paid < units_lost:
         tell("B16", events.Forgiven(force.name, units_lost, paid))
     elif paid:
         tell("B15", events.Paid(force.name, force.pool + paid, paid, force.pool))
+    stayed_home = seat.outcome in STAYED_HOME and referee.edition >= Edition.THIRD
+    if stayed_home and (paid := force.pay_for_absence(battle.round)):
+        tell("B29", events.StayedHome(force.name, force.share, force.pool + paid, paid, force.pool))
+
+
+def _points_for(seat: Seat) -> tuple[str, Callable[[str, int], EventFacts], int] | None:
+    """Return the rule, the event and the victory points of an outcome that scores."""
+    settings = seat.force.settings
+    if seat.outcome is Outcome.DRAW and settings.draw_points:
+        return "B31", events.Drew, settings.draw_points
+    if seat.outcome is not Outcome.VICTORY:
+        return None
+    if not seat.order:
+        return "B29", events.WonByForfeit, settings.attack_victory_points
+    if seat.attacks:
+        return "B14", events.MajorVictory, settings.attack_victory_points
+    return "B14", events.MinorVictory, settings.defend_victory_points

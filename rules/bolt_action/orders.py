@@ -34,6 +34,23 @@ class Orders:
     ) -> None:
         self._battle, self._referee, self._questions = battle, referee, questions
         self._given = {q.slot: it for q in self._questions if (it := referee.read(q, secret=True))}
+        self.are_revealed = False
+
+    @property
+    def were_revealed(self) -> bool:
+        """Whether both orders were public before this replay."""
+        return self.are_in and all(map(self._referee.was_settled, self._questions))
+
+    @property
+    def closed(self) -> list[int]:
+        """The players whose order was awaited, and closed."""
+        defaults = (slot.player for slot, it in self._given.items() if it.origin is Origin.DEFAULT)
+        return [] if self._battle.is_at_the_table else [*defaults]
+
+    def leave_unrevealed(self) -> None:
+        """Drop what is wrong with the orders of a battle that was not fought: none counts (B29)."""
+        slots, transcript = [it.slot for it in self._questions], self._referee.transcript
+        transcript.problems = [it for it in transcript.problems if it.slot not in slots]
 
     @property
     def are_in(self) -> bool:
@@ -72,7 +89,8 @@ class Orders:
 
     def reveal(self) -> bool:
         """Reveal both orders and return True, or else ask for those that are missing."""
-        if self.are_in and self._referee.reveal(self._given):
+        self.are_revealed = self.are_in and self._referee.reveal(self._given)
+        if self.are_revealed:
             return True
         self._referee.leave_open(self._questions, self._given)
         note_missing_orders(self._referee, RESULT, self._questions, self._battle.names)
@@ -98,6 +116,7 @@ class Orders:
         for n, (seat, order) in enumerate(zip(battle.seats, orders, strict=True)):
             force, lost = seat.force, seat.force.recoverable
             seat.order, seat.fortifications = order, len(order.fortifications)
+            seat.units_missing = force.units_missing(order.order)
             if reports and origins[n] is not Origin.TYPED and not seat.attacks:
                 seat.fortifications = reports[n].fortifications or 0
             pool_round = force.carry_out(battle.round, order.order, seat.fortifications)
@@ -167,5 +186,7 @@ def _question(battle: Battle, own: Seat, other: Seat) -> OrderQuestion:
         attack_wins=force.settings.attack_victory_points,
         defend_wins=force.settings.defend_victory_points,
         budget=force.fortification_budget,
+        units_missing={stance: force.units_missing(stance) for stance in Stance},
+        edition=force.edition,
         is_optional=battle.is_at_the_table,
     )

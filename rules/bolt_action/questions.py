@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.bolt_action import entries, results
-from rules.bolt_action.entries import FORTIFICATION_COLUMNS, Order, Outcome, Result, Stance
+from rules.bolt_action.entries import FORTIFICATION_COLUMNS, FOUGHT, Order, Outcome, Result, Stance
 from rules.bolt_action.settings import Settings
+from rules.editions import Edition
 from rules.questions import Among, Fault, Field, Question, Within, blank
 from rules.reports import OPPONENTS, ReportQuestion, differing, with_opponents
 from rules.slots import Answer, Fact, entry_in
@@ -54,6 +55,8 @@ class OrderQuestion(Question):
     attack_wins: int
     defend_wins: int
     budget: int | None  # for fortifications; None if the league has none
+    units_missing: Mapping[Stance, int]  # how many units short each order would leave him (B27)
+    edition: Edition
     is_optional: bool = False  # he may give it at the table instead (B28)
 
     @property
@@ -115,17 +118,30 @@ class ResultQuestion(ReportQuestion[Result]):
 
     kind = Result
     row = staticmethod(Result._make)
-    default = Result(Outcome.UNPLAYED, 0)
     columns = entries.RESULT_COLUMNS
     counterparts = with_opponents("units_lost", "order", "fortifications")
 
     orders: tuple[OrderQuestion, OrderQuestion]  # his own, and his opponent's
     settings: Settings
     needs_orders: bool = False  # they are given at the table, and are not revealed yet (B28)
-    margin: int | None = None  # the lead in pins and assaults that wins; None unless both defend
+    margin: int | None = None  # the lead in pins and assaults that wins; None unless they count
     pick: ScenarioQuestion | None = None  # if he has yet to choose the scenario
+    units_missing: int = 0  # under his revealed order (B27)
     is_new: bool = True  # the two reports were not both settled before this replay
-    forfeits_agree: bool = True  # two Forfeits are Unplayed; in edition 1, only after a close
+    closes_as: Outcome = Outcome.UNPLAYED  # if neither player reports (B20, B29)
+
+    @property
+    def default(self) -> Result:
+        return Result(self.closes_as, 0)
+
+    @property
+    def edition(self) -> Edition:
+        return self.orders[0].edition
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        newer = [] if self.edition >= Edition.THIRD else [Outcome.OPPONENT_ABSENT]
+        return [outcome for outcome in entries.RESULTS if outcome not in newer]
 
     @property
     def counts_pins(self) -> bool:
@@ -134,13 +150,14 @@ class ResultQuestion(ReportQuestion[Result]):
     @property
     def fields(self) -> list[Field]:
         counts = entries.COUNT_COLUMNS if self.counts_pins else ()
-        return [
-            Field("outcome", Among(entries.RESULTS)),
+        details = (
             Field("units_lost", Within(), needed=not self.is_told("units_lost")),
             Field("opponents_units_lost", Within(), needed=False),
             *(self._order_fields() if self.needs_orders else ()),
             *(Field(column, Within(), needed=False) for column in counts),
-        ]
+        )
+        outcome = Field("outcome", Among(self.outcomes))
+        return [outcome, *(field._replace(when=FOUGHT) for field in details)]
 
     def _order_fields(self) -> Iterator[Field]:
         yield Field("order", Among([*Stance]), needed=not self.is_told("order"))
@@ -154,7 +171,7 @@ class ResultQuestion(ReportQuestion[Result]):
         own, other = entry_in(answer, Result), self.opponents_report
         if own.outcome is None and (own.is_full or not results.is_counted(own, other, self.margin)):
             yield blank("outcome")
-        was_fought = all(it.outcome not in results.NOT_FOUGHT for it in (own, other) if it)
+        was_fought = results.was_fought(own, other)
         whole = self.completed(own, other)
         if was_fought and whole.units_lost is None:
             yield blank("units_lost")
@@ -177,7 +194,7 @@ class ResultQuestion(ReportQuestion[Result]):
 
     def report(self, cells: Iterable[Fact]) -> Result:
         report = self.row(cells)
-        blank_is_zero = report.is_full and report.outcome in results.NOT_FOUGHT
+        blank_is_zero = report.is_full and not results.was_fought(report)
         return report._replace(units_lost=report.units_lost or 0) if blank_is_zero else report
 
     def is_full(self, report: Result) -> bool:
@@ -189,7 +206,8 @@ class ResultQuestion(ReportQuestion[Result]):
     def outcomes_disagree(self, own: Result, other: Result, has_stood: bool) -> Fault | None:
         if not results.both_forfeit(own, other):
             return results.disagreement(own, other, self.margin, self.is_new)
-        if self.forfeits_agree and not has_stood:
+        # Two Forfeits are Unplayed; in edition 1, only after a close.
+        if self.edition > Edition.FIRST and not has_stood:
             return None
         return differing("outcome", own.outcome, other.outcome)._replace(pardonable=not has_stood)
 

@@ -1,17 +1,17 @@
-"""How two reports decide a battle (B12, B13). `margin` is None unless both players defend."""
+"""How two reports decide a battle (B12, B13). `margin` is None unless pins count."""
 
 from collections.abc import Sequence
 
-from rules.bolt_action.entries import COUNT_COLUMNS, Outcome, Result
+from rules.bolt_action.entries import COUNT_COLUMNS, NOT_FOUGHT, Outcome, Result
 from rules.questions import Fault
 from rules.reports import differing
 
 POINTS_PER_ASSAULT = 2
-NOT_FOUGHT = (Outcome.FORFEIT, Outcome.UNPLAYED)
 MIRROR = {
     Outcome.VICTORY: Outcome.DEFEAT,
     Outcome.DEFEAT: Outcome.VICTORY,
     Outcome.WITHDREW: Outcome.VICTORY,
+    Outcome.OPPONENT_ABSENT: Outcome.FORFEIT,
     Outcome.FORFEIT: Outcome.VICTORY,
     Outcome.DRAW: Outcome.DRAW,
     Outcome.UNPLAYED: Outcome.UNPLAYED,
@@ -42,6 +42,10 @@ def outcome_by_counts(own: Result, other: Result, margin: int | None) -> Outcome
     return Outcome.VICTORY if points > against else Outcome.DEFEAT
 
 
+def was_fought(*reports: Result | None) -> bool:
+    return all(report.outcome not in NOT_FOUGHT for report in reports if report)
+
+
 def both_forfeit(first: Result, second: Result) -> bool:
     return first.outcome is second.outcome is Outcome.FORFEIT
 
@@ -50,6 +54,8 @@ def outcome(own: Result, other: Result, margin: int | None) -> Outcome:
     """Return one player's outcome, from two reports that agree."""
     if both_forfeit(own, other):
         return Outcome.UNPLAYED
+    if own.outcome is Outcome.OPPONENT_ABSENT:
+        return Outcome.VICTORY
     return own.outcome or outcome_by_counts(own, other, margin) or Outcome.VICTORY
 
 

@@ -7,7 +7,6 @@ from rules.bolt_action import events
 from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PLAYED, SCENARIO, Roll, ScenarioPick
 from rules.bolt_action.questions import PlayedQuestion, ScenarioQuestion
-from rules.bolt_action.settings import BOTH_DEFEND_SCENARIOS
 from rules.dice import roll_name
 from rules.editions import Edition
 from rules.questions import Fault, Question
@@ -53,7 +52,7 @@ def _roll(battle: Battle, referee: Referee) -> None:
     if len(dice) > 1:
         referee.refuse(slots[0], Fault("two-dice", "die_1"), slots[1])
         return
-    names = settings.battle_scenarios if battle.attackers else BOTH_DEFEND_SCENARIOS
+    names = settings.battle_scenarios if battle.attackers else settings.defence_scenarios
     battle.die = dice.pop()
     battle.scenario = names[(battle.die - 1) * len(names) // 6]  # the names share the six faces
     rolled = events.ScenarioRolled([*battle.names.values()], battle.die, battle.scenario)

@@ -4,7 +4,6 @@ from enum import Enum
 from typing import NamedTuple
 
 ADVISED_ROUNDS = 3
-BOTH_DEFEND_SCENARIOS = ("No Man's Land", "Meeting Engagement")
 
 
 class PairingMode(Enum):
@@ -18,7 +17,8 @@ class OrdersGiven(Enum):  # B28
     AT_THE_TABLE = "at the table"
 
 
-class Shortfall(Enum):  # what happens when a pool runs out (B16)
+class Shortfall(Enum):  # what happens when a pool runs out (B16, B27)
+    UNDERSTRENGTH = "understrength"
     DEBT = "debt"
     PENALTY = "penalty"
     FORGIVE = "forgive"
@@ -69,7 +69,7 @@ class Settings(NamedTuple):
         "Sectors",
     )
     winning_margin: int = 2
-    shortfall: Shortfall = Shortfall.DEBT
+    shortfall: Shortfall = Shortfall.UNDERSTRENGTH
     points_per_bonus: int = 4
     winner: Winner = Winner.PLAYER
     confirmation: bool = False
@@ -77,3 +77,7 @@ class Settings(NamedTuple):
     pair_allies: bool = False
     side_score: SideScoring = SideScoring.SUM
     orders_given: OrdersGiven = OrdersGiven.AHEAD
+    most_units_missing: int = 6
+    draw_points: int = 0
+    defence_scenarios: tuple[str, ...] = ("No Man's Land", "Meeting Engagement")
+    pin_scoring: bool = True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules.bolt_action.entries import Outcome
 from rules.bolt_action.forces import Force
 from rules.bolt_action.settings import Settings, SideScoring, TieBreak, Winner
+from rules.editions import Edition
 from rules.ranking import by_side, placed
 
 
@@ -99,6 +100,15 @@ def _figure(tie_break: TieBreak, force: Force, level: Collection[Force]) -> int:
         case TieBreak.VICTORIES:
             return len(force.beaten)
         case TieBreak.OPPONENTS_SCORES:
-            return sum(it.opponent.score for it in force.played)
+            return _opponents_scores(force)
         case TieBreak.UNIT_DIFFERENCE:
             return sum(it.unit_difference for it in force.encounters)
+
+
+def _opponents_scores(force: Force) -> int:
+    """Sum the opponents' scores. A bye or a forfeit won counts as the player's own (B30)."""
+    if force.edition < Edition.THIRD:
+        return sum(it.opponent.score for it in force.played)
+    fought = sum(it.opponent.score for it in force.played if not it.is_forfeit)
+    forfeits_won = sum(it.is_forfeit and it.outcome is Outcome.VICTORY for it in force.played)
+    return fought + (force.byes_scored + forfeits_won) * force.score

@@ -1,1 +1,1 @@
-"""The Moldavian campaign for By Fire and Sword: rules F1 to F29."""
+"""The Moldavian campaign for By Fire and Sword: rules F1 to F35."""

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.agreement import note_full_reports
+from rules.editions import Edition
 from rules.fire_and_sword import entries
-from rules.fire_and_sword.board import Army, Board
+from rules.fire_and_sword.ahead import ask_ahead
+from rules.fire_and_sword.arrivals import bring_in_armies
+from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import Entrant, MapHex, Outcome, Result, Ruling
 from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
@@ -14,6 +17,7 @@ from rules.fire_and_sword.outlook import add_forecasts
 from rules.fire_and_sword.rulings import apply_rulings
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
+from rules.fire_and_sword.towns import hex_values, hold_towns
 from rules.fire_and_sword.turn import Turn
 from rules.hexes import Hex
 from rules.questions import Fault
@@ -35,12 +39,15 @@ class Standing(NamedTuple):
     broken: bool
     big_points: int
     small_points: int
+    status: ArmyStatus
+    due: int | None  # the turn from which the army arrives or returns
 
 
 class SideScore(NamedTuple):
     side: str
     score: int
     broken: bool
+    status: ArmyStatus  # of its best army
 
 
 @dataclass
@@ -51,6 +58,7 @@ class War(State):
     sides: list[SideScore]
     by_round: list[list[Standing]]  # at the start, and after each finished turn
     board: Board
+    edition: Edition
     turns: list[Turn]  # from turn 0, the start, to the one under way
 
 
@@ -62,9 +70,15 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
         hex = entrant.start_hex
         if hex not in board.towns:
             yield Finding(slot, Fault("start-off-the-map", "start_hex", {"hex": hex}))
-        elif (first := board.army_on(hex)) and first is not army:
+        elif army.hex and (first := board.army_on(hex)) and first is not army:
             fault = Fault("start-taken", "start_hex", {"hex": hex, "player": first.name})
             yield Finding(slot, fault)
+        if settings.turns and (entrant.first_turn or 1) > settings.turns:
+            yield Finding(slot, Fault("arrives-too-late", "first_turn", {"last": settings.turns}))
+    if settings.return_after is not None and settings.return_strength < settings.broken_below:
+        facts = {"strength": settings.return_strength, "limit": settings.broken_below}
+        slot = Slot(0, SETTING, subject="return_after")
+        yield Finding(slot, Fault("returns-broken", "value", facts))
     if len(entrants) > 1 and len({army.alliance for army in board.armies}) == 1:
         yield Finding(entrants[-1][0], Fault("one-side", "side"))
     elif len({a.alliance for a in board.armies if a.strength >= settings.broken_below}) < 2:
@@ -73,7 +87,7 @@ def setup_faults(settings: Settings, referee: Referee) -> Iterator[Finding]:
             weak = [army for army in start.board.armies if not army.hex]
             yield from _too_weak("nobody-to-fight", start, weak)
     west, north = (min(line) for line in zip(*board.towns, strict=True))
-    for slot, (hex, _name) in referee.in_force(entries.MAP, MapHex):
+    for slot, (hex, *_more) in referee.in_force(entries.MAP, MapHex):
         if max(hex.column - west, hex.row - north) >= WIDEST_MAP:
             yield Finding(slot, Fault("map-too-wide", "hex", {"hex": hex, "most": WIDEST_MAP}))
             break
@@ -85,31 +99,39 @@ def play(settings: Settings, referee: Referee) -> War:
     rulings = referee.in_force(RULING, Ruling)
     board = start.board
     turns = [start]
-    by_round = [_standings(board)]
+    by_round = [_standings(board, referee.edition)]
     _check_start(start, rulings)
     finished = False
     while board.has_enemies and not finished:
         turns.append(turn := Turn(len(turns), board, referee))
+        bring_in_armies(turn)
         try:
             is_over = all(step(turn) for step in STEPS)
         except NotRolled:
             is_over = False
         if is_over:
+            hold_towns(turn)
             apply_rulings(turn, rulings)
         turn.note_hexes()
         if not is_over:
+            ask_ahead(turn)
             add_forecasts(turn)
             break
-        by_round.append(_standings(board))
+        by_round.append(_standings(board, referee.edition))
         finished = not board.has_enemies or turn.number == settings.turns  # F24
 
     referee.transcript.notices += [notice for turn in turns[-2:] for notice in turn.notices]
     _flag_unused_rows(turns, finished, referee)
     for step in entries.SKIRMISH, entries.DIVISION:
-        note_full_reports(referee, (s for s, row in referee.rows(step, Result) if row.is_full))
-    standings = _standings(board)
+        note_full_reports(referee, _may_be_early(step, turns, referee))
+    standings = _standings(board, referee.edition)
     sides = [
-        SideScore(side, sum(a.big_points for a in armies), not any(a.hex for a in armies))
+        SideScore(
+            side,
+            sum(army.big_points for army in armies),
+            all(_is_out(army, referee.edition) for army in armies),
+            min((army.status for army in armies), key=[*ArmyStatus].index),
+        )
         for side, armies in by_side(board.armies).items()
     ]
     return War(
@@ -121,18 +143,26 @@ def play(settings: Settings, referee: Referee) -> War:
         winners=[standing.player for standing in standings if finished and standing.place == 1],
         by_round=by_round,
         board=board,
+        edition=referee.edition,
         turns=turns,
     )
 
 
 def _new_board(settings: Settings, referee: Referee) -> Board:
-    armies = []
-    for slot, entrant in referee.players(Entrant):
-        name, side, faction, hex, strength, _discord = entrant
-        strength = settings.starting_strength if strength is None else strength
-        armies.append(Army(slot.nth, name, side, faction, hex, strength))
-    towns = dict(entry for _slot, entry in referee.in_force(entries.MAP, MapHex))
-    return Board(settings, towns, armies)
+    armies = [_new_army(slot.nth, entrant, settings) for slot, entrant in referee.players(Entrant)]
+    hexes = [entry for _slot, entry in referee.in_force(entries.MAP, MapHex)]
+    return Board(settings, {it.hex: it.name for it in hexes}, hex_values(hexes, settings), armies)
+
+
+def _new_army(number: int, entrant: Entrant, settings: Settings) -> Army:
+    name, side, faction, hex, strength, first_turn, _discord = entrant
+    strength = settings.starting_strength if strength is None else strength
+    army = Army(number, name, side, faction, hex, strength, hex, strength)
+    if first_turn and first_turn > 1:
+        army.hex, army.due = None, first_turn
+    if army.due or not strength:
+        army.off_the_map_as = ArmyStatus.TO_ARRIVE
+    return army
 
 
 def _start(settings: Settings, referee: Referee) -> Turn:
@@ -170,17 +200,48 @@ def _too_weak(code: str, start: Turn, armies: Sequence[Army]) -> list[Finding]:
     return [Finding(slot, fault) for slot, fault in faults.items()]
 
 
-def _standings(board: Board) -> list[Standing]:
+def _standings(board: Board, edition: Edition) -> list[Standing]:
     """Rank the players by big points, and then by small points (F24)."""
     return [
-        Standing(place, a.name, a.side, a.hex, a.strength, not a.hex, a.big_points, a.small_points)
-        for place, a in placed(board.armies, lambda army: (army.big_points, army.small_points))
+        Standing(
+            place,
+            army.name,
+            army.side,
+            army.hex,
+            army.strength,
+            _is_out(army, edition),
+            army.big_points,
+            army.small_points,
+            army.status,
+            army.due,
+        )
+        for place, army in placed(board.armies, lambda it: (it.big_points, it.small_points))
     ]
+
+
+def _is_out(army: Army, edition: Edition) -> bool:
+    """Return whether an army is broken or retired. Older campaigns count one listed with 0 too."""
+    if army.status is ArmyStatus.TO_ARRIVE:
+        return edition < Edition.THIRD and not army.due
+    return not army.hex
+
+
+def _may_be_early(step: str, turns: Sequence[Turn], referee: Referee) -> Iterator[Slot]:
+    """Yield the full reports' slots. One with the orders needs only its skirmish known (F30)."""
+    for slot, row in referee.rows(step, Result):
+        fights = (
+            turns[slot.round].skirmishes if row.brings_orders and slot.round < len(turns) else ()
+        )
+        has_fight = any(army.number == slot.player for fight in fights for army in fight.armies)
+        if row.is_full and (referee.submissions.at(slot).is_early or not has_fight):
+            yield slot
 
 
 def _flag_unused_rows(turns: list[Turn], finished: bool, referee: Referee) -> None:
     """Refuse results, and point out dice, that no fight has used although their step has come."""
-    for slot in [*referee.unread(entries.SKIRMISH), *referee.unread(entries.DIVISION)]:
+    refused = {finding.slot for finding in referee.transcript.problems}
+    unread = [*referee.unread(entries.SKIRMISH), *referee.unread(entries.DIVISION)]
+    for slot in (slot for slot in unread if slot not in refused):
         has_come = slot.round < len(turns) and turns[slot.round].has_come_to(slot.step, slot.player)
         if (has_come or finished) and (fault := _unused_result_fault(slot, turns, referee)):
             referee.refuse(slot, fault)

@@ -7,9 +7,20 @@ from math import floor
 
 from rules.agreement import Hearing
 from rules.fire_and_sword import events
-from rules.fire_and_sword.entries import DIVISION, FIELD, SKIRMISH, Level, Outcome, Result, Roll
+from rules.fire_and_sword.board import Army
+from rules.fire_and_sword.entries import (
+    DIVISION,
+    FIELD,
+    SKIRMISH,
+    Decision,
+    Level,
+    Outcome,
+    Result,
+    Roll,
+)
 from rules.fire_and_sword.odds import hits, modifier
 from rules.fire_and_sword.questions import DivisionQuestion, FightQuestion, SkirmishQuestion
+from rules.fire_and_sword.reported_orders import Reported
 from rules.fire_and_sword.settings import Battles
 from rules.fire_and_sword.turn import Fight, Fighter, Turn
 from rules.questions import Fault
@@ -26,13 +37,14 @@ def decide(turn: Turn, fight: Fight) -> bool:
     """Give the fight its outcome and losses, and return whether they are known yet."""
     if not fight.is_probe and not must_be_rolled(turn, fight):
         questions = _report_questions(turn, fight)
-        hearing = Hearing(turn.referee, *questions)
+        hearing = _battle_hearing(fight) or Hearing(turn.referee, *questions)
         if not (reports := hearing.conclude()):
             return False
         _note_the_reporter(turn, fight, hearing)
         if reports[0].outcome is not Outcome.DICE:
             _on_the_table(turn, fight, reports)
             _check_small_points(turn, fight, questions, reports)
+            fight.decision = _reported_decision(fight, hearing)
             return True
     try:
         _by_dice(turn, fight)
@@ -45,6 +57,34 @@ def asks_for_dice(turn: Turn, fight: Fight) -> list[bool]:
     """Return, for each of the two players, whether he has reported Dice."""
     reports = [turn.referee.peek(question, Result) for question in _report_questions(turn, fight)]
     return [report is not None and report.outcome is Outcome.DICE for report in reports]
+
+
+def division_question(turn: Turn, own: Army, other: Army) -> DivisionQuestion:
+    """Return the question for a division battle whose divisions are not known yet."""
+    armies = turn.strength_left(own), turn.strength_left(other)
+    return DivisionQuestion(
+        turn.slot(DIVISION, own),
+        other.name,
+        *armies,
+        turn.settings,
+        armies,
+        against=other.number,
+        needs_confirmation=turn.settings.confirmation,
+    )
+
+
+def _battle_hearing(fight: Fight) -> Hearing[Result] | None:
+    return fight.battle_hearing if fight.level is Level.DIVISION else None
+
+
+def _reported_decision(fight: Fight, hearing: Hearing[Result]) -> Reported | None:
+    """Return the winner's decision, if a full report or his own row gives it (F30)."""
+    for fighter, question in zip(fight.fighters, hearing.questions, strict=True):
+        row = hearing.rows.get(question.slot)
+        may_decide = row and hearing.counts(question) and (row.is_full or fighter is fight.winner)
+        if row and row.decision and may_decide:
+            return Reported(Decision(row.decision), row.decision, "decision", question, row)
+    return None
 
 
 def _note_the_reporter(turn: Turn, fight: Fight, hearing: Hearing[Result]) -> None:
@@ -64,25 +104,30 @@ def must_be_rolled(turn: Turn, fight: Fight) -> bool:
 
 
 def _report_questions(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQuestion]:
-    def question_for(own: Fighter, other: Fighter) -> FightQuestion:
-        sides = other.army.name, own.strength, other.strength
-        against = other.army.number
-        confirmation = turn.settings.confirmation
-        if fight.level is Level.DIVISION:
-            slot = turn.slot(DIVISION, own.army)
-            return DivisionQuestion(
-                slot, *sides, fight.terms, against=against, needs_confirmation=confirmation
+    def question_for(side: int) -> FightQuestion:
+        own, other = fight.facing[side]
+        if fight.level is Level.SKIRMISH:
+            return SkirmishQuestion(
+                turn.slot(SKIRMISH, own.army, own.hex),
+                other.army.name,
+                own.strength,
+                other.strength,
+                turn.settings,
+                own.hex,
+                against=other.army.number,
+                hex_optional=_is_only_hex(turn, fight, own),
+                needs_confirmation=turn.settings.confirmation,
             )
-        return SkirmishQuestion(
-            turn.slot(SKIRMISH, own.army, own.hex),
-            *sides,
-            own.hex,
-            against=against,
-            hex_optional=_is_only_hex(turn, fight, own),
-            needs_confirmation=confirmation,
+        hearing = fight.battle_hearing
+        asked = (
+            hearing.questions[side] if hearing else division_question(turn, own.army, other.army)
         )
+        assert isinstance(asked, DivisionQuestion)
+        if own.strength:
+            asked.own, asked.other, asked.terms = own.strength, other.strength, fight.terms
+        return asked
 
-    return question_for(fight.first, fight.second), question_for(fight.second, fight.first)
+    return question_for(0), question_for(1)
 
 
 def _is_only_hex(turn: Turn, fight: Fight, own: Fighter) -> bool:
@@ -103,7 +148,7 @@ def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> N
         army.small_points += small
         turn.tell("F22", events.Scored(army.name, report.outcome, big, small), fight)
         if fight.level is Level.DIVISION:
-            fighter.loss = loss_points
+            fighter.loss = min(loss_points, fighter.strength)  # his own order may say less (F30)
             turn.tell("F17", events.Lost(army.name, fighter.loss), fight)
         elif report.cohesion:
             share = Fraction(loss_points, report.cohesion) * fighter.strength
@@ -118,12 +163,12 @@ def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> N
 def _check_small_points(
     turn: Turn, fight: Fight, questions: Sequence[FightQuestion], reports: Sequence[Result]
 ) -> None:
-    """Point out a victory with fewer small points: it is legal (F22), but often a mix-up."""
+    """Point out a victory without more small points: it is legal (F22), but often a mix-up."""
     if not fight.winner or any(turn.referee.origin(q) is Origin.DEFAULT for q in questions):
         return
     winner = 0 if fight.winner is fight.first else 1
     own, other = (reports[side].small_points or 0 for side in (winner, 1 - winner))
-    if own < other:
+    if own <= other:
         fault = Fault("fewer-small-points", "small_points", {"winner": own, "loser": other})
         turn.notices.append(Finding(questions[winner].slot, fault))
 

@@ -7,6 +7,8 @@ from rules.fire_and_sword import events
 from rules.fire_and_sword.combat import asks_for_dice, decide, must_be_rolled
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
 from rules.fire_and_sword.questions import BattleTerms, FieldingQuestion, RoleQuestion
+from rules.fire_and_sword.reported_battles import may_be_reported, reported_division
+from rules.fire_and_sword.reported_orders import ReportableOrder, compare_with_reports
 from rules.fire_and_sword.turn import Fight, Fighter, Front, March, MarchKind, Turn
 from rules.slots import Origin, Settled, entry_in
 from rules.transcript import EventFacts
@@ -53,22 +55,23 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
     both = [_fielding_question(turn, battle, own, other) for own, other in battle.facing]
     questions = both
 
-    def order(question: FieldingQuestion) -> Settled | None:
-        given = referee.read(question, secret=True)
+    reportable = [_field_order(turn, battle, side, question) for side, question in enumerate(both)]
+    orders = {it.question.slot: it.given for it in reportable if it.given}
+    for question in both if by_dice else ():
         # An illegal order waits, although that shows the league that there is one (W7).
-        fights_whole = by_dice and not given and not referee.has_any_answer(question)
-        return question.by_default(Fielding(Order.FIELD)) if fights_whole else given
-
-    orders = {question.slot: given for question in questions if (given := order(question))}
+        if question.slot not in orders and not referee.has_any_answer(question):
+            orders[question.slot] = question.by_default(Fielding(Order.FIELD))
     if len(orders) == len(questions):
-        if not referee.reveal(orders):
+        if not referee.reveal({question.slot: orders[question.slot] for question in both}):
             return False
-        for fighter, given in zip(battle.fighters, orders.values(), strict=True):
-            division = entry_in(given.answer, Fielding)
+        for fighter, order in zip(battle.fighters, reportable, strict=True):
+            division = entry_in((order.entry or Fielding(Order.FIELD),), Fielding)
             fighter.strength = division.strength or fighter.army.strength
             fighter.roster = division.roster
-        return True
-
+        return compare_with_reports(referee, reportable) or turn.is_past
+    if battle.battle_hearing and may_be_reported(turn, battle):
+        battle.battle_hearing.conclude()  # the report will bring the orders (F30)
+        return False
     if claim.winner and claim.best in REVEALING_VICTORIES:
         for_winner, for_loser = both if claim.winner is claim.first else reversed(both)
         losers_order = orders.get(for_loser.slot)
@@ -86,6 +89,15 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
         names = {army.number: army.name for army in turn.board.armies}
         note_missing_orders(referee, DIVISION, both, names)
     return False
+
+
+def _field_order(
+    turn: Turn, battle: Fight, side: int, question: FieldingQuestion
+) -> ReportableOrder:
+    hearing = battle.battle_hearing
+    reported = reported_division(hearing, side) if hearing else None
+    is_expected = may_be_reported(turn, battle)
+    return ReportableOrder(turn.referee, question, reported, is_expected=is_expected)
 
 
 def _may_be_a_ruse(turn: Turn, claim: Fight, for_loser: FieldingQuestion, order: Settled) -> bool:
@@ -132,11 +144,12 @@ def _retreat(turn: Turn, battle: Fight, loser: Fighter) -> None:
     board, army = turn.board, loser.army
     start, threat = turn.start_of(army), turn.threat_to(loser, battle)
     end, straight = board.retreat(start, threat), board.away_from(start, threat)
-    army.hex = end
     tell = partial(turn.tell, "F19", fight=battle)
     if not end:
+        turn.break_army(army)
         tell((events.CutOff if straight in board.towns else events.DrivenOff)(army.name, start))
         return
+    army.hex = end
     turn.marches.append(March(army, start, end, MarchKind.RETREAT))
     if end == straight:
         tell(events.Retreated(army.name, start, end))

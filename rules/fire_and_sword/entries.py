@@ -1,18 +1,28 @@
 """The entries that the players and the GM write down. A blank cell is None."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
 from rules.hexes import Hex
 from rules.reports import OPPONENTS
+from rules.slots import Fact
 
-MAP = "map"
+MAP, ARRIVAL = "map", "arrival"
 SCOUTING, SKIRMISH, DECISION = "scouting", "skirmish", "decision"
 FIELD, ROLE, DIVISION, MOVEMENT = "field", "role", "division", "movement"
 
 # The columns' keys are stored, and are in the order of `Result`'s fields.
 FIGURES = ("small_points", "loss_points", "cohesion")
-RESULT_COLUMNS = ("outcome", *FIGURES, *(OPPONENTS + figure for figure in FIGURES))
+FIELDED = ("fielded", OPPONENTS + "fielded")
+RESULT_COLUMNS = (
+    "outcome",
+    *FIGURES,
+    *(OPPONENTS + figure for figure in FIGURES),
+    "decision",
+    *FIELDED,
+    "hex",
+)
 
 
 class Order(Enum):
@@ -84,12 +94,15 @@ class Entrant(NamedTuple):  # a row on Players
     faction: str | None
     start_hex: Hex
     strength: int | None = None
+    first_turn: int | None = None
     discord: str | None = None
 
 
 class MapHex(NamedTuple):
     hex: Hex
     name: str | None = None
+    points: int | None = None
+    reinforcement: int | None = None
 
 
 class Scouting(NamedTuple):
@@ -113,9 +126,16 @@ class RolePick(NamedTuple):
     role: Role
 
 
+Ranking = tuple[Hex | Order, ...]  # hexes, the best first, and perhaps Stay (F31)
+
+
+def ranking(cell: Hex | Order | Ranking) -> Ranking:
+    return (cell,) if isinstance(cell, Hex | Order) else cell
+
+
 class Movement(NamedTuple):
     order: Order
-    hex: Hex | None = None
+    hex: Hex | Ranking | None = None
 
 
 class Result(NamedTuple):
@@ -126,11 +146,33 @@ class Result(NamedTuple):
     opponents_small_points: int | None = None
     opponents_loss_points: int | None = None
     opponents_cohesion: int | None = None
+    # What was settled across the table (F30).
+    decision: Order | None = None
+    fielded: int | None = None
+    opponents_fielded: int | None = None
+    hex: Hex | None = None  # says which of the reporter's fights a division battle came from
+
+    @property
+    def brings_orders(self) -> bool:
+        """Whether this report of a division battle says what was fielded (F30)."""
+        fielded = self.fielded, self.opponents_fielded
+        return fielded != (None, None) and self.outcome is not Outcome.DICE
 
     @property
     def is_full(self) -> bool:
         """Whether this is a full report, which speaks for both (F26). Dice never does."""
         return self.opponents_loss_points is not None and self.outcome is not Outcome.DICE
+
+
+def skirmish_report(cells: Iterable[Fact]) -> Result:
+    """Make a skirmish's entry. Its hex is in its slot."""
+    return Result._make(cells)._replace(fielded=None, opponents_fielded=None, hex=None)
+
+
+def division_report(cells: Iterable[Fact]) -> Result:
+    """Make a division battle's entry. Its hex counts only if it brings the orders."""
+    report = Result._make(cells)
+    return report._replace(decision=None, hex=report.hex if report.brings_orders else None)
 
 
 class HandDice(NamedTuple):  # a row on Dice: the GM's own roll

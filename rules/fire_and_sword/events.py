@@ -8,6 +8,24 @@ from rules.fire_and_sword.entries import Award, Outcome
 from rules.hexes import Hex
 
 
+class Arrived(NamedTuple):
+    player: str
+    hex: Hex
+    strength: int
+
+
+class Returned(NamedTuple):
+    player: str
+    hex: Hex
+    strength: int
+
+
+class KeptWaiting(NamedTuple):  # the army's start hex is taken (F33)
+    player: str
+    hex: Hex
+    holder: str
+
+
 class PartySent(NamedTuple):
     player: str
     hex: Hex
@@ -110,6 +128,12 @@ class Broken(NamedTuple):
     limit: int
 
 
+class StillToArrive(NamedTuple):  # too weak to stand, and it never has (F33)
+    player: str
+    strength: int
+    limit: int
+
+
 class Declined(NamedTuple):  # the winner ordered Withdraw (F12)
     player: str
     hexes: Sequence[Hex]
@@ -180,6 +204,20 @@ class AllStayed(NamedTuple):
     start: Hex
     end: Hex
     rivals: Sequence[str]
+
+
+class Held(NamedTuple):
+    player: str
+    hex: Hex
+    points: int
+
+
+class Reinforced(NamedTuple):
+    player: str
+    hex: Hex
+    before: int
+    gained: int
+    after: int
 
 
 class Ruled(NamedTuple):

@@ -3,22 +3,32 @@
 from functools import partial
 
 from rules.fire_and_sword.board import Army
+from rules.fire_and_sword.claims import claim_order, decide_claims
+from rules.fire_and_sword.combat import decide
 from rules.fire_and_sword.division import fight_battles, take_losses_and_retreat
-from rules.fire_and_sword.skirmish import claim_order, decide_claims, fight_skirmishes
+from rules.fire_and_sword.entries import SKIRMISH
 from rules.fire_and_sword.turn import Front, Turn
-
-STEPS = (fight_skirmishes, decide_claims, fight_battles)
 
 
 def play_fronts(turn: Turn) -> bool:
     """Play each front, and return whether all are over. Battle losses and retreats wait for all."""
     turn.fronts = _fronts(turn) or [Front(turn.board.armies, turn.skirmishes)]
-    are_over = [all(step(turn, front) for step in STEPS) for front in turn.fronts]
+    steps = _fight_skirmishes, decide_claims, fight_battles
+    are_over = [all(step(turn, front) for step in steps) for front in turn.fronts]
     battles = {it.claim: it for front in turn.fronts for it in front.battles if it.claim}
     turn.battles = [battles[claim] for claim in sorted(battles, key=partial(claim_order, turn))]
     if all(are_over):
         take_losses_and_retreat(turn)
     return all(are_over)
+
+
+def _fight_skirmishes(turn: Turn, front: Front) -> bool:
+    """Decide the skirmishes and take their losses (F11), or return False while any is open."""
+    turn.begin(SKIRMISH, front)
+    decided = [decide(turn, fight) for fight in front.skirmishes]
+    if all(decided):
+        turn.take_losses(front.skirmishes, "F11")
+    return all(decided)
 
 
 def _fronts(turn: Turn) -> list[Front]:

@@ -1,30 +1,31 @@
-"""Step 5: movement (F20, F21)."""
+"""Step 5: movement (F20, F21, F31, F32)."""
 
 from functools import partial
 
+from rules.editions import Edition
 from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
-from rules.fire_and_sword.entries import MOVEMENT, Movement, Order
+from rules.fire_and_sword.entries import MOVEMENT, Award, Ruling
 from rules.fire_and_sword.questions import MovementQuestion
 from rules.fire_and_sword.turn import March, MarchKind, Turn
 from rules.hexes import Hex
-from rules.slots import entry_in
+from rules.slots import RULING
 
 
 def move(turn: Turn) -> bool:
     """Move all armies together, or return False while an order is awaited."""
     turn.begin(MOVEMENT)
     choices = {army: hexes for army in turn.board.standing if (hexes := _destinations(turn, army))}
-    orders = turn.referee.secret_orders(
-        [MovementQuestion(turn.slot(MOVEMENT, a), turn.start_of(a), choices[a]) for a in choices]
-    )
+    questions = [movement_question(turn, army, hexes) for army, hexes in choices.items()]
+    scoring = {hex for hex, value in turn.board.values.items() if value.points}
+    idle = [it for it in questions if scoring.isdisjoint(it.hexes)] if _is_decided(turn) else []
+    orders = turn.referee.secret_orders(questions, optional=idle)
     if orders is None:
         return False
     bound_for: dict[Hex, list[Army]] = {}
-    for army, answer in zip(choices, orders, strict=True):
-        order = entry_in(answer, Movement)
-        if order.order is Order.MOVE and order.hex:
-            bound_for.setdefault(order.hex, []).append(army)
+    for army, question, answer in zip(choices, questions, orders, strict=True):
+        if isinstance(hex := question.choice(answer), Hex):
+            bound_for.setdefault(hex, []).append(army)
     for hex, rivals in bound_for.items():
         taker = rivals[0] if len(rivals) == 1 else _with_right_of_way(turn, hex, rivals)
         for army in rivals:
@@ -41,6 +42,23 @@ def move(turn: Turn) -> bool:
         if taker:
             taker.hex = hex
     return True
+
+
+def movement_question(turn: Turn, army: Army, hexes: list[Hex]) -> MovementQuestion:
+    start = turn.start_of(army)
+    values = turn.board.values_of([start, *hexes])
+    return MovementQuestion(turn.slot(MOVEMENT, army), start, hexes, values)
+
+
+def _is_decided(turn: Turn) -> bool:
+    """Return whether the campaign is sure to end with this turn, in edition 3 (F32)."""
+    if turn.referee.edition < Edition.THIRD or turn.board.has_enemies:
+        return False
+    off_the_map = {army.number for army in turn.board.armies if not army.hex}
+    return not any(
+        (ruling.round, ruling.what) == (turn.number, Award.HEX) and ruling.player in off_the_map
+        for _slot, ruling in turn.referee.in_force(RULING, Ruling)
+    )
 
 
 def _destinations(turn: Turn, army: Army) -> list[Hex]:

@@ -3,8 +3,9 @@
 from rules.fire_and_sword.board import Army, Board
 from rules.fire_and_sword.entries import Level
 from rules.fire_and_sword.odds import Odds, odds
-from rules.fire_and_sword.prospects import Neighbour, Outlook, Prospect, Stakes
+from rules.fire_and_sword.prospects import Neighbour, OtherFight, Outlook, Prospect, Stakes
 from rules.fire_and_sword.questions import (
+    BattleTerms,
     DecisionQuestion,
     DivisionQuestion,
     FieldingQuestion,
@@ -28,10 +29,10 @@ def add_forecasts(turn: Turn) -> None:
                 army, board = armies[question.slot.player], turn.board
                 hexes = (hex for hex in question.hexes if hex not in question.allied)
                 prospects = [_prospect(board, army, question, hex) for hex in hexes]
-                question.outlook = Outlook(_breaking_loss(army, turn.settings), prospects)
+                question.outlook = Outlook(_breaking_loss(army.strength, turn.settings), prospects)
             case SkirmishQuestion() | DecisionQuestion():
                 question.stakes = _stakes(turn, question, turn.skirmishes, question.hex)
-            case FieldingQuestion() | DivisionQuestion():
+            case FieldingQuestion() | DivisionQuestion(terms=BattleTerms()):
                 question.stakes = _stakes(turn, question, turn.battles)
 
 
@@ -76,12 +77,16 @@ def _stakes(turn: Turn, question: Question, fights: list[Fight], hex: Hex | None
     else:
         by_dice = _odds(Level.DIVISION, own.army.strength, other.army.strength, settings)
     return Stakes(
-        own.army.strength,
-        other.army.strength,
-        _breaking_loss(own.army, settings),
+        turn.strength_left(own.army),
+        turn.strength_left(other.army),
+        _breaking_loss(turn.strength_left(own.army), settings),
         turn.board.retreat(turn.start_of(own.army), turn.threat_to(own, fight)),
         by_dice,
-        may_lapse=any(it is not fight and set(it.armies) & set(fight.armies) for it in fights),
+        [
+            OtherFight([army.name for army in it.armies], it.hexes, it.is_probe)
+            for it in fights
+            if it is not fight and set(it.armies) & set(fight.armies)
+        ],
     )
 
 
@@ -89,5 +94,5 @@ def _odds(level: Level, own: int, other: int, settings: Settings) -> Odds:
     return odds(own, other, level.dice, settings.draw_margin(level))
 
 
-def _breaking_loss(army: Army, settings: Settings) -> int:
-    return army.strength - settings.broken_below + 1
+def _breaking_loss(strength: int, settings: Settings) -> int:
+    return max(0, strength - settings.broken_below + 1)

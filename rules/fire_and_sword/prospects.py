@@ -33,6 +33,12 @@ class Outlook(NamedTuple):
     prospects: Sequence[Prospect]
 
 
+class OtherFight(NamedTuple):
+    players: Sequence[str]
+    hexes: Sequence[Hex]
+    is_probe: bool
+
+
 class Stakes(NamedTuple):
     """What a player risks in a fight, and in the division battle that it is or may lead to."""
 
@@ -41,4 +47,4 @@ class Stakes(NamedTuple):
     breaking_loss: int
     retreat: Hex | None  # if he loses that battle
     odds: Odds  # by dice
-    may_lapse: bool  # either army has another fight, whose claim may come first (F13)
+    other_fights: Sequence[OtherFight]  # of either army, whose claims may come first (F13)

@@ -1,12 +1,14 @@
 """What each step of a turn asks of a player, and what makes his answer legal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from rules.fire_and_sword import entries
+from rules.fire_and_sword.board import HexValue
 from rules.fire_and_sword.entries import Fielding, Order, Outcome, Result, Role, Scouting
 from rules.fire_and_sword.prospects import Outlook, Stakes
+from rules.fire_and_sword.settings import Settings
 from rules.hexes import Hex
 from rules.questions import Among, Fault, Field, Question, Within, blank
 from rules.reports import OPPONENTS, ReportQuestion, differing, with_opponents
@@ -27,6 +29,7 @@ class ScoutingQuestion(Question):
     army: int  # the army's strength
     least: int  # the least strength of one party
     needs_roster: bool
+    values: Mapping[Hex, HexValue]  # of his own hex and those around it
     outlook: Outlook | None = None
 
     @property
@@ -87,12 +90,14 @@ class FightQuestion(ReportQuestion[Result]):
     row = staticmethod(Result._make)
     default = Result(Outcome.DICE)
     columns = entries.RESULT_COLUMNS
-    counterparts = with_opponents(*entries.FIGURES)
+    counterparts = with_opponents(*entries.FIGURES, "fielded") | {"decision": "decision"}
     figures: ClassVar[tuple[str, ...]]  # the numbers that a report of this level gives
+    orders: ClassVar[tuple[str, ...]]  # the cells for what was settled across the table (F30)
     too_many_losses: ClassVar[str]  # the fault's code for loss points above the most
 
     own: int  # the player's strength in the fight
     other: int  # and his opponent's
+    settings: Settings
     stakes: Stakes | None = field(default=None, kw_only=True)
 
     @property
@@ -123,7 +128,7 @@ class FightQuestion(ReportQuestion[Result]):
     def report(self, cells: Iterable[Fact]) -> Result:
         """Return the report in these cells, without the figures that this level does not have."""
         named = zip(self.columns, cells, strict=True)
-        kept = ("outcome", *self.figures)
+        kept = ("outcome", *self.figures, *self.orders)
         return self.row(c if n.removeprefix(OPPONENTS) in kept else None for n, c in named)
 
     def is_full(self, report: Result) -> bool:
@@ -145,7 +150,7 @@ class FightQuestion(ReportQuestion[Result]):
     def _figure_faults(self, prefix: str, report: Result, strength: int) -> Iterator[Fault]:
         cells = zip(self.figures, report[1:], strict=False)
         yield from (blank(prefix + figure) for figure, value in cells if value is None)
-        most = self._most_losses(strength, report.cohesion)
+        most = self._most_losses(report.fielded or strength, report.cohesion)
         if most is not None and (report.loss_points or 0) > most:
             yield Fault(self.too_many_losses, f"{prefix}loss_points", {"most": most})
 
@@ -159,9 +164,16 @@ class SkirmishQuestion(FightQuestion):
     """Asks for the report of a skirmish (F8)."""
 
     figures = entries.FIGURES
+    orders = ("decision",)
     too_many_losses = "losses-above-cohesion"
 
     hex: Hex  # where his own party was sent
+
+    @property
+    def fields(self) -> list[Field]:
+        decided = [outcome for outcome in entries.PLAYED if outcome is not Outcome.DRAW]
+        decision = Field("decision", Among([Order.FIGHT, Order.WITHDRAW]), False, when=decided)
+        return [*super().fields, decision]
 
 
 class BattleTerms(NamedTuple):
@@ -177,9 +189,43 @@ class DivisionQuestion(FightQuestion):
     """Asks for the report of a division battle (F17)."""
 
     figures = ("small_points", "loss_points")
+    orders = ("fielded", "hex")
     too_many_losses = "losses-above-fielded"
 
-    terms: BattleTerms
+    armies: tuple[int, int]  # the strengths of his whole army and of his opponent's
+    terms: BattleTerms | None = None  # None until the divisions are revealed
+    hexes: Sequence[Hex] = ()  # of his fights, if he must say which one led to the battle (F30)
+
+    @property
+    def fields(self) -> list[Field]:
+        if self.terms:
+            return super().fields
+        outcome, *figures = super().fields
+        fielded = (
+            Field(column, self._may_field(army), needed=False, when=entries.PLAYED)
+            for column, army in zip(entries.FIELDED, self.armies, strict=True)
+        )
+        which = [Field("hex", Among(self.hexes), False, entries.PLAYED)] if self.hexes else []
+        return [outcome, *fielded, *figures, *which]
+
+    def faults(self, answer: Answer) -> Iterator[Fault]:
+        yield from super().faults(answer)
+        if not (typed := entry_in(answer, Result)).brings_orders:
+            return
+        report = self.completed(typed, self.opponents_report)
+        strengths = report.fielded, report.opponents_fielded
+        for column, fielded, army in zip(entries.FIELDED, strengths, self.armies, strict=True):
+            least = min(self.settings.minimum_division, army)
+            if fielded is None and typed.is_full:
+                yield blank(column, pardonable=True)
+            elif fielded is not None and not least <= fielded <= army:
+                facts = {"least": least, "army": army}
+                yield Fault("wrongly-fielded", column, facts, pardonable=fielded > 0)
+        if self.hexes and typed.hex not in self.hexes:
+            yield Fault("which-battle", "hex", {"hexes": self.hexes})
+
+    def _may_field(self, army: int) -> Within:
+        return Within(min(self.settings.minimum_division, army), army)
 
 
 @dataclass
@@ -244,23 +290,37 @@ class RoleQuestion(Question):
 
 @dataclass
 class MovementQuestion(Question):
-    """Asks where an army moves (F20)."""
+    """Asks where an army moves (F20). The answer may rank several hexes (F31)."""
 
     default = entries.Movement(Order.STAY)
 
     start: Hex
     hexes: Sequence[Hex]
+    values: Mapping[Hex, HexValue]
 
     @property
     def fields(self) -> list[Field]:
-        return [
-            Field("order", Among([Order.MOVE, Order.STAY])),
-            Field("hex", Among(self.hexes), when=[Order.MOVE]),
-        ]
+        hex = Field("hex", Among(self.hexes), when=[Order.MOVE])
+        if self.is_ahead:  # he can't know yet which hexes will be open to him
+            ranks = min(len(self.hexes), ScoutingQuestion.most_rows) + 1
+            hex = hex._replace(legal=Among([*self.hexes, Order.STAY]), ranks=ranks)
+        return [Field("order", Among([Order.MOVE, Order.STAY])), hex]
+
+    def choice(self, answer: Answer) -> Hex | Order | None:
+        """Return the order's first hex that F20 allows, or Stay; None if it has neither."""
+        order, cell = entry_in(answer, entries.Movement)
+        if order is Order.STAY:
+            return order
+        ranked = entries.ranking(cell) if cell else ()
+        return next((it for it in ranked if it in self.hexes or it is Order.STAY), None)
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
-        order = entry_in(answer, entries.Movement)
-        if order.order is Order.MOVE and order.hex is None:
+        cell = entry_in(answer, entries.Movement).hex
+        if self.choice(answer):
+            return
+        if not cell:
             yield blank("hex")
-        elif order.order is Order.MOVE and order.hex not in self.hexes:
-            yield Fault("cannot-go-there", "hex", {"hex": order.hex, "hexes": self.hexes})
+        elif isinstance(cell, Hex):
+            yield Fault("cannot-go-there", "hex", {"hex": cell, "hexes": self.hexes})
+        else:
+            yield Fault("no-hex-allowed", "hex", {"hexes": self.hexes}, is_notice=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.fire_and_sword import events
+from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.entries import Award, Ruling
 from rules.fire_and_sword.turn import Turn
 from rules.hexes import Hex
@@ -29,7 +30,7 @@ def apply_rulings(turn: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
         turn.referee.transcript.trail.append(slot)
         match ruling.what, ruling.value:
             case Award.RETIRE, _:
-                army.hex = None
+                army.hex, army.off_the_map_as, army.due = None, ArmyStatus.RETIRED, None
                 turn.tell("F23", events.Retired(army.name))
             case _, Hex() as hex if hex == army.hex or turn.board.is_free(hex):
                 army.hex = hex

@@ -38,6 +38,10 @@ class Settings(NamedTuple):
     separate_fronts: bool = False
     probe_claims: ProbeClaims = ProbeClaims.FIRST
     minimum_division: int = 1
+    town_points: int = 0
+    town_reinforcement: int = 0
+    return_after: int | None = None
+    return_strength: int = 30
 
     @property
     def needs_rosters(self) -> bool:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from rules.agreement import Hearing
 from rules.fire_and_sword import events
-from rules.fire_and_sword.board import Army, Board
-from rules.fire_and_sword.entries import Level, Outcome
+from rules.fire_and_sword.board import Army, ArmyStatus, Board
+from rules.fire_and_sword.entries import DECISION, MOVEMENT, SCOUTING, Level, Outcome, Result
 from rules.fire_and_sword.questions import BattleTerms
+from rules.fire_and_sword.reported_orders import Reported
 from rules.hexes import Hex
 from rules.referee import Referee
 from rules.slots import Slot
@@ -44,6 +46,9 @@ class Fight:
     outcome: Outcome | None = None  # for the first fighter
     terms: BattleTerms = field(default_factory=BattleTerms)  # of a division battle
     reporter: Army | None = None  # the army whose full report settled the fight alone (F26)
+    decision: Reported | None = None  # the winner's, if the skirmish's report gives it (F30)
+    # The hearing of a division battle whose report brings the orders (F30), on its claim too.
+    battle_hearing: Hearing[Result] | None = None
     story: list[Event] = field(default_factory=list)
 
     @property
@@ -86,6 +91,7 @@ class Front:
     skirmishes: list[Fight]
     battles: list[Fight] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)  # the steps that the front has begun
+    is_held: bool = False  # by the report of a battle that can't take place (F30)
 
 
 class MarchKind(Enum):
@@ -103,19 +109,21 @@ class March(NamedTuple):  # a move, a retreat or a failed move
 
 @dataclass
 class ArmyTurn:
-    """An army's hex and strength over one turn: before - skirmishes - battle + rulings = after."""
+    """An army's hex and strength over one turn."""
 
     army: Army
     hex_before: Hex | None
     before: int
     hex_after: Hex | None = None
+    status: ArmyStatus = ArmyStatus.STANDING  # after the turn
     skirmishes: int = 0
     battle: int = 0
+    reinforcements: int = 0  # from a town (F34), or on its return (F35)
     rulings: int = 0
 
     @property
     def after(self) -> int:
-        return self.before - self.skirmishes - self.battle + self.rulings
+        return self.before - self.skirmishes - self.battle + self.reinforcements + self.rulings
 
 
 class Turn:
@@ -145,6 +153,25 @@ class Turn:
         own = (front for front in self.fronts if player in (it.number for it in front.armies))
         return step in self.events_by_step and all(step in front.steps for front in own)
 
+    @property
+    def is_past(self) -> bool:
+        """Whether play had gone beyond this turn's battles before this replay."""
+        return any(
+            (slot.round, slot.step) in ((self.number, MOVEMENT), (self.number + 1, SCOUTING))
+            for slot in self.referee.settled
+        )
+
+    def fights_of(self, army: Army) -> list[tuple[Fight, Fighter, Fighter]]:
+        """Return the army's skirmishes and probes, each with its own side and the other."""
+        sides = ((fight, *pair) for fight in self.skirmishes for pair in fight.facing)
+        return [(fight, own, other) for fight, own, other in sides if own.army is army]
+
+    def strength_left(self, army: Army) -> int:
+        """Return the army's strength, less the known losses that F11 has yet to take off."""
+        if self.has_come_to(DECISION, army.number):
+            return army.strength
+        return max(0, army.strength - sum(own.loss for _fight, own, _other in self.fights_of(army)))
+
     def tell(self, rule: str, facts: EventFacts, fight: Fight | None = None) -> None:
         """Record an event: with the `fight` if one is given, or else under the present step."""
         event = self.referee.tell(self.number, rule, facts, self._about)
@@ -166,7 +193,7 @@ class Turn:
 
     def note_hexes(self) -> None:
         for army, line in self.lines.items():
-            line.hex_after = army.hex
+            line.hex_after, line.status = army.hex, army.status
 
     def take_losses(self, fights: list[Fight], rule: str) -> None:
         """Take all the fights' losses off together (F11, F19), and only then break armies."""
@@ -182,8 +209,20 @@ class Turn:
         self.break_the_weak()
 
     def break_the_weak(self) -> None:
-        """Take armies that are too weak off the map (F3)."""
+        """Take armies that are too weak off the map (F3). One that never stood is still to come."""
+        limit = self.settings.broken_below
         for army in self.board.standing:
-            if army.strength < (limit := self.settings.broken_below):
+            if army.hex and army.strength >= limit:
+                army.take_the_field(army.hex)
+            elif army.off_the_map_as is ArmyStatus.TO_ARRIVE:
                 army.hex = None
+                self.tell("F33", events.StillToArrive(army.name, army.strength, limit))
+            else:
+                self.break_army(army)
                 self.tell("F3", events.Broken(army.name, army.strength, limit))
+
+    def break_army(self, army: Army) -> None:
+        """Take an army off the map, until it has sat out enough turns to return (F35)."""
+        wait = self.settings.return_after
+        army.hex, army.off_the_map_as = None, ArmyStatus.BROKEN
+        army.due = None if wait is None else self.number + wait + 1

@@ -133,7 +133,9 @@ def settled_rows(campaign: Campaign, seen: ParsedInput) -> Rows:
             row |= {form.selector: step.when[0]} if form.selector else {}
             # Steps that the same words select share a row, as an order and its scenario do.
             which = slot._replace(step=""), step.when, entry if step.several_by else None
-            rows[form].setdefault(which, row).update(step.values(entry))
+            rows[form].setdefault(which, row).update(
+                (column, it) for column, it in step.values(entry).items() if it is not None
+            )
     return {form: list(by_key.values()) for form, by_key in rows.items()}
 
 

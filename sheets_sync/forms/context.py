@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Protocol, TypeVar, cast
 
+from rules.editions import LATEST, Edition
 from rules.slots import Fact
 from sheets_sync.base.text import fold
 from sheets_sync.forms.names import Names
@@ -43,6 +44,7 @@ class Context(NamedTuple):
     handovers: Mapping[str, Handover] = MappingProxyType({})  # by folded name
     unaccepted: Collection[object] = ()  # the newer columns and settings not yet accepted
     replaced_names: Collection[str] = ()  # folded; rows under them answer nothing any more
+    edition: Edition = LATEST
 
     def uses(self, column_or_setting: object) -> bool:
         return column_or_setting not in self.unaccepted

@@ -1,7 +1,7 @@
 """A form is a tab's columns, and the slots that its rows answer."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import Generic, Literal, NamedTuple
@@ -126,6 +126,10 @@ class Setting(Generic[T_co]):
     is_free: bool = False  # may be edited at any time without the GM's decision
     is_for_clock: bool = False  # once a deadline is out, an edit is a change
     since: Edition = Edition.FIRST  # in an older campaign it may be a member's own note
+    older_defaults: Mapping[Edition, T_co] = field(default_factory=dict)  # where they differ
+
+    def default_in(self, edition: Edition) -> T_co:
+        return self.older_defaults.get(edition, self.default)
 
     @property
     def is_played(self) -> bool:

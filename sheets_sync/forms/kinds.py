@@ -38,9 +38,9 @@ _ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|ERROR!|SPILL!
 
 
 class Unreadable(Exception):
-    """A cell can't be read. `likely` is the player whom a misspelt name probably meant."""
+    """A cell can't be read. `likely` is what it probably means, which tells what to hold up."""
 
-    def __init__(self, code: str, message: Wording, likely: int | None = None) -> None:
+    def __init__(self, code: str, message: Wording, likely: Fact = None) -> None:
         self.code, self.message, self.likely = code, message, likely
 
 
@@ -91,6 +91,10 @@ class Kind(ABC, Generic[T_co]):
 
     @abstractmethod
     def parse(self, text: str, context: Context) -> T_co: ...
+
+    def in_row(self, selected: Fact) -> "Kind[Fact]":
+        """Return the kind that the cell has in a row with this value in its form's selector."""
+        return self
 
     def recognises(self, value: Value) -> bool:
         """Return whether the cell is a hex or a choice of this kind, and so hardly a note."""
@@ -186,18 +190,18 @@ class Listing(Kind[tuple[str, ...]]):
 
     description = _("a list")
 
-    def __init__(self, exactly: int | None = None) -> None:
-        self.exactly = exactly
+    def __init__(self, *lengths: int) -> None:
+        self.lengths = lengths  # that the list may have; any, if there are none
 
     def parse(self, text: str, context: Context) -> tuple[str, ...]:
         items = tuple(
             ignoring_marks(item.strip()) for item in re.split("[;\n]", text) if visible(item)
         )
-        if not items or len(items) != (self.exactly or len(items)):
+        if not items or len(items) not in (self.lengths or [len(items)]):
             message = _(
-                "names in this list: {count}; needed: {needed}. Part them with semicolons.",
+                "names in this list: {count}; needed: {needed:or}. Part them with semicolons.",
                 count=len(items),
-                needed=self.exactly or 1,
+                needed=self.lengths or 1,
             )
             raise Unreadable("wrong-list", message)
         return items

@@ -83,7 +83,7 @@ class FormReader:
             # Say all that is wrong with the row at once.
             others = [name for name in errors if name not in common]
             self._check_cells(source, others, values, errors)
-            likely = errors["player"].likely if "player" in errors else player
+            likely = cast("int | None", errors["player"].likely) if "player" in errors else player
             self._doubt(self.form.steps_selected(selected), round, likely)
             return
         if round == EVERY and selected not in self.form.standing:
@@ -113,10 +113,12 @@ class FormReader:
     def _parse(self, source: Source, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
         values: dict[str, Fact] = {}
         errors: dict[str, Unreadable] = {}
-        for name, value in cells.items():
+        selector = self.form.selector or ""
+        for name in sorted(cells, key=lambda name: name != selector):
             column = self.form.column[name]
             try:
-                values[name] = column.kind.read(value, self.context)
+                kind = column.kind.in_row(values.get(selector))
+                values[name] = kind.read(cells[name], self.context)
             except Unreadable as error:
                 # An older book may have its own notes in a newer column, which must stop nothing.
                 if column.is_remark and column.since > Edition.FIRST:

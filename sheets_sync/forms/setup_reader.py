@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rules.editions import LATEST, Edition
 from rules.slots import Answer, Fact, Slot
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.text import key, nearest, shorten
@@ -32,6 +33,7 @@ def read_settings(
     settings: Iterable[Setting[Fact]],
     in_force: Mapping[Slot, Answer],
     parsed: ParsedInput,
+    edition: Edition = LATEST,
 ) -> list[Problem]:
     """Parse the settings into `parsed`. One that can't be read stays as it is `in_force` (W6).
 
@@ -48,7 +50,8 @@ def read_settings(
         name = str(row.cells.get("setting", ""))
         if setting := by_name.get(key(name)):
             so_far = filled.setdefault(setting.slot, [])
-            problem = _read_setting(setting, row, parsed, so_far, in_force.get(setting.slot, ()))
+            old = in_force.get(setting.slot, ())
+            problem = _read_setting(setting, row, parsed, so_far, old, edition)
         elif "value" in row.cells:
             close = nearest(name, spelt)
             setting, problem = spelt.get(close or ""), _unknown(name, close, row)
@@ -92,7 +95,12 @@ def _unknown(name: str, close: str | None, row: TypedRow) -> Problem:
 
 
 def _read_setting(
-    setting: Setting[Fact], row: TypedRow, parsed: ParsedInput, filled: list[Answer], old: Answer
+    setting: Setting[Fact],
+    row: TypedRow,
+    parsed: ParsedInput,
+    filled: list[Answer],
+    old: Answer,
+    edition: Edition,
 ) -> Problem | None:
     """Parse one row. `filled` gathers the setting's values, to which a blank row gives way."""
     place = row.source.place("value")
@@ -109,7 +117,7 @@ def _read_setting(
         return Problem("newer-format", message, place)
     if setting in (common.RULES, common.FORMAT):
         return None
-    entry = SettingEntry(setting.default if value is None else value)
+    entry = SettingEntry(setting.default_in(edition) if value is None else value)
     if not filled:
         parsed.sources[setting.slot] = {entry: row.source}
         parsed.answers[setting.slot] = (entry,)

@@ -20,6 +20,7 @@ class Prompt(NamedTuple):
     headline: Phrase  # what is asked
     advice: Sequence[Wording] = ()  # what this player should know before he answers
     rules: Sequence[Phrase] = ()  # how to play it, which is the same for every player
+    columns_needed: Sequence[str] = ()  # without these on its tab, the question is not offered
     # Only a book shows these.
     typing: Phrase | None = None  # the row to type; an optional question needs none
     book_advice: Sequence[Wording] = ()  # what a page tells by its hints or by another form

@@ -99,8 +99,8 @@ def value_in(form: Form, column: str, cells: Cells) -> Fact:
         return setting_names().get(key(str(cells[column])), str(cells[column]))
     try:
         return form.column[column].kind.read(cells[column], NO_CONTEXT)
-    except Unreadable:  # a player's name always is, since no players are known here
-        return str(cells[column])
+    except Unreadable as error:  # a player's name always is, since no players are known here
+        return error.likely or str(cells[column])
 
 
 @cache

@@ -127,7 +127,8 @@ class Ledger:
     @property
     def context(self) -> Context:
         unaccepted = [feature.part for feature in self.unaccepted(self.game)]
-        return Context(self.names, self.settings, self.handovers, unaccepted, self.replaced_names)
+        names, replaced = self.names, self.replaced_names
+        return Context(names, self.settings, self.handovers, unaccepted, replaced, self.edition)
 
     @property
     def replaced_names(self) -> set[str]:
@@ -190,7 +191,7 @@ class Ledger:
         if settled := self.settled.get(slot):
             return settled.answer
         if slot.step == SETTING:
-            return (SettingEntry(self.game.all_settings[slot.subject].default),)
+            return (SettingEntry(self.game.all_settings[slot.subject].default_in(self.edition)),)
         return ()
 
     def handover(self, former: int, newcomer: Entry) -> Handover:

@@ -118,10 +118,15 @@ _WORDS: dict[Enum | bool, Word] = {
 }
 
 
-def register_spellings(spellings: Mapping[Enum, str]) -> None:
-    """Register the Polish names of the rules' choices. Further spellings follow semicolons."""
+def register_spellings(spellings: Mapping[Enum, str | Word]) -> None:
+    """Register the Polish names of the rules' choices. Further spellings follow semicolons.
+
+    A choice that is not shown under its stored name is given as a Word.
+    """
     for choice, polish in spellings.items():
-        _WORDS[choice] = Word(choice.value, *polish.split("; "))
+        _WORDS[choice] = (
+            Word(choice.value, *polish.split("; ")) if isinstance(polish, str) else polish
+        )
 
 
 def word_for(choice: Enum | bool) -> Word:

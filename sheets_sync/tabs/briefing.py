@@ -83,12 +83,16 @@ def _add_tasks(board: NoticeBoard, view: View) -> None:
             page.add_note(Joined("\n", *asked.advice), TEXT)
     if len(page.rows) == length:
         page.add_note(_nothing_to_do(view), TEXT)
+    if ahead := [it.advice for it in view.questions if it.question.is_ahead and it.advice]:
+        page.add_note(_("You can do this now too, and spare everybody a wait"), SECTION)
+        for lines in ahead:
+            page.add_note(Joined("\n", *lines), TEXT)
 
 
 def _nothing_to_do(view: View) -> Wording:
     (his,) = (it for it in view.position.standings.players if it.player == view.player)
     if his.remark:
-        return _("Nothing: you are out of the campaign ({reason}).", reason=his.remark)
+        return _("Nothing: you are not in play ({reason}).", reason=his.remark)
     if others := list(dict.fromkeys(show(asked.who) for asked in view.awaited)):
         return _("Nothing for now. Awaited: {players}.", players=others)
     return _("Nothing.")

@@ -14,9 +14,11 @@ from sheets_sync.campaign.pages.page_view import AnswerForm, Cell
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import is_blank
-from sheets_sync.locale import Word, Wording, word_for
+from sheets_sync.locale import Joined, Word, Wording, word_for
 
 MOST_ROWS = 10  # more than any question takes, so that too many rows are still refused
+BETWEEN_RANKS = "; "
+
 Rows = Sequence[Mapping[str, str]]
 
 
@@ -47,6 +49,7 @@ class Input(NamedTuple):
     within: Within | None
     fault: Wording | None
     earlier: Sequence[Mapping[str, str]]  # his earlier rows to copy from, by the inputs' names
+    rank: int = 0  # which of a cell's ranked choices it holds, from 1
 
 
 def path_of(tab: Word) -> str:
@@ -70,6 +73,24 @@ def input_for(form: AnswerForm, field: Field, row: int = 0) -> Input:
     )
 
 
+def ranked_inputs(form: AnswerForm, field: Field, row: int) -> list[Input]:
+    """Return a field's input, or one for each choice that its cell may rank."""
+    whole = input_for(form, field, row)
+    if field.ranks == 1:
+        return [whole]
+    chosen = whole.value.split(BETWEEN_RANKS)
+    return [
+        whole._replace(
+            id=f"{whole.id}-{rank}",
+            field=field._replace(needed=False),
+            options=_options(form, field, value),
+            fault=whole.fault if rank == 1 else None,
+            rank=rank,
+        )
+        for rank, value in enumerate(chosen + [""] * (field.ranks - len(chosen)), start=1)
+    ]
+
+
 def paired_inputs(form: AnswerForm) -> list[list[Input]]:
     """Return each input for a figure of the player's own, with the one for his opponent's."""
     fields = {field.column: field for field in form.fields}
@@ -80,7 +101,9 @@ def input_rows(form: AnswerForm) -> list[list[Input]]:
     """Return the inputs of each row, without the first field and the paired ones."""
     fields = _row_fields(form)
     count = max(form.most_rows, len(form.rows)) if fields else 0
-    return [[input_for(form, field, row) for field in fields] for row in range(count)]
+    return [
+        [it for field in fields for it in ranked_inputs(form, field, row)] for row in range(count)
+    ]
 
 
 def other_faults(form: AnswerForm) -> list[Wording]:
@@ -99,9 +122,16 @@ def reported_figures(form: AnswerForm, report: Values) -> list[tuple[Word, Fact,
     ]
 
 
+def reported_for_both(form: AnswerForm, report: Values) -> list[Wording]:
+    """Return the cells of a report that are the same for both players, such as a decision."""
+    alike = (column for column, other in form.counterparts.items() if column == other)
+    return [Joined(": ", form.headings[it], report[it]) for it in alike if report[it] is not None]
+
+
 def hidden_values(form: AnswerForm) -> dict[str, str]:
     fixed = named(form, {**form.fixed, "round": _round_of(form)})
-    return fixed | {"form_id": form.id, "against": form.against}
+    ranked = next(({"ranked": it.column} for it in form.fields if it.ranks > 1), {})
+    return fixed | ranked | {"form_id": form.id, "against": form.against}
 
 
 def named(form: AnswerForm, row: Values) -> dict[str, str]:
@@ -116,6 +146,8 @@ def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
     by_key = {key(name): column.key for column in form.columns for name in column.word.spellings}
     lists = {by_key[key(name)]: texts for name, texts in sent.lists() if key(name) in by_key}
     lists.pop("player", None)
+    if (ranked := sent.get("ranked", "")) in lists:
+        lists[ranked] = [BETWEEN_RANKS.join(filter(None, lists[ranked]))]
     common = {c: lists.pop(c)[0] for c in form.common_columns if len(lists.get(c, ())) == 1}
     count = min(max(map(len, lists.values()), default=0), MOST_ROWS)
     rows = [{c: texts[n] for c, texts in lists.items() if n < len(texts)} for n in range(count)]
@@ -135,6 +167,8 @@ def form_meant(forms: Sequence[AnswerForm], refusal: Refusal) -> AnswerForm | No
     alike = [
         it for it in forms if it.tab is refusal.tab and row.get("round") in (None, _round_of(it))
     ]
+    # Where he has a form for a skirmish and one for a battle, the row says which it is.
+    alike.sort(key=lambda it: sum(row.get(c) != _text(value) for c, value in it.fixed.items()))
     return next(chain(by_id, filter(has_the_choice, alike), alike), None)
 
 
@@ -149,7 +183,11 @@ def _pairs(form: AnswerForm, columns: Iterable[str]) -> list[tuple[str, str]]:
 
 def _row_fields(form: AnswerForm) -> list[Field]:
     columns = {field.column for field in form.fields}
-    return [it for it in form.fields[1:] if form.counterparts.get(it.column) not in columns]
+    return [
+        it
+        for it in form.fields[1:]
+        if form.counterparts.get(it.column) not in columns - {it.column}
+    ]
 
 
 def _filled(cells: Mapping[str, str]) -> dict[str, str]:
@@ -168,4 +206,6 @@ def _options(form: AnswerForm, field: Field, value: str) -> list[Option]:
 def _text(value: Fact) -> str:
     if value is None:
         return ""
-    return word_for(value).english if isinstance(value, Enum) else str(value)
+    if type(value) is tuple:
+        return BETWEEN_RANKS.join(map(_text, value))
+    return str(value.value if isinstance(value, Enum) else value)

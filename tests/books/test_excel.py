@@ -261,7 +261,7 @@ def test_permissions_symlinks_and_backups(league, tmp_path, home):
 
 
 def test_a_members_table_over_our_headings_keeps_matching_them(played):
-    played.edit(lambda book: book["Chronicle"].add_table(Table(displayName="Mine", ref="A1:J5")))
+    played.edit(lambda book: book["Chronicle"].add_table(Table(displayName="Mine", ref="A1:K5")))
     played.sync(close="orders")
     table = openpyxl.load_workbook(played.path)["Chronicle"].tables["Mine"]
     assert table.column_names == played.rows("Chronicle")[0]

@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 
+from rules.editions import Edition
 from tests.support.club import HEADINGS, cells, cli
 from tests.support.outside import ROOT
 
@@ -27,13 +28,15 @@ def table(lines):
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_case(path, club):
+def test_case(path, club, monkeypatch):
     rules, expectations = RULES[path.name[0]], 0
     club.found(rules)
     for title, lines in sections(path.read_text(encoding="utf-8")):
         verb, _, what = title.partition(" ")
         if title in HEADINGS[rules]:
             club.type(**{title: "\n".join(lines)})
+        elif verb == "edition":
+            monkeypatch.setattr("sheets_sync.journal.ledger.LATEST", Edition(int(what)))
         elif verb == "edit":
             club.set(what, **dict(map(cells, lines)))
         elif verb == "sync":
@@ -64,7 +67,7 @@ def check(club, result, what, lines):
             assert line[1:] not in text if line.startswith("!") else line in text, text
 
 
-@pytest.mark.parametrize(("letter", "count"), [("B", 26), ("F", 29)])
+@pytest.mark.parametrize(("letter", "count"), [("B", 31), ("F", 35)])
 def test_every_rule_has_a_case(letter, count):
     covered = {path.name.split("-")[0] for path in CASES}
     assert {f"{letter}{n:02}" for n in range(1, count + 1)} <= covered

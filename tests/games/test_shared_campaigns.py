@@ -4,14 +4,21 @@ import json
 
 import pytest
 
-from tests.support.club import HEADINGS, cells
+from sheets_sync.journal import file
+from tests.support.club import HEADINGS, Club, cells, cli
 from tests.support.outside import SHARED
 
-CAMPAIGNS = [
-    pytest.param(json.loads(line), id=f"{path.stem}-{number}")
-    for path in sorted(SHARED.glob("cases/*.jsonl"))
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines())
-] or [pytest.param(None, marks=pytest.mark.skip(reason="../shared is missing"))]
+
+def campaigns(rules):
+    return [
+        pytest.param(json.loads(line), id=f"{path.stem}-{number}")
+        for path in sorted(SHARED.glob(f"cases/{rules}.jsonl"))
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines())
+    ] or [pytest.param(None, marks=pytest.mark.skip(reason="../shared is missing"))]
+
+
+CAMPAIGNS, WARS = campaigns("*"), campaigns("fire-and-sword")
+WORDS = "Fight", "Withdraw"
 
 STEPS = [
     ("Orders", {"Attack", "Defend", "Scout", "No scouts"}),
@@ -89,3 +96,64 @@ def war_retold(tabs):
 def test_retold_with_one_full_report_a_game(campaign, club):
     retold = league_retold if "Pairings" in campaign["tabs"] else war_retold
     assert_ends_as_expected(club.write(retold(campaign["tabs"])).sync(), campaign["expected"])
+
+
+def settled_at_the_table(tabs, war, reporter):
+    """Put the orders of each fight that was played, and did not lapse, on its report (F30)."""
+    orders = {(*row[:3], row[3]): row for row in tabs["Orders"]}
+    results = {(*row[:3], row[3] if row[2] == "Skirmish" else None): row for row in tabs["Results"]}
+
+    def retell(turn, fight, *more):
+        """Make one full report of the two rows. `more` ends it."""
+        own, other = fight.facing[reporter]
+        level = fight.level.value
+        keys = [(turn.number, it.army.name, level, None) for it in (own, other)]
+        keys = [
+            (*key[:3], str(it.hex)) if key not in results else key
+            for key, it in zip(keys, (own, other), strict=True)
+        ]
+        hex = str(own.hex) if len(turn.fights_of(own.army)) > 1 else None
+        row, opposite = results[keys[0]], results.pop(keys[1])
+        results[keys[0]] = [*row[:3], hex, *row[4:], *opposite[5:], *more]
+
+    def take_decision(turn, claim):
+        keys = (
+            (turn.number, claim.winner.army.name, word, str(claim.winner.hex)) for word in WORDS
+        )
+        return next((orders.pop(key)[2] for key in keys if key in orders), None)
+
+    for turn in war.turns:
+        claims = [battle.claim for battle in turn.battles]
+        lapsed = [e.facts for e in turn.events_by_step.get("decision", ()) if e.rule == "F13"]
+        for fight in filter(was_played, turn.skirmishes):
+            names = [army.name for army in fight.armies]
+            has_lapsed = fight not in claims and (names, fight.hexes) in [it[:2] for it in lapsed]
+            if fight.winner and not has_lapsed:
+                retell(turn, fight, take_decision(turn, fight))
+        for battle in filter(was_played, turn.battles):
+            if battle.claim.winner:
+                take_decision(turn, battle.claim)
+            fielded = [
+                orders.pop((turn.number, it.army.name, "Field", None))[4]
+                for it in battle.facing[reporter]
+            ]
+            retell(turn, battle, None, *fielded)
+    headings = cells(HEADINGS["fire-and-sword"]["Results"])
+    return tabs | {"Orders": [*orders.values()], "Results": [headings, *[*results.values()][1:]]}
+
+
+def was_played(fight):
+    return any(event.rule == "F22" for event in fight.story)
+
+
+@pytest.mark.sample(4)
+@pytest.mark.parametrize("reporter", [0, 1])
+@pytest.mark.parametrize("campaign", WARS)
+def test_retold_with_the_orders_on_the_reports(campaign, reporter, club):
+    club.write(campaign["tabs"]).sync()
+    war = file.load(file.campaign_at(club.address)).replay_settled().state
+    tabs = settled_at_the_table(campaign["tabs"], war, reporter)
+    twin = Club(club.path.with_name("retold.xlsx"), club.is_pickled)
+    assert_ends_as_expected(twin.write(tabs).sync(), campaign["expected"])
+    assert_ends_as_expected(twin.sync(), campaign["expected"])
+    assert cli("audit", twin.address).exit_code == 0

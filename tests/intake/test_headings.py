@@ -24,10 +24,10 @@ FILLED = {
         "Dice": "1 | Scenario | Ola | 4",
     },
     "fire-and-sword": {
-        "Players": "Ola | Crown | Poles | D6 | 50 | <@123456789012345678>",
-        "Hexes": "D6 | Jassy",
+        "Players": "Ola | Crown | Poles | D6 | 50 | 2 | <@123456789012345678>",
+        "Hexes": "D6 | Jassy | 1 | 5",
         "Orders": "1 | Ola | Field | D6 | 20 | hussars | Attacker",
-        "Results": "1 | Ola | Skirmish | D6 | Draw | 3 | 2 | 9 | 4 | 1 | 8",
+        "Results": "1 | Ola | Skirmish | D6 | Draw | 3 | 2 | 9 | 4 | 1 | 8 | Fight | 30 | 20",
         "Rulings": "1 | Ola | PS | 2 | painted army",
         "Dice": "1 | Contest | Ola | D6 | 3 | 4",
     },

@@ -265,7 +265,7 @@ def test_a_misspelt_tab_is_named_and_its_players_are_not_closed(league):
         ({"Setup": "Rouds | 5"}, "Setup A3: no setting is called 'Rouds'. Did you mean Rounds?"),
         ({"Setup": "Rounds | 5\nLiczba rund | 4"}, "Setup B4: this row and Setup B3 disagree"),
         ({"Setup": "Format | 2"}, "for a newer sheets-sync"),
-        ({"Setup": "Battle scenarios | A; B"}, "names in this list: 2; needed: 6"),
+        ({"Setup": "Battle scenarios | A; B; C; D"}, "in this list: 4; needed: 1, 2, 3 or 6"),
         ({"Players": "Łukasz\nLukasz"}, "Players A7: 'Lukasz' can't be told from 'Łukasz'"),
         ({"Players": " | Axis\nEwa | | x"}, "Players A6: this row has no Player"),
     ],

@@ -150,14 +150,18 @@ LATER_STEPS = {
     },
     "fire-and-sword": {
         "feature": "value",
-        "skirmish": "opponents_small_points, opponents_loss_points, opponents_cohesion",
-        "division": "opponents_small_points, opponents_loss_points",
+        "player": "first_turn",
+        "map": "points, reinforcement",
+        "skirmish": "opponents_small_points, opponents_loss_points, opponents_cohesion, decision",
+        "division": "opponents_small_points, opponents_loss_points, fielded, opponents_fielded, "
+        "hex",
     },
 }
 LATER_SETTING_CHOICES = {
     "bolt-action": {
         "tie_breaks": "head to head, victories, opponents' scores, unit difference",
         "side_score": "sum, average",
+        "shortfall": "understrength",
         "orders_given": "ahead, at the table",
         "late_results": "remind, close, postpone",
         "orders_due": "daily 21:00, 2027-01-12 20:00",
@@ -169,15 +173,19 @@ LATER = f"{CLOCK}, links_only"
 # A feature's subject is a tab, and then a setting's own subject or a column's field.
 FEATURES = {
     "bolt-action": {
-        "Setup": f"confirmation, tie_breaks, pair_allies, side_score, orders_given, {LATER}",
+        "Setup": f"confirmation, tie_breaks, pair_allies, side_score, orders_given, {LATER}, "
+        "most_units_missing, draw_points, defence_scenarios, pin_scoring",
         "Players": "army, discord",
         "Results": "opponents_units_lost, order, opponents_order, scenario, fortifications, "
         "opponents_fortifications",
     },
     "fire-and-sword": {
-        "Setup": f"confirmation, separate_fronts, probe_claims, minimum_division, {LATER}",
-        "Players": "discord",
-        "Results": "opponents_small_points, opponents_loss_points, opponents_cohesion",
+        "Setup": f"confirmation, separate_fronts, probe_claims, minimum_division, {LATER}, "
+        "town_points, town_reinforcement, return_after, return_strength",
+        "Players": "discord, first_turn",
+        "Hexes": "points, reinforcement",
+        "Results": "opponents_small_points, opponents_loss_points, opponents_cohesion, decision, "
+        "fielded, opponents_fielded",
     },
 }
 # The values in a row of a `standings` record, in order, by their keys in the JSON.
@@ -257,7 +265,7 @@ def try_every_choice(club, rules):
     """Sync with each value of each setting, before the start, and leave Setup as it was."""
     row = len(club.rows("Setup")) + 1
     for setting, values in SETTING_CHOICES[rules].items():
-        for value in values.split(", ")[1:]:
+        for value in values.split(", "):
             club.set("Setup", **{f"A{row}": setting.replace("_", " "), f"B{row}": value}).sync()
     return club.set("Setup", **{f"A{row}": None, f"B{row}": None})
 

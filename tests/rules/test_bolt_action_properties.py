@@ -10,6 +10,7 @@ from rules.bolt_action.campaign import play
 from rules.bolt_action.entries import (
     ORDER,
     PAIRING,
+    RESULT,
     Award,
     Entrant,
     Fortification,
@@ -20,7 +21,7 @@ from rules.bolt_action.entries import (
     Ruling,
     Stance,
 )
-from rules.bolt_action.settings import PairingMode, Settings, Shortfall
+from rules.bolt_action.settings import OrdersGiven, PairingMode, Settings, Shortfall
 from rules.slots import RULING, Settled, Slot
 from tests.support.outside import ALL_TESTS
 from tests.support.table import Table
@@ -75,7 +76,7 @@ def test_history_adds_up(players, shortfall, pool, ruling, seed):
         points, lines = pool, [line for line in league.history if line.player == standing.player]
         for line in lines:
             assert line.start == points
-            points += line.recovered - line.spent - line.lost + line.rulings
+            points += line.recovered - line.spent - line.lost - line.absence + line.rulings
             assert line.end == points
             assert points >= 0 or shortfall is not Shortfall.FORGIVE
         assert standing.replacement_points == points
@@ -182,3 +183,45 @@ def test_a_round_robin_is_built_around_the_gms_rows(sizes, seed):
         table.answer(Slot(round, PAIRING, b), Pairing(a))
     met = Counter(frozenset(battle.numbers) for battle in play_out(table, seed).battles)
     assert max(met.values()) == 1
+
+
+def stay_away(table, question, rng):
+    """Have player 1 forfeit his battle, in one of the ways that there are."""
+    own, other = (Slot(question.slot.round, RESULT, n) for n in (1, question.against))
+    match rng.randrange(3 if question.slot.step == ORDER else 2):
+        case 0:
+            table.answer(other, Result(Outcome.OPPONENT_ABSENT))
+        case 1:
+            table.answer(own, Result(Outcome.FORFEIT))
+            table.answer(other, Result(Outcome.VICTORY))
+        case 2:
+            table.answer(other._replace(step=ORDER), Order(rng.choice([*Stance])))
+            table.answer(own._replace(step=ORDER), Order(rng.choice([*Stance])))
+
+
+@settings(max_examples=60)
+@given(
+    st.builds(
+        lambda **chosen: Settings(**chosen),
+        rounds=st.integers(1, 6),
+        replacement_points=st.none() | st.integers(0, 40),
+        shortfall=st.sampled_from(Shortfall),
+        points_per_bonus=st.integers(1, 4),
+        orders_given=st.sampled_from(OrdersGiven),
+        draw_points=st.integers(0, 2),
+    ),
+    st.sampled_from([2, 4, 6]),
+    st.integers(),
+)
+def test_a_player_who_forfeits_every_battle_scores_nothing(chosen, players, seed):
+    table, rng = Table(play, chosen, entrants(players)), random.Random(seed)
+    while not table.play().finished:
+        for question in table.awaited:
+            if question.slot.player == 1:
+                stay_away(table, question, rng)
+            elif 1 != question.against > question.slot.player:
+                orders = rng.choices([*Stance], k=2)
+                report = Result(Outcome.DRAW, rng.randint(0, 9), None, None, 3, *orders)
+                table.answer(question.slot._replace(step=RESULT), report)
+    [absentee] = (it for it in table.state.standings if it.player == "P0")
+    assert (absentee.score, absentee.replacement_points, absentee.lost) == (0, 0, chosen.rounds)

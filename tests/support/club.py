@@ -28,11 +28,12 @@ HEADINGS = {
     },
     "fire-and-sword": {
         "Setup": "Setting | Value",
-        "Players": "Player | Side | Faction | Start hex | Strength",
+        "Players": "Player | Side | Faction | Start hex | Strength | First turn",
         "Orders": "Turn | Player | Order | Hex | Strength | Roster | Role",
         "Results": "Turn | Player | Battle | Hex | Outcome | Small points | Loss points | Cohesion "
-        "| Opponent's small points | Opponent's loss points | Opponent's cohesion",
-        "Hexes": "Hex | Name",
+        "| Opponent's small points | Opponent's loss points | Opponent's cohesion | Decision "
+        "| Fielded | Opponent's fielded",
+        "Hexes": "Hex | Name | Points | Reinforcement",
         "Rulings": "Turn | Player | What | Value | Reason",
         "Dice": "Turn | Roll | Player | Hex | Die 1 | Die 2",
     },

@@ -107,7 +107,8 @@ def test_nor_for_scouting(war):
         {"Order": "Scout", "Hex": "E6", "Strength": 500, "Roster": "a"},
         {"Order": "Scout", "Hex": "E6", "Strength": 5, "Roster": "a" * 9000},
         {"Order": ["No scouts", "Stay"]},
-        {"Order": "Move", "Hex": "E6"},
+        {"Order": "Move", "Hex": "A6"},
+        {"Order": "Scout", "Hex": "E6; E7", "Strength": 5, "Roster": "a"},
         {"Turn": "every", "Order": "Move", "Hex": "E6"},
     ):
         assert war.post("Ola", "orders", **{"Turn": 1} | fields).status_code == 422, fields

@@ -30,7 +30,7 @@ def page_view(campaign: Campaign, player: int) -> PageView:
     # The newest round first, and within it by step: the scenario before the result.
     tasks = sorted(
         (form for form in forms if form.is_task),
-        key=lambda form: (-form.slot.round, steps.index(form.slot.step)),
+        key=lambda form: (-form.slot.round, form.is_ahead, steps.index(form.slot.step)),
     )
     others = sorted((form for form in forms if not form.is_task), key=lambda form: form.need)
     return PageView(view, [*tasks, *others], receipt(campaign, player))
@@ -51,8 +51,14 @@ class _FormBuilder:
             if asked.status is Status.OPTIONAL and slot not in self._recent:
                 continue
             prompt = self._game.prompt(question)
-            need = Need.ASIDE if prompt.is_aside else Need[asked.status.name]
-            form = self._question_form(question, prompt, need, self._given(question))
+            if not all(self._uses(slot.step, Field(it)) for it in prompt.columns_needed):
+                continue
+            given, need = self._given(question), Need[asked.status.name]
+            if question.is_ahead and given:
+                need = Need.ANSWERED
+            elif prompt.is_aside:
+                need = Need.ASIDE
+            form = self._question_form(question, prompt, need, given)
             yield form._replace(question_view=asked)
             for step, other in prompt.alternatives.items():
                 instead = self._asked.get(slot._replace(step=step))
@@ -133,10 +139,12 @@ class _FormBuilder:
             rows = (question.filled(answer[0], offered) if answer else offered,)
         form = self._form(slot, prompt, need, question.fields, answer, rows)
         if isinstance(question, ReportQuestion):
-            form = form._replace(opponent=question.opponent, counterparts=question.counterparts)
+            opponent = question.opponent or _("Opponent")
+            form = form._replace(opponent=opponent, counterparts=question.counterparts)
         return form._replace(
             against=opponent_key(self._ledger, question),
             most_rows=question.most_rows,
+            is_ahead=question.is_ahead,
             report=report,
             confirmation=confirmation,
             report_digest=report_digest(question),

@@ -45,10 +45,11 @@ class AnswerForm(NamedTuple):
     overrides: bool  # it counts in place of a row under his name
     against: str = "0"  # the opponent's key
     most_rows: int = 1
+    is_ahead: bool = False  # its step has yet to come, so he can take his answer back
     question_view: QuestionView | None = None  # for the deadline of an open question
     faults: Mapping[Cell, Wording] = MappingProxyType({})  # why `rows` were refused, if they were
     # Only the form for a battle's report has these.
-    opponent: str | None = None
+    opponent: Wording | None = None
     counterparts: Mapping[str, str] = MappingProxyType({})  # see `ReportQuestion.counterparts`
     report: Values | None = None  # the opponent's report, as this player's row would say it
     confirmation: Values | None = None  # the row that agrees with that report

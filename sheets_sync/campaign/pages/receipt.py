@@ -49,7 +49,7 @@ def _setback(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None
     """Return why an answer from a page does not count, or None if it does."""
     transcript, settled = campaign.replay.transcript, campaign.ledger.settled.get(slot)
     question = transcript.asked.get(slot)
-    if sent.answer and question and question.against != sent.against:
+    if sent.answer and question and sent.against not in (0, question.against):
         return _("That was for another opponent, so it no longer counts.")
     if transcript.submissions.at(slot).is_held:
         return _("A row has been typed under your name since. Send your order again, if it holds.")

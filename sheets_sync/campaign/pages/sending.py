@@ -78,9 +78,10 @@ def validated_answers(
 def cancelled(
     campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
 ) -> dict[Slot, Settled]:
-    """Return the empty answers that take back the standing orders in these rows."""
+    """Return the empty answers that take back standing orders, or what was sent ahead."""
     slots = _read(campaign, player, form, rows).answers
-    return {slot: Settled(()) for slot in slots if slot.round == EVERY}
+    ahead = {it.slot for it in campaign.replay.transcript.questions if it.question.is_ahead}
+    return {slot: Settled(()) for slot in slots if slot.round == EVERY or slot in ahead}
 
 
 def _said_ahead(
@@ -105,7 +106,7 @@ def _standing_faults(
     for slot, answer in answers.items():
         values = game.steps[slot.step].values(answer[0])
         fields = prompts[slot.step].extra_fields if slot.step in prompts else ()
-        for column, legal, needed, _when in fields:
+        for column, legal, needed, *_more in fields:
             value, least = values[column], legal.low if isinstance(legal, Within) else None
             if value is None and needed:
                 yield (0, column), BLANK

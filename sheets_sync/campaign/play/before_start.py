@@ -34,7 +34,7 @@ def as_typed(
     """Return the set-up to settle. It has every setting, lest a later default alter one."""
     setup = {}
     for setting in settings:
-        default = (SettingEntry(setting.default),)
+        default = (SettingEntry(setting.default_in(ledger.edition)),)
         answer = typed.get(setting.slot, default)
         setup[setting.slot] = Settled(answer, Origin.DEFAULT if answer == default else Origin.TYPED)
     entrants = [answer for slot, answer in typed.items() if slot.step == PLAYER]

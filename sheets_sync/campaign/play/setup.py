@@ -99,7 +99,7 @@ def _read_setup(
         notices=[it for tab in setup_tabs for it in tab.notices],
     )
     typed = in_force if parsed.problems else {}
-    mild = read_settings(book.rows(common.SETUP), settings, in_force, parsed)
+    mild = read_settings(book.rows(common.SETUP), settings, in_force, parsed, ledger.edition)
     for form in game.setup_forms:
         reader = FormReader(form, ledger.context, game.faults, parsed)
         read_setup_tab(reader, book.tabs[form], ledger.names if ledger.started else Names())

@@ -51,6 +51,8 @@ def question_view(
         return [line.fill(facts) if isinstance(line, Phrase) else line for line in lines if line]
 
     prompt, report = game.prompt(question), opponents_report(ledger, open)
+    if not set(prompt.columns_needed) <= (parsed.columns_for(slot.player, form) or set()):
+        prompt = Prompt(prompt.headline)
     is_awaited = open.status is Status.AWAITED
     if is_awaited and any(slot in dispute.slots for dispute in transcript.disputes):
         # He has played and reported, and the dispute shows both versions.

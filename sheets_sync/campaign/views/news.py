@@ -76,6 +76,7 @@ def _rows_read(ledger: Ledger, replay: Replay) -> Iterator[tuple[Slot, Wording |
     statuses = {
         slot: it.status
         for it in transcript.questions
+        if not it.question.is_ahead
         for slot in (it.slot, it.slot.without_subject)
     }
     used = {slot for it in transcript.used for slot in (it, it.without_subject)}

@@ -1,6 +1,6 @@
 """The tabs that a Bolt Action league fills."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules.bolt_action import entries
 from rules.bolt_action.entries import Award, Fortification, Outcome, Pairing, Roll, Stance
@@ -11,16 +11,20 @@ from sheets_sync.base.text import key
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import Column, Form, Step
-from sheets_sync.forms.kinds import Choice, FromListing, Name, PlayerName
+from sheets_sync.forms.kinds import Choice, FromListing, Name, PlayerName, Unreadable
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number, Round
 from sheets_sync.games.bolt_action.settings import (
     ATTACKER_DEFENDER_SCENARIOS,
     BATTLE_SCENARIOS,
+    DEFENCE_SCENARIOS,
     ROUNDS,
 )
-from sheets_sync.locale import Showable, Word, _, register_spellings
+from sheets_sync.layout.page import Check, OneOf
+from sheets_sync.locale import Showable, Word, _, register_spellings, show
 
+OLDER_FORFEIT = Word("Forfeit", "Walkower")  # as the books of editions 1 and 2 list it
+WALKOVER = ("walkover", "walkower")
 register_spellings(
     {
         Stance.ATTACK: "Atak",
@@ -31,7 +35,8 @@ register_spellings(
         Outcome.DRAW: "Remis; Zremisowana; Tie; Tied; Drawn; Drew",
         Outcome.WITHDREW: "Przerwanie bitwy; Odwrót; Poddanie; Poddana; Poddałem; Poddałam; "
         "Kapitulacja; Conceded; Concede",
-        Outcome.FORFEIT: "Walkower",
+        Outcome.OPPONENT_ABSENT: "Przeciwnik nie przyszedł; Przeciwnik nieobecny",
+        Outcome.FORFEIT: Word("I did not come", "Moja nieobecność", *OLDER_FORFEIT.spellings),
         Outcome.UNPLAYED: "Nierozegrana",
         Outcome.POSTPONED: "Przełożona; Przełożone; Przełożony; Postpone",
         Fortification.ANTI_TANK: "Przeszkody przeciwpancerne",
@@ -66,6 +71,36 @@ class Opponent(PlayerName):
 
     def shown(self, value: Fact, names: Names) -> Showable:
         return NO_OPPONENT.get(value) or super().shown(value, names)
+
+
+class OutcomeChoice(Choice[Outcome]):
+    """An outcome. From edition 3 on, it must say plainly who did not come (B29)."""
+
+    _older = Choice(outcome for outcome in Outcome if outcome is not Outcome.OPPONENT_ABSENT)
+
+    def parse(self, text: str, context: Context) -> Outcome:
+        if context.edition < Edition.THIRD:
+            return self._older.parse(text, context)
+        if key(text) in WALKOVER:
+            message = _(
+                "'{typed}' may mean either player. Choose '{absent}' if you came, or '{forfeit}' "
+                "(B29).",
+                typed=text,
+                absent=Outcome.OPPONENT_ABSENT,
+                forfeit=Outcome.FORFEIT,
+            )
+            raise Unreadable("walkover", message, likely=Outcome.FORFEIT)
+        return super().parse(text, context)
+
+    def check(self, context: Context) -> Check:
+        choices = self._older.choices if context.edition < Edition.THIRD else self.choices
+        return OneOf([show(it) for it in as_listed(choices, context.edition)])
+
+
+def as_listed(outcomes: Iterable[Outcome], edition: Edition) -> list[Showable]:
+    """Return the outcomes in the words of a campaign's drop-down list, which takes no others."""
+    is_older = edition < Edition.THIRD
+    return [OLDER_FORFEIT if is_older and it is Outcome.FORFEIT else it for it in outcomes]
 
 
 def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
@@ -128,7 +163,7 @@ RESULTS = Form(
     (
         ROUND,
         common.PLAYER_COLUMN,
-        Column("outcome", words.OUTCOME, Choice(Outcome), 16, is_usual=True),
+        Column("outcome", words.OUTCOME, OutcomeChoice(Outcome), 16, is_usual=True),
         Column(
             "units_lost",
             Word("Units lost", "Stracone oddziały", "Straty"),
@@ -157,7 +192,7 @@ RESULTS = Form(
         Column(
             "scenario",
             SCENARIO,
-            FromListing(BATTLE_SCENARIOS, ATTACKER_DEFENDER_SCENARIOS),
+            FromListing(BATTLE_SCENARIOS, ATTACKER_DEFENDER_SCENARIOS, DEFENCE_SCENARIOS),
             19,
             since=Edition.SECOND,
             meaning=_("The scenario that was played takes the place of the die or the pick (B22)."),

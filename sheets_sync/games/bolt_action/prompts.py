@@ -1,29 +1,39 @@
 """The words for each question of a Bolt Action league."""
 
+from collections.abc import Mapping, Sequence
+
 from rules.bolt_action import questions
-from rules.bolt_action.entries import RESULT, RESULTS, Outcome, Stance
-from rules.bolt_action.settings import BOTH_DEFEND_SCENARIOS, OrdersGiven
+from rules.bolt_action.entries import FOUGHT, RESULT, Outcome, Stance
+from rules.bolt_action.settings import OrdersGiven
+from rules.editions import Edition
 from rules.questions import Among, Field, Question, Within
 from rules.slots import Fact
-from sheets_sync.games.bolt_action.forms import BYE_WORD, PAIRINGS
+from sheets_sync.games.bolt_action.forms import BYE_WORD, PAIRINGS, as_listed
 from sheets_sync.games.prompt import Prompt, confirmation, full_report_lines
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.locale import Joined, Phrase, Wording, _
 
 OUTCOME_HINTS: dict[Fact, Wording] = {
     Outcome.WITHDREW: _("you gave up"),
-    Outcome.FORFEIT: _("you did not come"),
+    Outcome.OPPONENT_ABSENT: _("you came, and you win"),
+    Outcome.FORFEIT: _("your opponent wins"),
     Outcome.UNPLAYED: _("no points for either"),
 }
+SCENARIO_PLAYED = Field("scenario", needed=False, when=FOUGHT)
 PLAYED_ALREADY = Prompt(
     _("Played already, with orders shown across the table?"),
     hints=OUTCOME_HINTS,
     extra_fields=[
-        Field("opponents_units_lost", Within()),
-        Field("order", Among([*Stance])),
-        Field("opponents_order", Among([*Stance])),
-        Field("scenario", needed=False),
+        Field("opponents_units_lost", Within(), when=FOUGHT),
+        Field("order", Among([*Stance]), when=FOUGHT),
+        Field("opponents_order", Among([*Stance]), when=FOUGHT),
+        SCENARIO_PLAYED,
     ],
     is_aside=True,
+)
+PLAYED_OR_MISSED = PLAYED_ALREADY._replace(headline=_("Played already, or did somebody not come?"))
+ABSENCE = _(
+    "If your opponent did not come, the outcome Opponent absent is a whole report, and you win. "
+    "Whoever stays at home pays that round's share of his pool; after Unplayed, both do."
 )
 POSTPONEMENT = Prompt(
     _("Can't play in time? Postpone it"),
@@ -76,23 +86,45 @@ def _order(question: questions.OrderQuestion) -> Prompt:
     offer = _("With Defend you may buy fortifications, a point each: up to {fortifications}.")
     most = question.most_fortifications
     fortifications = [offer.fill({"fortifications": most})] if most else []
+    shortfall = would_miss(question.units_missing)
+    why = _("Your pool is empty, so you leave out units of your choice.")
+    advice = [recovery if can_recover else None, shortfall and Joined(" ", why, shortfall)]
+    is_third = question.edition >= Edition.THIRD
 
-    def hint(wins: int, recovers: int, *more: Wording) -> Wording:
+    def hint(stance: Stance, wins: int, recovers: int, *more: Wording) -> Wording:
         back = _("Replacement points back: {recovers}.", recovers=recovers) if can_recover else None
-        return Joined(" ", _("A win scores {wins}.", wins=wins), back, *more)
+        short = _("Units missing: {missing}.", missing=question.units_missing[stance])
+        return Joined(" ", _("A win scores {wins}.", wins=wins), back, shortfall and short, *more)
 
     return Prompt(
         _("Your order against {opponent}", opponent=question.opponent),
         typing=_("On {orders}: {row}, Attack or Defend."),
-        book_advice=[recovery, *fortifications] if can_recover else fortifications,
+        book_advice=[*filter(None, advice), *fortifications],
         how=[scores],
         how_in_full=[ACROSS_THE_TABLE],
+        how_else=[ABSENCE] if is_third else [],
         hints={
-            Stance.ATTACK: hint(question.attack_wins, question.attack_recovers),
-            Stance.DEFEND: hint(question.defend_wins, question.defend_recovers, *fortifications),
+            Stance.ATTACK: hint(Stance.ATTACK, question.attack_wins, question.attack_recovers),
+            Stance.DEFEND: hint(
+                Stance.DEFEND, question.defend_wins, question.defend_recovers, *fortifications
+            ),
         },
-        alternatives={RESULT: PLAYED_ALREADY},
+        alternatives={RESULT: PLAYED_OR_MISSED if is_third else PLAYED_ALREADY},
     )
+
+
+def would_miss(units: Mapping[Stance, int]) -> Phrase | None:
+    """Return how many units short each order would leave a player, unless neither would (B27)."""
+    told = _("Units missing: {attack} with Attack, {defend} with Defend.")
+    facts = {"attack": units.get(Stance.ATTACK), "defend": units.get(Stance.DEFEND)}
+    return told.fill(facts) if any(units.values()) else None
+
+
+def _by_die(scenarios: Sequence[str]) -> list[str]:
+    """Return each scenario with its faces of the die, such as "1-3 No Man's Land"."""
+    each = 6 // len(scenarios)
+    faces = (dict.fromkeys([first, first + each - 1]) for first in range(1, 7, each))
+    return [f"{'-'.join(map(str, it))} {name}" for it, name in zip(faces, scenarios, strict=True)]
 
 
 def _order_ahead(question: questions.OrderQuestion) -> Prompt:
@@ -114,7 +146,7 @@ def _at_the_table(question: questions.ResultQuestion) -> Prompt:
         *order.how,
         _(
             "If both attack, roll a die for the scenario: {scenarios}.",
-            scenarios=[f"{n} {name}" for n, name in enumerate(settings.battle_scenarios, 1)],
+            scenarios=_by_die(settings.battle_scenarios),
         ),
         _(
             "If one attacks, he picks the scenario, and the defender the table edge: "
@@ -122,45 +154,57 @@ def _at_the_table(question: questions.ResultQuestion) -> Prompt:
             scenarios=settings.attacker_defender_scenarios,
         ),
         _(
-            "If both defend, roll a die: 1-3 {low}, 4-6 {high}. In place of kills, score 1 for "
-            "each enemy unit pinned and 2 for each assault won. A lead of {margin} wins.",
-            low=BOTH_DEFEND_SCENARIOS[0],
-            high=BOTH_DEFEND_SCENARIOS[1],
-            margin=settings.winning_margin,
+            "If both defend, roll a die: {scenarios}.",
+            scenarios=_by_die(settings.defence_scenarios),
         ),
     ]
+    if settings.pin_scoring:
+        pins = _(
+            "If both defend, score 1 for each enemy unit pinned and 2 for each assault won, in "
+            "place of kills. A lead of {margin} wins."
+        )
+        rules.append(pins.fill({"margin": settings.winning_margin}))
     if settings.arranged_defence:
         rules.append(_("Whoever defends may move one terrain piece."))
     report = _(
         "One of you reports for both: his outcome ({outcomes:or}), the units that each lost, and "
         "both orders.",
-        outcomes=RESULTS,
+        outcomes=as_listed(question.outcomes, question.edition),
     )
     fortified = _("If anybody bought fortifications, add how many.")
     battle = Prompt(
         _("Your battle against {opponent}", opponent=question.opponent),
         hints={**OUTCOME_HINTS, **order.hints},
-        extra_fields=[Field("scenario", needed=False)],
+        extra_fields=[SCENARIO_PLAYED],
     )
     return confirmation(question, battle) or battle._replace(
         advice=order.book_advice,
         typing=_("Play, and report on {results}: {row}."),
         rules=rules,
         how=full_report_lines(question, report) + [fortified] * settings.prepared_positions,
+        how_else=order.how_else,
     )
 
 
 def _result(question: questions.ResultQuestion) -> Prompt:
     headline = _("Your battle against {opponent}", opponent=question.opponent)
-    battle = Prompt(headline, [COUNTS] if question.counts_pins else [], hints=OUTCOME_HINTS)
+    advice = [COUNTS] if question.counts_pins else []
+    if question.units_missing:
+        short = _("Your pool is empty: leave out units of your choice. Units missing: {missing}.")
+        advice.append(short.fill({"missing": question.units_missing}))
+    battle = Prompt(headline, advice, hints=OUTCOME_HINTS)
     pick = _("Pick the scenario in your row on {orders}: {scenarios:or}.")
     if question.settings.orders_given is OrdersGiven.AT_THE_TABLE:  # there may be no Orders tab
         pick = _("Pick the scenario, and give it in your report: {scenarios:or}.")
-    how = _("A report is your outcome ({outcomes:or}) and the units you lost.", outcomes=RESULTS)
+    how = _(
+        "A report is your outcome ({outcomes:or}) and the units you lost.",
+        outcomes=as_listed(question.outcomes, question.edition),
+    )
     in_full = _("Add the units that your opponent lost, and your row speaks for both.")
     return confirmation(question, battle) or battle._replace(
         typing=_("Play, and report on {results}: {row}."),
         book_advice=[pick.fill({"scenarios": question.pick.scenarios})] if question.pick else [],
         how=[how],
         how_in_full=full_report_lines(question, in_full),
+        how_else=[ABSENCE] if question.edition >= Edition.THIRD else [],
     )

@@ -81,6 +81,10 @@ FAULTS = {
         "with this count blank, pins and assaults did not decide the battle, and the outcome "
         "stands as given (B12). To have it checked, each of you gives both counts, 0 too."
     ),
+    "stays-home": _(
+        "{player} has fought neither of the last two battles (B29). To drop that player, give "
+        "{last} as the Last round."
+    ),
     "rematch": _(
         "this is a rematch of round {earlier}: {players}. If that is not meant, choose another "
         "opponent."
@@ -99,10 +103,17 @@ EVENTS: EventSentences = {
     events.Recovered: _(
         "{player} recovers {recovered} of the {lost} paid for the last battle ({order})."
     ),
+    events.Understrength: _("{player} fought with an empty pool. Units missing: {missing}."),
     events.Fortified: _("{player} spends {spent} on fortifications."),
     events.ScenarioRolled: _("{players}: the die shows {die}, so the scenario is {scenario}."),
     events.MajorVictory: _("{player} wins a Major Victory. Victory points: {points:+}."),
     events.MinorVictory: _("{player} wins a Minor Victory. Victory points: {points:+}."),
+    events.WonByForfeit: _("{player} wins by forfeit. Victory points: {points:+}."),
+    events.Drew: _("{player} draws. Victory points: {points:+}."),
+    events.StayedHome: _(
+        "{player} did not fight, and pays the round's share of the pool, up to {share}: {before} - "
+        "{paid} = {after}."
+    ),
     events.Paid: _("{player} pays for units lost: {before} - {paid} = {after}."),
     events.Forgiven: _("{player} pays {paid} for {lost} lost; the pool stops at 0."),
     events.Ruled: common.RULED,

@@ -26,6 +26,7 @@ register_spellings(
         PairingMode.MANUAL: "ręcznie",
         OrdersGiven.AHEAD: "z wyprzedzeniem",
         OrdersGiven.AT_THE_TABLE: "przy stole",
+        Shortfall.UNDERSTRENGTH: "niepełny stan",
         Shortfall.DEBT: "dług",
         Shortfall.PENALTY: "kara",
         Shortfall.FORGIVE: "umorzenie",
@@ -41,6 +42,7 @@ register_spellings(
 )
 
 DEFAULTS = Settings()
+FOR_A_DIE = Listing(1, 2, 3, 6)  # so that the names share its faces evenly
 ROUNDS = Setting(
     "rounds",
     Word("Rounds", "Liczba bitew", "Liczba rund"),
@@ -69,9 +71,9 @@ PAIRING = Setting(
 BATTLE_SCENARIOS = Setting(
     "battle_scenarios",
     Word("Battle scenarios", "Scenariusze Atak-Atak"),
-    Listing(exactly=6),
+    FOR_A_DIE,
     DEFAULTS.battle_scenarios,
-    _("For Attack against Attack: six, in the order of the die."),
+    _("For Attack against Attack: 1, 2, 3 or 6, which share the faces of a die."),
     "B10",
 )
 ATTACKER_DEFENDER_SCENARIOS = Setting(
@@ -81,6 +83,15 @@ ATTACKER_DEFENDER_SCENARIOS = Setting(
     DEFAULTS.attacker_defender_scenarios,
     _("For Attack against Defend: the attacker picks one."),
     "B11",
+)
+DEFENCE_SCENARIOS = Setting(
+    "defence_scenarios",
+    Word("Defence scenarios", "Scenariusze Obrona-Obrona", "Defense scenarios"),
+    FOR_A_DIE,
+    DEFAULTS.defence_scenarios,
+    _("For Defend against Defend: 1, 2, 3 or 6, which share the faces of a die."),
+    "B31",
+    since=Edition.THIRD,
 )
 TIE_BREAKS = Setting[tuple[TieBreak, ...] | None](
     "tie_breaks",
@@ -199,9 +210,10 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         Word("Shortfall", "Gdy zabraknie PU"),
         Choice(Shortfall),
         DEFAULTS.shortfall,
-        _("When a pool runs out: debt, penalty or forgive."),
+        _("When a pool runs out: understrength (he fields fewer units), debt, penalty or forgive."),
         "B16",
         is_house_rule=True,
+        older_defaults=dict.fromkeys([Edition.FIRST, Edition.SECOND], Shortfall.DEBT),
     ),
     Setting(
         "points_per_bonus",
@@ -224,6 +236,36 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     PAIR_ALLIES,
     SIDE_SCORE,
     ORDERS_GIVEN,
+    Setting(
+        "most_units_missing",
+        Word("Most units missing", "Najwięcej brakujących oddziałów"),
+        Number(),
+        DEFAULTS.most_units_missing,
+        _("Under understrength, the most units that an empty pool takes from a battle."),
+        "B27",
+        is_house_rule=True,
+        since=Edition.THIRD,
+    ),
+    Setting(
+        "draw_points",
+        Word("Draw points", "KPZ za remis"),
+        Number(),
+        DEFAULTS.draw_points,
+        _("Victory points for each player after a draw."),
+        "B31",
+        is_house_rule=True,
+        since=Edition.THIRD,
+    ),
+    DEFENCE_SCENARIOS,
+    Setting(
+        "pin_scoring",
+        Word("Pin scoring", "PZ za piny"),
+        Switch(),
+        DEFAULTS.pin_scoring,
+        _("Whether pins and assaults decide a battle in which both defend."),
+        "B31",
+        since=Edition.THIRD,
+    ),
 )
 CLUB = Preset(
     {

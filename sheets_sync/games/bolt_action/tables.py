@@ -8,6 +8,7 @@ from rules.bolt_action.campaign import League
 from rules.bolt_action.entries import Outcome
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
 from rules.bolt_action.settings import SideScoring, TieBreak
+from rules.editions import Edition
 from sheets_sync.forms import words
 from sheets_sync.games.bolt_action.forms import (
     FORTIFICATIONS,
@@ -15,6 +16,7 @@ from sheets_sync.games.bolt_action.forms import (
     REPLACEMENT_POINTS,
     VICTORY_POINTS,
 )
+from sheets_sync.games.bolt_action.prompts import would_miss
 from sheets_sync.games.position import (
     REPORTED_BY,
     Card,
@@ -25,8 +27,8 @@ from sheets_sync.games.position import (
     Standing,
     Standings,
 )
-from sheets_sync.layout.styles import NUMBER, STRONG, Columns
-from sheets_sync.locale import Joined, Word, Wording, _
+from sheets_sync.layout.styles import NUMBER, STRONG, Columns, RoundRow
+from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
 COLUMNS = {
     "victory_points": VICTORY_POINTS,
@@ -62,6 +64,10 @@ TIE_BREAKS = {
         _("the opponents' losses, less one's own"),
     ),
 }
+BYES_IN_TIE_BREAK = _(
+    "Among the opponents' scores, a bye or a forfeit won counts as one's own score, and a forfeit "
+    "lost as 0."
+)
 REPEATS = 9  # of one tie-break: more than a league has any use for
 SIDE_SCORES = {
     SideScoring.SUM: _("A side's score is the sum of its players' scores."),
@@ -141,10 +147,13 @@ def _scoring_note(league: League) -> Wording:
         "Score = victory points + bonus. Bonus = replacement points ÷ {each}, rounded down.",
         each=settings.points_per_bonus,
     )
-    tie_breaks = [
+    tie_breaks: list[Wording] = [
         Joined(" ", f"{n}.", Joined(": ", *TIE_BREAKS[tie_break]))
         for n, tie_break in enumerate(settings.tie_breaks or (), start=1)
     ]
+    is_fair_to_byes = league.edition >= Edition.THIRD
+    if is_fair_to_byes and TieBreak.OPPONENTS_SCORES in (settings.tie_breaks or ()):
+        tie_breaks.append(BYES_IN_TIE_BREAK)
     ties = _("At equal scores these decide, in order, more being better:")
     return Joined(
         "\n",
@@ -187,15 +196,16 @@ def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
         yield _("Postponed: it counts in this round once it is played.")
     if stage is Stage.COMING:
         yield _("Opens when both have finished their earlier rounds.")
-    elif battle.seats[0].order is None:
+    elif battle.seats[0].order is None and stage is not Stage.OVER:
         at_the_table = _("To be played: the two choose their orders at the table.")
         yield at_the_table if battle.is_at_the_table else _("Waiting for the orders.")
+        yield from _shortfalls(battle)
     else:
-        yield from map(_order, battle.seats)
+        yield from (_order(seat) for seat in battle.seats if seat.order)
         if battle.scenario:
             yield _scenario(battle)
         if stage is Stage.OVER:
-            yield from (_result(seat, counts_pins=not battle.attackers) for seat in battle.seats)
+            yield from (_result(seat, battle.counts_pins) for seat in battle.seats)
             if battle.reporter:
                 yield REPORTED_BY.fill({"player": battle.reporter})
         else:
@@ -203,16 +213,22 @@ def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
             yield _("Waiting for the result.")
 
 
+def _shortfalls(battle: Battle) -> list[Wording]:
+    short = ((seat.force.name, would_miss(seat.would_miss)) for seat in battle.seats)
+    return [Joined(": ", name, units) for name, units in short if units]
+
+
 def _gist(battle: Battle, stage: Stage) -> Wording | Outcome | None:
     """Return the battle in one line: its outcome, or until then the revealed orders."""
     first = battle.seats[0]
     if stage is Stage.POSTPONED:
         return Outcome.POSTPONED
-    if first.order is None:
-        return None
+    if first.order is None and stage is not Stage.OVER:
+        return Joined(" ", *short) if (short := _shortfalls(battle)) else None
     if stage is not Stage.OVER:
         orders = Joined(" / ", *(seat.order and seat.order.order for seat in battle.seats))
-        return Joined(", ", orders, battle.scenario)
+        short = [Joined(": ", s.force.name, _missing(s)) for s in battle.seats if s.units_missing]
+        return Joined(", ", orders, battle.scenario, *short)
     for seat in battle.seats:
         if seat.outcome is Outcome.VICTORY:
             return _("{player} wins. {victory}", player=seat.force.name, victory=_outcome(seat))
@@ -220,9 +236,14 @@ def _gist(battle: Battle, stage: Stage) -> Wording | Outcome | None:
 
 
 def _outcome(seat: Seat) -> Wording | Outcome | None:
+    if seat.outcome is Outcome.FORFEIT:
+        return _("did not come")
+    if seat.outcome is Outcome.DRAW and seat.victory_points:
+        return Joined(" ", seat.outcome, f"({seat.victory_points:+})")
     if seat.outcome is not Outcome.VICTORY:
         return seat.outcome
     victory = _("Major Victory ({points:+})") if seat.attacks else _("Minor Victory ({points:+})")
+    victory = victory if seat.order else _("Victory by forfeit ({points:+})")
     return victory.fill({"points": seat.victory_points})
 
 
@@ -230,7 +251,12 @@ def _order(seat: Seat) -> Wording:
     assert seat.order
     counted = [Joined(": ", FORTIFICATIONS, seat.fortifications)] if seat.fortifications else []
     bought = seat.order.fortifications or counted
-    return Joined(": ", seat.force.name, Joined(" + ", seat.order.order, *bought))
+    order = Joined(" + ", seat.order.order, *bought)
+    return Joined(": ", seat.force.name, Joined(", ", order, _missing(seat)))
+
+
+def _missing(seat: Seat) -> Wording | None:
+    return _("units missing: {missing}", missing=seat.units_missing) if seat.units_missing else None
 
 
 def _scenario(battle: Battle) -> Wording:
@@ -253,7 +279,7 @@ def _how_to_play(battle: Battle, league: League) -> Iterator[Wording]:
         if not battle.scenario:
             yield _("{attacker} picks the scenario.", attacker=battle.attackers[0].force.name)
         yield _("{defender} picks the table edge.", defender=defenders[0])
-    else:
+    elif battle.counts_pins:
         yield _("In place of kills, score 1 for each enemy unit pinned and 2 for each assault won.")
     if league.settings.arranged_defence:
         yield from (_("{player} may move one terrain piece.", player=name) for name in defenders)
@@ -266,12 +292,18 @@ def _result(seat: Seat, counts_pins: bool) -> Wording:
     if counts_pins and (total := in_game_points(result)) is not None:
         working = f"{result.units_pinned} + {POINTS_PER_ASSAULT} × {result.assaults_won} = {total}"
         points = _("points: {sum}", sum=working)
-    lost = _("units lost: {lost}", lost=result.units_lost or 0)
+    lost = (
+        _("units lost: {lost}", lost=result.units_lost or 0)
+        if seat.order or result.units_lost
+        else None
+    )
     return Joined(": ", seat.force.name, Joined(", ", _outcome(seat), points, lost))
 
 
 def _chronicle(league: League) -> Chronicle:
-    numbers = (_("Start"), _("Recovered"), _("Spent"), _("Lost"), _("Rulings"))
+    has_absence = league.edition >= Edition.THIRD
+    absence = [_("Absence")] if has_absence else []
+    numbers = (_("Start"), _("Recovered"), _("Spent"), _("Lost"), *absence, _("Rulings"))
     columns: Columns = [
         (words.ROUND, 6, NUMBER),
         (words.PLAYER, 14, STRONG),
@@ -279,19 +311,16 @@ def _chronicle(league: League) -> Chronicle:
         (_("End"), 6, NUMBER._replace(bold=True)),
         (VICTORY_POINTS, 7, NUMBER),
     ]
-    rows = (
-        (
-            line.round,
-            line.player,
-            line.start,
-            line.recovered,
-            line.spent,
-            line.lost,
-            line.rulings,
-            line.end,
-            line.victory_points,
-        )
-        for line in league.history
-    )
+    rows: list[RoundRow] = []
+    for it in league.history:
+        paid = (it.spent, it.lost, it.absence) if has_absence else (it.spent, it.lost)
+        pool = [it.start, it.recovered, *paid, it.rulings, it.end]
+        cells: tuple[Showable, ...] = it.player, *pool, it.victory_points
+        rows.append((it.round, *cells))
     note = _("Replacement points: Start + Recovered - Spent - Lost + Rulings = End.")
-    return Chronicle(columns, list(rows), note)
+    if has_absence:
+        note = _(
+            "Replacement points: Start + Recovered - Spent - Lost - Absence + Rulings = End. "
+            "Absence is the round's share of the pool, paid for a forfeit or an unplayed battle."
+        )
+    return Chronicle(columns, rows, note)

@@ -1,14 +1,15 @@
 """The advice in a prompt: who is near the player, his odds, and where he would retreat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from rules.fire_and_sword.board import HexValue
 from rules.fire_and_sword.combat import half_up
 from rules.fire_and_sword.odds import Odds
 from rules.fire_and_sword.prospects import Neighbour, Prospect, Stakes
 from rules.fire_and_sword.questions import ScoutingQuestion
 from rules.hexes import Hex
-from sheets_sync.locale import Joined, Phrase, Wording, _
+from sheets_sync.locale import Joined, Phrase, Wording, _, show
 
 
 def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
@@ -26,6 +27,34 @@ def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
         yield _("Nobody else can reach {hexes}.", hexes=quiet)
     if question.allied:
         yield _("An ally holds {allied}: a party sent there is blocked.", allied=question.allied)
+    yield from on_values(question.values)
+
+
+def on_values(values: Mapping[Hex, HexValue]) -> Iterator[Wording]:
+    for hex, value in values.items():
+        yield _("Ending the turn on {hex}: {gains}.", hex=hex, gains=gains(value))
+
+
+def gains(value: HexValue) -> Wording:
+    points = _("big points +{points}", points=value.points)
+    strength = _("strength +{strength}", strength=value.reinforcement)
+    return Joined(", ", points if value.points else None, strength if value.reinforcement else None)
+
+
+def on_other_fights(stakes: Stakes | None) -> Iterator[Wording]:
+    """Yield whom else either army may have to fight (F30)."""
+    if stakes and stakes.other_fights:
+        fights = (
+            Joined(
+                " ", _("Probe") if it.is_probe else _("Skirmish"), it.hexes, f"({show(it.players)})"
+            )
+            for it in stakes.other_fights
+        )
+        yield _(
+            "An army fights one battle a turn, and these may lead to one too: {fights}. If one of "
+            "them has the better claim, this one lapses, so ask how it ended before you play on.",
+            fights=Joined("; ", *fights),
+        )
 
 
 def on_fight(stakes: Stakes | None) -> Iterator[Wording]:
@@ -41,8 +70,7 @@ def on_coming_battle(stakes: Stakes | None) -> Iterator[Wording]:
     if stakes:
         yield _("The enemy's whole army has {enemy}.", enemy=stakes.enemy)
         yield from on_fight(stakes)
-        if stakes.may_lapse:
-            yield _("An army fights one battle a turn, so another claim may make this one lapse.")
+        yield from on_other_fights(stakes)
 
 
 def _on_hex(prospect: Prospect) -> Iterator[Wording]:

@@ -8,27 +8,29 @@ from rules.dice import roll_name
 from rules.editions import Edition
 from rules.fire_and_sword import entries
 from rules.fire_and_sword.campaign import WIDEST_MAP
-from rules.fire_and_sword.entries import Award, HandDice, Level, Order, Outcome, Role, Roll
+from rules.fire_and_sword.entries import Award, HandDice, Level, Order, Outcome, Ranking, Role, Roll
 from rules.fire_and_sword.rulings import ruling_faults
 from rules.hexes import Hex
 from rules.letters import column_number
 from rules.questions import Fault, blank
-from rules.slots import HAND_DICE, Answer, entry_in
+from rules.slots import HAND_DICE, Answer, Fact, entry_in
 from sheets_sync.base import limits
-from sheets_sync.base.text import fold, shorten
+from sheets_sync.base.text import fold, key, shorten
 from sheets_sync.books.book import Value
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT, Context
 from sheets_sync.forms.form import Column, Form, Step
 from sheets_sync.forms.kinds import Choice, Kind, Name, Stored, Text, Unreadable, expect_type
+from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number, Round, RoundOrEvery
 from sheets_sync.games.fire_and_sword.ranges import HEX_PATTERN, hex_by_hex, rectangle
 from sheets_sync.games.fire_and_sword.settings import TURNS
 from sheets_sync.games.fire_and_sword.words import HEX, HEXES_TAB, SMALL_POINTS, STRENGTH
 from sheets_sync.layout.page import Check, FromColumn, MaxLength
-from sheets_sync.locale import Word, _
+from sheets_sync.locale import Joined, Language, Phrase, Showable, Word, _, in_language, show
 
 _HEX = re.compile(HEX_PATTERN, re.ASCII)
+_BETWEEN_HEXES = re.compile(r"[;,>\n]|(?<=\d)\s")
 
 
 class HexName(Kind[Hex]):
@@ -50,6 +52,43 @@ class HexName(Kind[Hex]):
     def check(self, context: Context) -> Check:
         # Hexes may hold ranges, or nothing, so a hex that it does not list may well be legal.
         return FromColumn(str(HEXES_TAB), limits.LISTED_HEXES, warns=False)
+
+
+class HexOrRanking(Kind[Hex | Ranking]):
+    """The Hex cell of Orders, in which a Move may rank several hexes, and end with Stay (F31)."""
+
+    description = _("a hex, like D6; for a Move also several, like F5; G4; Stay")
+    _hex, _stay = HexName(), Choice([Order.STAY])
+
+    def in_row(self, selected: Fact) -> Kind[Fact]:
+        return self if selected is Order.MOVE else self._hex
+
+    def parse(self, text: str, context: Context) -> Hex | Ranking:
+        ranked: list[Hex | Order] = []
+        for part in filter(key, _BETWEEN_HEXES.split(text)):
+            if Order.STAY in ranked:
+                message = _("nothing can follow Stay. Put it last, as in F5; G4; Stay.")
+                raise Unreadable("stay-not-last", message)
+            is_stay = self._stay.recognises(part)
+            ranked.append(Order.STAY if is_stay else self._hex.parse(part.strip(), context))
+        first = ranked[0] if ranked else self._hex.parse(text, context)
+        return first if isinstance(first, Hex) and not ranked[1:] else tuple(ranked)
+
+    def recognises(self, value: Value) -> bool:
+        return self._hex.recognises(value)
+
+    def dump(self, value: Fact) -> Stored:
+        with in_language(Language.ENGLISH):
+            return show(self.shown(value, NO_CONTEXT.names))
+
+    def load(self, stored: Stored) -> Hex | Ranking:
+        return self.parse(expect_type(stored, str), NO_CONTEXT)
+
+    def shown(self, value: Fact, names: Names) -> Showable:
+        return Joined("; ", *value) if type(value) is tuple else value
+
+    def check(self, context: Context) -> Check:
+        return self._hex.check(context)
 
 
 class HexOrRange(HexName):
@@ -114,10 +153,16 @@ def _dice_subject(name: str) -> str:
 def _opponents_column(english: str, polish: str, kind: Number) -> Column:
     word = Word(f"Opponent's {english}", f"{polish} przeciwnika", f"Opponent {english}")
     meaning = _("With the opponent's figures, one row reports a battle for both players (F26).")
-    key = f"opponents_{english.replace(' ', '_')}"
-    return Column(key, word, kind, 8, since=Edition.SECOND, meaning=meaning)
+    name = f"opponents_{english.replace(' ', '_')}"
+    return Column(name, word, kind, 8, since=Edition.SECOND, meaning=meaning)
 
 
+def _third_edition(name: str, word: Word, kind: Kind[Fact], meaning: Phrase) -> Column:
+    return Column(name, word, kind, 8, since=Edition.THIRD, meaning=meaning)
+
+
+OWN_VALUE = _("It gives a hex a value of its own, for the army that ends a turn there (F34).")
+PLAYED_AT_ONCE = _("A report can then give what was settled across the table (F30).")
 TURN = Column("round", words.TURN, Round(TURNS), 6, needed=True)
 HEX_COLUMN = Column("hex", HEX, HexName(), 7)
 
@@ -127,18 +172,26 @@ PLAYERS = common.players_form(
     Column("faction", Word("Faction", "Frakcja"), Name(), 20, is_remark=True),
     Column("start_hex", Word("Start hex", "Heks startowy"), HexName(), needed=True),
     Column("strength", STRENGTH, Number()),
+    _third_edition(
+        "first_turn",
+        Word("First turn", "Od tury"),
+        Number(1, limits.TURNS),
+        _("An army that has one arrives as that turn begins (F33)."),
+    ),
 )
 HEXES = Form(
     HEXES_TAB,
     (
         Column("hex", HEX, HexOrRange(), 10, needed=True),
         Column("name", Word("Name", "Nazwa"), Name(), 24, is_remark=True),
+        _third_edition("points", Word("Points", "Punkty", "DP"), Number(), OWN_VALUE),
+        _third_edition("reinforcement", Word("Reinforcement", "Posiłki"), Number(), OWN_VALUE),
     ),
     (
         Step(
             entries.MAP,
             entries.MapHex._make,
-            ("hex", "name"),
+            ("hex", "name", "points", "reinforcement"),
             "F2",
             _("map, column"),
             subject_from=("hex",),
@@ -156,7 +209,7 @@ ORDERS = Form(
         TURN._replace(kind=RoundOrEvery(TURNS), width=8),
         common.PLAYER_COLUMN,
         Column("order", words.ORDER, Choice(Order), 18, needed=True),
-        HEX_COLUMN,
+        HEX_COLUMN._replace(kind=HexOrRanking(), width=12),
         Column("strength", STRENGTH, Number(), 8, is_usual=True),
         Column("roster", Word("Roster", "Rozpiska"), Text(), 40),
         Column("role", Word("Role", "Rola"), Choice(Role), 11),
@@ -222,11 +275,24 @@ RESULTS = Form(
         _opponents_column("small points", "Małe Punkty", Number(-limits.NUMBER)),
         _opponents_column("loss points", "Punkty Strat", Number()),
         _opponents_column("cohesion", "Zwartość", Number()),
+        _third_edition(
+            "decision",
+            Word("Decision", "Decyzja zwycięzcy", "Decyzja"),
+            Choice([Order.FIGHT, Order.WITHDRAW]),
+            PLAYED_AT_ONCE,
+        ),
+        _third_edition("fielded", Word("Fielded", "Wystawione PS"), Number(), PLAYED_AT_ONCE),
+        _third_edition(
+            "opponents_fielded",
+            Word("Opponent's fielded", "Wystawione PS przeciwnika", "Opponent fielded"),
+            Number(),
+            PLAYED_AT_ONCE,
+        ),
     ),
     (
         Step(
             entries.SKIRMISH,
-            entries.Result._make,
+            entries.skirmish_report,
             entries.RESULT_COLUMNS,
             "F8",
             _("skirmish"),
@@ -235,7 +301,7 @@ RESULTS = Form(
         ),
         Step(
             entries.DIVISION,
-            entries.Result._make,
+            entries.division_report,
             entries.RESULT_COLUMNS,
             "F17",
             _("division battle"),

@@ -16,9 +16,13 @@ from sheets_sync.locale import Phrase, _
 
 
 def _joining(entrant: Entry, edition: Edition) -> Phrase | None:
-    if entry_in((entrant,), Entrant).strength == 0:
+    army = entry_in((entrant,), Entrant)
+    if army.first_turn or army.strength == 0:
         return None
-    return _("A new army is there from turn 1, so the campaign goes back unless its strength is 0.")
+    return _(
+        "Without a First turn, a new army is there from turn 1, so the campaign goes back. First "
+        "give it the next turn whose scouting is not revealed, in that column of Players."
+    )
 
 
 def _drop_outs(answers: AnswersBySlot, settings: SettingValues) -> list[Slot]:
@@ -53,6 +57,7 @@ GAME: GameOf[Settings, campaign.War] = GameOf(
     prompt=prompts.prompt,
     standing_orders=lambda past: prompts.standing_orders(GAME.settings_of(past)),
     joining=_joining,
+    first_round=lambda entrant: entry_in((entrant,), Entrant).first_turn or 1,
     drop_outs=_drop_outs,
     carried_over=start.carried_over,
     completed=start.completed,

@@ -7,7 +7,14 @@ from rules.fire_and_sword.turn import MarchKind
 from rules.hexes import Hex
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword.scenes import MapHistory, Scene, SceneArmy
+from sheets_sync.games.fire_and_sword.scenes import (
+    VALUES_KEY,
+    MapHistory,
+    Scene,
+    SceneArmy,
+    short_value,
+)
+from sheets_sync.games.fire_and_sword.words import STATUSES
 from sheets_sync.layout.page import Area, Cell, Page, Style, text_height
 from sheets_sync.layout.styles import SECTION, SYNC_BLUE, heading
 from sheets_sync.layout.widths import fitted, on_phone
@@ -46,7 +53,7 @@ def map_page(map_history: MapHistory) -> Page:
 
     areas = {hex: area(hex) for hex in map_history.towns}
     columns = max(LEAST_WIDTH * across, *(area.right for area in areas.values()))
-    bricks = {hex: _brick(hex, town, scene) for hex, town in map_history.towns.items()}
+    bricks = {hex: _brick(hex, map_history) for hex in map_history.towns}
     width = max(fitted([text], style, WIDTH) for text, style in bricks.values())
     heights = (text_height(show(text), width, style) for text, style in bricks.values())
     height = max(HEIGHT, *heights)
@@ -64,6 +71,8 @@ def map_page(map_history: MapHistory) -> Page:
         page.rows[top - 1][left - 1] = brick
     page.merges += areas.values()
     page.add_gap()
+    if map_history.values:
+        page.add_note(VALUES_KEY, LEGEND, span)
     for text, style in _legend(scene):
         page.add_note(text, style, span)
     return page
@@ -90,11 +99,15 @@ def map_around(map_history: MapHistory, player: str) -> Iterator[tuple[Wording, 
         army = armies[hex]
         text = Joined(" ", _shape(army), Joined(", ", _whereabouts(army), army.side))
         yield text, LEGEND._replace(fill=_fill(army))
-    if named := [f"{hex} {towns[hex]}" for hex in sorted(near) if towns.get(hex)]:
+    labelled = (
+        (hex, towns.get(hex), short_value(map_history.values.get(hex))) for hex in sorted(near)
+    )
+    if named := [Joined(" ", *parts) for parts in labelled if any(parts[1:])]:
         yield Joined("; ", *named), LEGEND
 
 
-def _brick(hex: Hex, town: str | None, scene: Scene) -> Cell:
+def _brick(hex: Hex, map_history: MapHistory) -> Cell:
+    town, scene = map_history.towns[hex], map_history.scenes[-1]
     fights = [fight for fight in scene.fights if hex in fight.hexes]
     mark = BATTLE_MARK if any(fight.is_battle for fight in fights) else SKIRMISH_MARK
     departures = [
@@ -103,9 +116,9 @@ def _brick(hex: Hex, town: str | None, scene: Scene) -> Cell:
         if route.start == hex and going is not MarchKind.FAILED_MOVE
     ]
     style = FIGHT if fights else TOWN if town else LAND
-    lines = [
+    lines: list[Wording] = [
         Joined(" ", hex, mark if fights else None, *departures),
-        town and shorten(town, LONGEST_NAME),
+        Joined(" ", town and shorten(town, LONGEST_NAME), short_value(map_history.values.get(hex))),
     ]
     if army := next((army for army in scene.armies if army.hex == hex), None):
         lines.append(f"{_shape(army)} {shorten(army.name, LONGEST_NAME)} {army.strength}")
@@ -142,7 +155,9 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
 
 def _whereabouts(army: SceneArmy) -> Wording:
     faction = army.faction and f"({army.faction})"
-    return Joined(", ", Joined(" ", army.name, faction), army.hex or _("broken"), army.strength)
+    return Joined(
+        ", ", Joined(" ", army.name, faction), army.hex or STATUSES[army.status], army.strength
+    )
 
 
 def _shape(army: SceneArmy) -> str:

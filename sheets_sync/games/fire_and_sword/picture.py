@@ -9,7 +9,14 @@ from rules.hexes import Point
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.arrangement import Arrangement
-from sheets_sync.games.fire_and_sword.scenes import MapHistory, Scene, SceneArmy, SceneFight
+from sheets_sync.games.fire_and_sword.scenes import (
+    VALUES_KEY,
+    MapHistory,
+    Scene,
+    SceneArmy,
+    SceneFight,
+    short_value,
+)
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import Terrain
@@ -46,7 +53,7 @@ def picture(map_history: MapHistory, backdrop: str | None, *, present_only: bool
         tag("g", symbols.outlined(*terrain.lettering()), pointer_events="none"),
         [_frame(scene, terrain, labels) for scene in scenes],
         [*_sides(map_history.scenes[-1])],
-        [*_legend()],
+        [*_legend(map_history)],
         CREDIT if terrain.is_moldavia else None,
         _most_central([terrain.centre(army.hex) for army in armies if army.hex] or [middle]),
     )
@@ -65,11 +72,13 @@ def _sides(scene: Scene) -> Iterator[LegendEntry]:
         )
 
 
-def _legend() -> Iterator[LegendEntry]:
+def _legend(map_history: MapHistory) -> Iterator[LegendEntry]:
     yield LegendEntry(symbols.mark(None, WHITE, is_battle=False), _("Skirmish or probe"))
     yield LegendEntry(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
     yield LegendEntry(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
-    yield LegendEntry(symbols.broken_counter_key(), _("Broken army"))
+    yield LegendEntry(symbols.broken_counter_key(), _("Broken or retired army"))
+    for value in [*map_history.values.values()][:1]:
+        yield LegendEntry(symbols.label(short_value(value), (0, 0)), VALUES_KEY)
     for style, name in (
         (PARTY, _("Scouting party")),
         (MARCHES[MarchKind.MOVE], _("Movement")),

@@ -4,16 +4,26 @@ from collections.abc import Iterator
 
 from rules.fire_and_sword import entries, questions
 from rules.fire_and_sword.entries import Order, Outcome, Role
-from rules.fire_and_sword.settings import Settings
+from rules.fire_and_sword.settings import ProbeClaims, Settings
 from rules.questions import Among, Field, Question, Within
+from rules.slots import Fact
 from sheets_sync.games.fire_and_sword import advice
 from sheets_sync.games.prompt import Prompt, confirmation, full_report_lines
-from sheets_sync.locale import Phrase, Wording, _
+from sheets_sync.locale import Joined, Phrase, Wording, _
 
 AHEAD = _(
     "To spare waiting, type later orders ahead: what is not needed is ignored. With the turn "
     "'every', Fight, Withdraw, Field, Stay or No scouts is a standing order."
 )
+RANKING = _(
+    "A move such as F5; G4; Stay takes the first of these that is open to you after the battles. "
+    "It stays secret, and you can change it until the armies move."
+)
+FIELDING = _(
+    "At the table, each chooses his division in secret, up to what the skirmishes left of his "
+    "army. Whoever fields less chooses to attack or defend, unless the skirmish was a draw."
+)
+REGIMENTS = _("A division needs at least 3 basic regiments, by the rulebook: the tool won't check.")
 OR_DICE = _("Or both give the outcome Dice, and the tool rolls it, for no points.")
 ROSTERS = _("Each party and division needs its roster.")
 FIELDS_OF_GLORY = _("The scenario is the one from Pola Chwały (Fields of Glory).")
@@ -27,28 +37,18 @@ def prompt(question: Question) -> Prompt:
     match question:
         case questions.ScoutingQuestion():
             return _scouting(question)
+        case questions.DivisionQuestion(is_ahead=True):
+            return _battle_ahead(question)
         case questions.SkirmishQuestion() | questions.DivisionQuestion():
             return _fight(question)
         case questions.DecisionQuestion():
-            headline = _("{outcome} against {opponent}. Does a division battle follow?")
-            return Prompt(
-                headline.fill({"outcome": question.outcome, "opponent": question.opponent}),
-                [*advice.on_coming_battle(question.stakes)],
-                typing=_("On {orders}: {row}, Fight or Withdraw, {hex}.", hex=question.hex),
-                how=[AHEAD],
-            )
+            return _decision(question)
         case questions.FieldingQuestion():
             return _fielding(question)
         case questions.RoleQuestion():
             return Prompt(_("You field less, so choose your role"))
         case questions.MovementQuestion():
-            typing = _("On {orders}: {row}, Move, {hexes:or}. Or Stay, to remain on {start}.")
-            return Prompt(
-                _("Move your army"),
-                typing=typing.fill({"hexes": question.hexes, "start": question.start}),
-                how=[AHEAD],
-                hints={Order.STAY: _("on {hex}", hex=question.start)},
-            )
+            return _movement(question)
     raise ValueError(question)
 
 
@@ -92,19 +92,101 @@ def _scouting(question: questions.ScoutingQuestion) -> Prompt:
     )
 
 
+def _decision(question: questions.DecisionQuestion) -> Prompt:
+    headline = _("{outcome} against {opponent}. Does a division battle follow?")
+    headline = headline.fill({"outcome": question.outcome, "opponent": question.opponent})
+    typing = _("On {orders}: {row}, Fight or Withdraw, {hex}.", hex=question.hex)
+    if question.is_ahead:
+        return Prompt(headline, book_advice=[headline, typing])
+    return Prompt(headline, [*advice.on_coming_battle(question.stakes)], typing=typing, how=[AHEAD])
+
+
+def _movement(question: questions.MovementQuestion) -> Prompt:
+    hints: dict[Fact, Wording] = {hex: advice.gains(it) for hex, it in question.values.items()}
+    hints[Order.STAY] = Joined(": ", _("on {hex}", hex=question.start), hints.get(question.start))
+    if question.is_ahead:
+        typing = _(
+            "On {orders}: {row}, Move, and in the one cell the hexes that you scout, the best "
+            "first, and then Stay. Or just Stay."
+        )
+        return Prompt(_("Give your move now"), book_advice=[typing], rules=[RANKING], hints=hints)
+    typing = _("On {orders}: {row}, Move, {hexes:or}. Or Stay, to remain on {start}.")
+    return Prompt(
+        _("Move your army"),
+        typing=typing.fill({"hexes": question.hexes, "start": question.start}),
+        book_advice=[*advice.on_values(question.values)],
+        how=[AHEAD],
+        hints=hints,
+    )
+
+
+def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
+    """Return the prompt for a division battle that is played with no sync before it (F30)."""
+    typing = _(
+        "If a division battle follows, play it at once, and report on {results}: {row}, Division, "
+        "the outcome, and what each of you fielded, scored and lost."
+    )
+    which = _("Add the hex of the fight that it came from: {hexes:or}.", hexes=question.hexes)
+    left = _(
+        "Your army has {strength}, less what the open skirmishes cost it. An army that falls below "
+        "{limit} is broken, and fights no battle.",
+        strength=question.armies[0],
+        limit=question.settings.broken_below,
+    )
+    needed = (*entries.FIELDED, "opponents_small_points", "opponents_loss_points")
+    fields = [it._replace(needed=True) for it in question.fields if it.column in (*needed, "hex")]
+    return Prompt(
+        _("Played a division battle already?"),
+        rules=[FIELDING, _("Extra small points use the attacker's scale."), REGIMENTS],
+        book_advice=[typing, *([which] if question.hexes else [])],
+        advice=[left],
+        how=[_("Put the winner's Decision, Fight or Withdraw, on the skirmish's report.")],
+        columns_needed=(*needed, "decision"),
+        extra_fields=fields,
+        is_aside=True,
+    )
+
+
+def _what_follows(settings: Settings) -> list[Phrase]:
+    """Return what a skirmish costs, and what each of its outcomes leads to (F30)."""
+    points = (Joined(" ", it, settings.big_points(it)) for it in entries.PLAYED)
+    probes = _("A probe's claim comes after every skirmish's.")
+    return [
+        _("Big points: {points}.", points=Joined(", ", *points)),
+        _(
+            "After a victory, the winner chooses whether a division battle follows. After a "
+            "strategic one, the loser shows first what strength he fields; after a historic one, "
+            "his roster too."
+        ),
+        _("Claims to a battle go in this order: historic, strategic, tactical, draw."),
+        probes
+        if settings.probe_claims is ProbeClaims.LAST
+        else _("A probe is a historic victory."),
+    ]
+
+
 def _fight(question: questions.SkirmishQuestion | questions.DivisionQuestion) -> Prompt:
     if isinstance(question, questions.SkirmishQuestion):
         headline = _("Skirmish against {opponent}: your {own} against {other}")
         typing = _("Play, and report on {results}: {row}, Skirmish, {hex}.", hex=question.hex)
-        stakes = [*advice.on_fight(question.stakes), AFTER_A_DRAW]
+        loss = _(
+            "You will lose your loss points ÷ your starting cohesion × {own}. A half rounds up.",
+            own=question.own,
+        )
+        others = advice.on_other_fights(question.stakes)
+        stakes = [*advice.on_fight(question.stakes), loss, AFTER_A_DRAW, *others]
+        rules = _what_follows(question.settings)
         how = _(
             "A skirmish's report is the outcome, your small points, your own loss points and your "
             "starting cohesion."
         )
     else:
         headline = _("Division battle against {opponent}: your {own} against {other}")
+        if not question.terms:  # its report brings the divisions (F30)
+            headline = _("Division battle against {opponent}")
         typing = _("Play, and report on {results}: {row}, Division.")
-        stakes = [*terms_to_play(question.terms), *advice.on_fight(question.stakes)]
+        terms = terms_to_play(question.terms) if question.terms else ()
+        stakes, rules = [*terms, *advice.on_fight(question.stakes)], []
         how = _(
             "A division battle's report is the outcome, your small points and your own loss points."
         )
@@ -115,6 +197,7 @@ def _fight(question: questions.SkirmishQuestion | questions.DivisionQuestion) ->
     in_full = _("Add the same figures for your opponent, and your row speaks for both.")
     return confirmation(question, fight) or fight._replace(
         advice=stakes,
+        rules=rules,
         typing=typing,
         how=[how],
         how_in_full=full_report_lines(question, in_full),
@@ -133,7 +216,7 @@ def _fielding(question: questions.FieldingQuestion) -> Prompt:
     lines: list[Wording] = [unconfirmed] if question.awaits_confirmation else []
     lines.append(FIELDS_OF_GLORY if question.is_fields_of_glory else role)
     how = [
-        _("A division needs at least 3 basic regiments, by the rulebook: the tool won't check."),
+        REGIMENTS,
         _("To leave a division battle to the dice, both report Division, Dice on {results}."),
         AHEAD,
     ]

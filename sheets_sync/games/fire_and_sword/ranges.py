@@ -41,7 +41,7 @@ def rectangle(cell: Value | None) -> Rectangle | None:
 def hex_by_hex(rows: Sequence[Cells]) -> Iterator[tuple[int, Cells]]:
     """Yield a row for each hex. A range that is too large stays whole, to be refused in its cell.
 
-    Where rows overlap, a single hex wins, and then the smallest range that gives a name.
+    Where rows overlap, a single hex wins, and then the smallest range that gives more than hexes.
     """
     best: dict[Hex, tuple[bool, int]] = {}  # the lowest rank among the rows that cover each hex
     claims: list[tuple[int, tuple[bool, int], list[Hex]]] = []
@@ -52,7 +52,7 @@ def hex_by_hex(rows: Sequence[Cells]) -> Iterator[tuple[int, Cells]]:
             yield n, row
             continue
         room -= area.size
-        rank = area.size > 1 and "name" not in row, area.size
+        rank = area.size > 1 and len(row) == 1, area.size
         claims.append((n, rank, hexes := list(area.hexes())))
         best |= {hex: min(rank, best.get(hex, rank)) for hex in hexes}
     for n, rank, hexes in claims:

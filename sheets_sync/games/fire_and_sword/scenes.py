@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rules.fire_and_sword.board import ArmyStatus, HexValue
 from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.turn import Fight, MarchKind, Turn
 from rules.hexes import Hex, Layout
-from sheets_sync.locale import Wording, _
+from sheets_sync.locale import Joined, Wording, _
+
+VALUES_KEY = _("The big points (BP) and the strength (+) for ending a turn there")
 
 
 class SceneArmy(NamedTuple):
@@ -18,8 +21,9 @@ class SceneArmy(NamedTuple):
     alliance: int  # the side's index, from 0; an army without a side has one to itself
     faction: str | None
     start: Hex | None  # where it began the turn
-    hex: Hex | None  # where it ended the turn; None if it is broken
+    hex: Hex | None  # where it ended the turn; None if it is off the map
     strength: int
+    status: ArmyStatus
 
 
 class Route(NamedTuple):
@@ -51,15 +55,15 @@ class Scene(NamedTuple):
     fights: Sequence[SceneFight]  # the skirmishes, then the battles
 
     def broke_on(self, army: SceneArmy) -> Hex | None:
-        """Return the hex from which the army left the map, if it broke in this turn."""
-        if army.hex or not (self.turn or army.strength):  # listed with 0, it arrives later
+        """Return the hex from which the army left the map, if it broke or retired in this turn."""
+        if army.hex or army.status is ArmyStatus.TO_ARRIVE:
             return None
         gone = (route for route, going in self.marches if going is not MarchKind.FAILED_MOVE)
         return [army.start, *(route.end for route in gone if route.army == army)][-1]
 
     def broke_in(self, army: SceneArmy, fight: SceneFight) -> bool:
         """Return whether the army broke in this fight: its battle, or else one that cost it."""
-        if army.name not in fight.armies or not self.broke_on(army):
+        if army.name not in fight.armies or army.status is not ArmyStatus.BROKEN:
             return False
         if any(it.is_battle and army.name in it.armies for it in self.fights):
             return fight.is_battle
@@ -71,6 +75,7 @@ class MapHistory(NamedTuple):
 
     layout: Layout
     towns: Mapping[Hex, str | None]  # every hex of the map
+    values: Mapping[Hex, HexValue]
     turn: int  # the turn under way
     scenes: Sequence[Scene]  # from the start, to the last turn whose scouting is revealed
 
@@ -79,7 +84,18 @@ def map_history(war: War) -> MapHistory:
     *earlier, last = war.turns
     shown = war.turns if not earlier or len(last.events_by_step) > 1 else earlier
     board = war.board
-    return MapHistory(board.settings.hex_layout, board.towns, war.round, [*map(_scene, shown)])
+    layout = board.settings.hex_layout
+    return MapHistory(layout, board.towns, board.values, war.round, [*map(_scene, shown)])
+
+
+def short_value(value: HexValue | None) -> str:
+    """Return what a hex gives, as the maps show it: "1 BP +2"."""
+    points, reinforcement = value or (0, 0)
+    parts = (
+        _("{points} BP", points=points) if points else None,
+        reinforcement and f"+{reinforcement}",
+    )
+    return str(Joined(" ", *filter(None, parts)))
 
 
 def fight_name(fight: Fight) -> Wording:
@@ -99,6 +115,7 @@ def _scene(turn: Turn) -> Scene:
             line.hex_before,
             line.hex_after,
             line.after,
+            line.status,
         )
         for army, line in turn.lines.items()
     }

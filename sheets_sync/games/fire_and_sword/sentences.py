@@ -12,9 +12,9 @@ FIND_YOUR_NAME = _(
 )
 A_TURN = (
     _("Each turn, on {orders}: Scout with up to 3 parties, a row each, or order No scouts."),
-    _("If parties meet, play the skirmish and report it on {results}: one row can speak for both."),
-    _("The winner orders Fight or Withdraw. For a battle, Field a division, play it and report."),
-    _("Then Move to a hex you scouted, or Stay. See {map}, and {battles} for every sum."),
+    _("Add your Move, with the hexes that you scout, the best first: F5; G4; Stay."),
+    _("If parties meet, play the skirmish. If its winner wants a battle, play that at once too."),
+    _("On {results}, one row reports each game for both. See {map}, and {battles} for every sum."),
 )
 HELP = {Way.ORDER_BOOKS: (common.OPEN_YOUR_BOOK, *A_TURN), Way.OPEN: (FIND_YOUR_NAME, *A_TURN)}
 
@@ -23,7 +23,7 @@ ROLL_RULES = {Roll.CONTEST.value: "F6", Roll.SKIRMISH.value: "F9", Roll.DIVISION
 FAULTS = {
     "result-without-orders": _(
         "this result can't count until the battle's orders are revealed. Give first the order "
-        "that was played. Awaited: {players}."
+        "that was played, or put what both fielded on a full report. Awaited: {players}."
     ),
     "not-adjacent": _("{hex} does not touch {start}: choose {hexes:or}."),
     "off-the-map": _("{hex} is off the map: choose {hexes:or}."),
@@ -35,6 +35,33 @@ FAULTS = {
     ),
     "wrong-division": _(
         "a division needs a strength from {least} to {army}, the whole army (F15)."
+    ),
+    "wrongly-fielded": _(
+        "after the skirmishes, this army could field from {least} to {army} (F30). Correct this "
+        "cell, or the skirmish's report."
+    ),
+    "which-battle": _(
+        "say which of your fights led to this battle (F30), by the hex where your party went, or "
+        "your own if you were probed: {hexes:or}. If two were there, let your opponent report it."
+    ),
+    "no-battle-follows": _(
+        "no division battle follows that fight, since an army broke in the skirmishes: {players} "
+        "(F30). Clear this row, or correct the skirmish's report."
+    ),
+    "battle-declined": _(
+        "the skirmish's report gives the decision Withdraw, so no battle follows (F30). Clear "
+        "this row, or correct that decision."
+    ),
+    "reported-battle-lapses": _(
+        "an army fights one battle a turn, and the claim at {hexes} ({players}) comes before this "
+        "one (F13). This counts if that claim's winner withdraws, or if the GM upholds it. Else "
+        "clear this row."
+    ),
+    "order-contradicted": _(
+        "this says {reported}, but the player's own order was {own} (F30). Correct the report."
+    ),
+    "no-hex-allowed": _(
+        "the army can go to none of these hexes (F31): choose {hexes:or}, or order Stay."
     ),
     "losses-above-cohesion": _("loss points can't be above the starting cohesion, {most} (F8)."),
     "losses-above-fielded": _("loss points can't be above the strength fielded, {most} (F17)."),
@@ -57,20 +84,28 @@ FAULTS = {
     ),
     "starts-broken": _(
         "an army of {strength} is broken from the start, being below {limit} (F3). Raise the "
-        "strength, or make it 0 for an army that comes later."
+        "strength."
+    ),
+    "arrives-too-late": _("the campaign ends with turn {last}. Give an earlier turn."),
+    "returns-broken": _(
+        "an army that returns with {strength} is broken at once, being below {limit} (F35). Raise "
+        "the Return strength."
     ),
     "ruled-out-at-start": _(
         "after this ruling fewer than two sides stand at the start, so nothing can be played "
         "(F24). Correct it, or give it a later turn."
     ),
     "fewer-small-points": _(
-        "the winner has fewer small points than the loser, {winner} to {loser}. It counts as "
+        "the winner has no more small points than the loser, {winner} to {loser}. It counts as "
         "given: correct the report if that is a typo."
     ),
     "map-too-wide": _("{hex} is too far off: the limit for a map is {most} columns and rows."),
 }
 
 EVENTS: EventSentences = {
+    events.Arrived: _("{player} arrives on {hex}, with a strength of {strength}."),
+    events.Returned: _("{player} returns to {hex}, with a strength of {strength}."),
+    events.KeptWaiting: _("{player} waits another turn, since an army holds {hex} ({holder})."),
     events.PartySent: _("{player} sends a party of {strength} to {hex}."),
     events.Blocked: _(
         "{player}: the party is blocked, since an allied army holds {hex} ({others})."
@@ -91,6 +126,7 @@ EVENTS: EventSentences = {
     events.DrawnByDice: _("A draw, {high} to {low}. Dice give no points."),
     events.Weakened: _("{player}: the army's strength is {before} - {lost} = {after}."),
     events.Broken: _("{player}: the army is broken, since {strength} is below {limit}."),
+    events.StillToArrive: _("{player}: the army is to arrive, since {strength} is below {limit}."),
     events.Declined: _("{player} withdraws: no battle at {hexes}."),
     events.Lapsed: _(
         "The claim at {hexes} ({players}) lapses. Already in a battle this turn: {busy}."
@@ -113,6 +149,8 @@ EVENTS: EventSentences = {
     events.AllStayed: _(
         "{player} stays on {start}: several named {end}, and none has the better claim ({rivals})."
     ),
+    events.Held: _("{player} holds {hex}. Big points: {points:+}."),
+    events.Reinforced: _("{player} is reinforced on {hex}: {before} + {gained} = {after}."),
     events.Ruled: common.RULED,
     events.Placed: _("{player}, by the GM's ruling: the army is put on {value}."),
     events.Retired: _("{player}, by the GM's ruling: the army retires."),
@@ -120,6 +158,8 @@ EVENTS: EventSentences = {
 
 # The short forms of the events that a chat is told of.
 GISTS: EventSentences = {
+    **dict.fromkeys([events.Arrived, events.Returned], _("{player} arrives on {hex}")),
+    events.Held: _("{player} holds {hex} ({points:+})"),
     events.PartySent: _("{player} to {hex}"),
     events.Declined: _("{player} declines battle at {hexes}"),
     **dict.fromkeys([events.Retreated, events.RetreatedAside], _("{player} retreats to {end}")),

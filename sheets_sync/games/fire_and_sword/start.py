@@ -51,17 +51,21 @@ def carried_over(rows: Rows, settings: SettingValues) -> Rows:
     """Return the rows for a new season. An unedited Moldavia is left out, to be laid out anew."""
     layout, towns = settings[HEX_LAYOUT], _towns(rows[HEXES])
     is_untouched = len(towns) == len(moldavia.hexes(layout)) and all(
-        is_built_in(hex, name, layout) for hex, name in towns.items()
+        is_built_in(hex, row["name"], layout)
+        and (row["points"], row["reinforcement"]) == (None, None)
+        for hex, row in towns.items()
     )
-    # A strength of 0 only kept an army off the map until it joined, so it is not carried over.
-    armies: list[Values] = [{**row, "strength": row["strength"] or None} for row in rows[PLAYERS]]
+    # A first turn or a strength of 0 only kept an army off the map until it joined.
+    armies: list[Values] = [
+        {**row, "strength": row["strength"] or None, "first_turn": None} for row in rows[PLAYERS]
+    ]
     return {PLAYERS: armies, HEXES: [] if is_untouched else rows[HEXES]}
 
 
 def completed(rows: Rows, settings: SettingValues, opening: Opening | None) -> Rows:
     """Return a new book's rows, with a map, sides and start hexes where they are lacking."""
     layout = settings[HEX_LAYOUT]
-    towns = _towns(rows.get(HEXES, [])) or dict(_built_in_map(layout))
+    towns = _towns(rows.get(HEXES, [])) or {it.hex: it._asdict() for it in _built_in_map(layout)}
     armies: list[Values] = [
         {"side": str(SIDES[n % 2]), **row} for n, row in enumerate(rows[PLAYERS])
     ]
@@ -73,11 +77,12 @@ def completed(rows: Rows, settings: SettingValues, opening: Opening | None) -> R
         sides = [fold(str(army["side"] or "")) or n for n, army in enumerate(armies)]
         starts = _starts(towns, layout, sides, opening)
         armies = [{**army, "start_hex": hex} for army, hex in zip(armies, starts, strict=True)]
-    return {PLAYERS: armies, HEXES: [{"hex": hex, "name": name} for hex, name in towns.items()]}
+    return {PLAYERS: armies, HEXES: [*towns.values()]}
 
 
-def _towns(rows: Sequence[Values]) -> Mapping[Hex, Fact]:
-    return dict(sorted((expect_type(row["hex"], Hex), row["name"]) for row in rows))
+def _towns(rows: Sequence[Values]) -> Mapping[Hex, Values]:
+    by_hex = {expect_type(row["hex"], Hex): row for row in rows}
+    return {hex: by_hex[hex] for hex in sorted(by_hex)}
 
 
 def _starts(

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rules.editions import Edition
 from rules.fire_and_sword import campaign, entries, events
+from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.questions import BattleTerms
@@ -16,7 +18,7 @@ from sheets_sync.games.fire_and_sword.map_tab import map_around, map_page
 from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, terms_to_play
 from sheets_sync.games.fire_and_sword.scenes import MapHistory, fight_name, map_history
 from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
-from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STRENGTH
+from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STATUSES, STRENGTH
 from sheets_sync.games.game import EventSentences
 from sheets_sync.games.position import (
     REPORTED_BY,
@@ -32,8 +34,8 @@ from sheets_sync.games.position import (
     Standings,
 )
 from sheets_sync.layout.page import Page, Style
-from sheets_sync.layout.styles import NUMBER, STRONG, Columns
-from sheets_sync.locale import Joined, Word, Wording, _
+from sheets_sync.layout.styles import NUMBER, STRONG, Columns, RoundRow
+from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
 if TYPE_CHECKING:
     from sheets_sync.layout.picture import Picture
@@ -45,8 +47,12 @@ SHORT = {
     "big_points": Word("BP", "DP"),
     "small_points": Word("SP", "MP"),
 }
-ARMY_LOST = (events.Broken, events.DrivenOff, events.CutOff, events.Retired)
+NEWS = (
+    *(events.Arrived, events.Returned, events.KeptWaiting),
+    *(events.Broken, events.DrivenOff, events.CutOff, events.Retired),
+)
 STEP_TITLES = {
+    entries.ARRIVAL: _("Arrivals"),
     entries.SCOUTING: _("Scouting"),
     entries.SKIRMISH: _("After the skirmishes"),
     entries.DECISION: _("Decisions"),
@@ -74,7 +80,10 @@ class HexAtlas(Atlas):
 
 def position(war: War) -> Position:
     players = [_standing(standing) for standing in war.standings]
-    sides = [SideScore(s.side, s.score, {"broken": s.broken}, _remark(s.broken)) for s in war.sides]
+    sides = [
+        SideScore(it.side, it.score, {"broken": it.broken}, STATUSES.get(it.status))
+        for it in war.sides
+    ]
     return Position(
         war.round,
         war.present_round,
@@ -86,7 +95,7 @@ def position(war: War) -> Position:
         _chronicle(war),
         HexAtlas(map_history(war)),
         [item for turn in war.turns for item in _news_items(turn)],
-        # An army that comes later is listed with no hex until a ruling puts it on the map.
+        # An army that comes later is listed with no hex until it is on the map.
         {h.army.name: t.number for t in war.turns[::-1] for h in t.lines.values() if h.hex_after},
     )
 
@@ -98,13 +107,14 @@ def _standing(standing: campaign.Standing) -> Standing:
         "broken": standing.broken,
         "big_points": standing.big_points,
         "small_points": standing.small_points,
+        "status": standing.status.value,
     }
-    remark = _remark(standing.broken)
+    remark: Wording | None = STATUSES.get(standing.status)
+    if standing.due and standing.status is ArmyStatus.BROKEN:
+        remark = _("broken, returns from turn {turn}", turn=standing.due)
+    elif standing.due:
+        remark = _("to arrive from turn {turn}", turn=standing.due)
     return Standing(standing.place, standing.player, standing.side, figures, remark)
-
-
-def _remark(broken: bool) -> Wording | None:
-    return _("broken") if broken else None
 
 
 def _scoring_note(war: War) -> Wording:
@@ -165,7 +175,7 @@ def _is_pending_draw(turn: Turn, fight: Fight) -> bool:
 def _news_items(turn: Turn) -> Iterator[NewsItem]:
     stories = [*turn.events_by_step.values(), *(battle.story for battle in turn.battles)]
     for event in (event for story in stories for event in story):
-        if isinstance(event.facts, ARMY_LOST):
+        if isinstance(event.facts, NEWS):
             yield NewsItem(turn.number, event.facts.player, *_sentences([event]))
     for fight in turn.skirmishes:
         if _is_pending_draw(turn, fight):
@@ -201,7 +211,11 @@ def _verdict(fight: Fight) -> Wording | Outcome | None:
 
 
 def _chronicle(war: War) -> Chronicle:
-    numbers = (_("Before"), _("Skirmish losses"), _("Battle losses"), _("Rulings"))
+    lines = [(turn.number, line) for turn in war.turns for line in turn.lines.values()]
+    # An older campaign's tab grows only if it must, since members may have cells beside it.
+    has_gains = war.edition >= Edition.THIRD or any(line.reinforcements for _turn, line in lines)
+    gains = [_("Gained")] if has_gains else []
+    numbers = (_("Before"), _("Skirmish losses"), _("Battle losses"), *gains, _("Rulings"))
     columns: Columns = [
         (words.TURN, 5, NUMBER),
         (words.PLAYER, 14, STRONG),
@@ -210,20 +224,18 @@ def _chronicle(war: War) -> Chronicle:
         *((title, 6, NUMBER) for title in numbers),
         (_("After"), 6, NUMBER._replace(bold=True)),
     ]
-    rows = (
-        (
-            turn.number,
-            line.army.name,
-            line.hex_before,
-            line.hex_after or _("broken"),
-            line.before,
-            line.skirmishes,
-            line.battle,
-            line.rulings,
-            line.after,
+    rows: list[RoundRow] = []
+    for turn, it in lines:
+        if (turn and it.hex_before) or it.rulings or it.hex_before != it.hex_after:
+            gained = [it.reinforcements] if has_gains else []
+            strength = [it.before, it.skirmishes, it.battle, *gained, it.rulings, it.after]
+            end = it.hex_after or STATUSES[it.status]
+            cells: tuple[Showable, ...] = it.army.name, it.hex_before, end, *strength
+            rows.append((turn, *cells))
+    note = _("Strength: Before - losses + Rulings = After.")
+    if has_gains:
+        note = _(
+            "Strength: Before - losses + Gained + Rulings = After. Strength is gained in a town, "
+            "or by an army that returns."
         )
-        for turn in war.turns
-        for line in turn.lines.values()
-        if (turn.number and line.hex_before) or line.rulings or line.hex_before != line.hex_after
-    )
-    return Chronicle(columns, list(rows), _("Strength: Before - losses + Rulings = After."))
+    return Chronicle(columns, rows, note)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.fire_and_sword import moldavia
 from rules.hexes import Hex, Layout, Point
-from sheets_sync.games.fire_and_sword.scenes import MapHistory
+from sheets_sync.games.fire_and_sword.scenes import MapHistory, short_value
 from sheets_sync.games.fire_and_sword.start import is_built_in, town_name
 from sheets_sync.games.fire_and_sword.symbols import TEXT, castle, label
 from sheets_sync.layout.boxes import Box
@@ -51,6 +51,13 @@ class Terrain:
         is_drawn = self.is_moldavia and not backdrop
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
         self._towns = {hex: self._town(hex, name) for hex, name in map_history.towns.items()}
+        # A hex's value goes beside its label, as the line of the town's name has no room.
+        self._labels = {
+            hex: f"{hex} · {value}"
+            if (value := short_value(map_history.values.get(hex)))
+            else str(hex)
+            for hex in self._towns
+        }
         framed = (*self._towns, *self._country)
         corners = (corner for hex in framed for corner in self.layout.corners(hex))
         xs, ys = zip(*corners, strict=True)
@@ -81,7 +88,7 @@ class Terrain:
     def label_boxes(self, hex: Hex) -> Iterator[Box]:
         """Yield the boxes that a hex's label and its town's name take up."""
         if hex in self._towns:
-            for text, y in (str(hex), LABEL_Y), (self._towns[hex], TOWN_Y):
+            for text, y in (self._labels[hex], LABEL_Y), (self._towns[hex], TOWN_Y):
                 if text:
                     yield Box(0, y, text_width(text, TEXT) + 4, TEXT).moved(self.centre(hex))
 
@@ -129,7 +136,7 @@ class Terrain:
     def lettering(self) -> Iterator[Element]:
         for hex, name in self._towns.items():
             x, y = self.centre(hex)
-            yield label(hex, (x, y + LABEL_Y), fill=FAINT)
+            yield label(self._labels[hex], (x, y + LABEL_Y), fill=FAINT)
             if name:
                 yield label(name, (x, y + TOWN_Y))
         if not self._country:

@@ -1,7 +1,8 @@
 """The names in a hex campaign's format."""
 
+from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.entries import Award, Level, Order, Outcome, Role, Roll
-from sheets_sync.locale import Word, register_spellings
+from sheets_sync.locale import Word, _, register_spellings
 
 register_spellings(
     {
@@ -34,6 +35,13 @@ register_spellings(
         Award.RETIRE: "Wycofanie z kampanii",
     }
 )
+
+# What is said of an army that is off the map.
+STATUSES = {
+    ArmyStatus.TO_ARRIVE: _("to arrive"),
+    ArmyStatus.BROKEN: _("broken"),
+    ArmyStatus.RETIRED: _("retired"),
+}
 
 HEXES_TAB = Word("Hexes", "Heksy")
 HEX = Word("Hex", "Heks")

@@ -31,13 +31,23 @@
     }
   }
 
+  // A tap adds a hex to a ranked move, or takes it out again. Stay comes last.
+  function rank(selects, hex) {
+    const before = selects.map((it) => it.value).filter((it) => it && it !== "Stay");
+    const hexes = before.includes(hex) ? before.filter((it) => it !== hex) : [...before, hex];
+    const ranking = [...hexes.slice(0, selects.length - 1), "Stay"];
+    selects.forEach((it, n) => (it.value = ranking[n] ?? ""));
+  }
+
   // A second tap on a party's hex takes the party back.
   function tap(form, hex) {
     const part = form.querySelector("[name=Hex]").closest("[data-when]");
     const first = form.elements[form.dataset.first], wasOn = first.value === part.dataset.when;
     first.value = part.dataset.when;
     const rows = all(form, ".one-of-several"), party = rows.find((row) => hexOf(row).value === hex);
-    if (!rows.length) form.querySelector(`[name=Hex][value="${hex}"]`).checked = true;
+    const ranks = form.elements.ranked ? all(form, "select[name=Hex]") : [];
+    if (ranks.length) rank(ranks, hex);
+    else if (!rows.length) form.querySelector(`[name=Hex][value="${hex}"]`).checked = true;
     else if (party && wasOn) {
       all(party, CONTROLS).forEach((it) => (it.value = ""));
       delete party.dataset.wanted;

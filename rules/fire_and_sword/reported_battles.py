@@ -1,0 +1,162 @@
+"""Division battles that were played at once, and whose reports bring their orders (F30)."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.agreement import Hearing
+from rules.fire_and_sword.board import Army
+from rules.fire_and_sword.combat import division_question
+from rules.fire_and_sword.entries import (
+    DECISION,
+    DIVISION,
+    FIELDED,
+    Decision,
+    Fielding,
+    Order,
+    Result,
+)
+from rules.fire_and_sword.reported_orders import Reported
+from rules.fire_and_sword.settings import Battles
+from rules.fire_and_sword.turn import Fight, Front, Turn
+from rules.questions import Fault
+from rules.reports import ReportQuestion
+from rules.slots import Fact, Origin, Settled, Slot, entry_in
+from rules.transcript import Dispute, Finding
+
+
+def hear_reported_battles(turn: Turn, front: Front, *, are_known: bool) -> None:
+    """Give each claim whose battle is reported its hearing.
+
+    If the front's battles `are_known` already, a row need not say which fight it means.
+    """
+    rows = {army: row for army in front.armies if (row := reported_battle(turn, army))}
+    meant = {army: _fights_meant(turn, army, row) for army, row in rows.items()}
+    claims = [fights[0] for fights in meant.values() if len(fights) == 1]
+    for army, fights in meant.items():
+        # Where he could mean several, his opponent's row may say which.
+        fights = [fight for fight in fights if fight in claims] or fights
+        if fault := _place_row(turn, army, fights, are_known=are_known):
+            refuse_report(turn, front, turn.slot(DIVISION, army), fault)
+    for claim in claims:
+        if all(army.hex for army in claim.armies) and not claim.battle_hearing:
+            claim.battle_hearing = hear_battle(turn, claim)
+
+
+def refuse_report(turn: Turn, front: Front, slot: Slot, fault: Fault) -> None:
+    """Refuse a battle's row. It holds up its front, unless it is settled or play has gone on."""
+    if slot in turn.referee.submissions:
+        turn.referee.refuse(slot, fault)
+        front.is_held |= not (_is_settled(turn, slot) or turn.is_past)
+
+
+def _place_row(turn: Turn, army: Army, fights: list[Fight], *, are_known: bool) -> Fault | None:
+    """Tie the army's row to its one fight, and return why it can't count, if it can't."""
+    referee, slot = turn.referee, turn.slot(DIVISION, army)
+    is_settled = _is_settled(turn, slot)
+    if len(fights) == 1:
+        if not is_settled:
+            referee.tie(slot, next(it.number for it in fights[0].armies if it is not army))
+        broken = [it.name for it in fights[0].armies if not it.hex]
+        return Fault("no-battle-follows", "battle", {"players": broken}) if broken else None
+    if is_settled or (fights and are_known and not referee.submissions.at(slot).is_early):
+        return None
+    referee.note_as_early(slot)  # or the next sync would take its battle for known
+    hexes = sorted({own.hex for _fight, own, _other in turn.fights_of(army)})
+    return Fault("which-battle", "hex", {"hexes": hexes})
+
+
+def hear_battle(turn: Turn, claim: Fight) -> Hearing[Result]:
+    questions = (division_question(turn, own.army, other.army) for own, other in claim.facing)
+    return Hearing(turn.referee, *questions)
+
+
+def reported_battle(turn: Turn, army: Army) -> Result | None:
+    """Return the army's own report of a division battle, if that brings the orders."""
+    slot, referee = turn.slot(DIVISION, army), turn.referee
+    if _is_settled(turn, slot):
+        answer = referee.settled[slot].answer if referee.settled[slot].origin.is_typed else ()
+    elif turn.settings.battles is Battles.DICE or referee.submissions.in_doubt(slot):
+        answer = ()
+    else:
+        given = referee.submissions.at(slot)
+        is_for_a_fight = any(map(given.is_for, _opponents(turn, slot.player)))
+        answer = given.answer if is_for_a_fight else ()
+    return entry_in(answer, Result) if answer and entry_in(answer, Result).brings_orders else None
+
+
+def may_be_reported(turn: Turn, fight: Fight) -> bool:
+    """Return whether the battle has a report that does not count yet, or an unreadable row."""
+    if hearing := fight.battle_hearing:
+        return not hearing.reports
+    return any(turn.referee.submissions.has_bad_row(turn.slot(DIVISION, it)) for it in fight.armies)
+
+
+def reported_fight(hearing: Hearing[Result]) -> Reported:
+    """Return the winner's Fight, which a report of the battle implies."""
+    question, row = next(_rows(hearing))
+    return Reported(Decision(Order.FIGHT), Order.FIGHT, "battle", question, row)
+
+
+def reported_division(hearing: Hearing[Result], side: int) -> Reported | None:
+    """Return one side's Field order, as the reports that count give it."""
+    if not (hearing.reports and (strength := hearing.reports[side].fielded)):
+        return None
+    for question, row in _rows(hearing):
+        column = FIELDED[question is not hearing.questions[side]]
+        if row[question.columns.index(column)] == strength:
+            return Reported(Fielding(Order.FIELD, strength), strength, column, question, row)
+    return None
+
+
+def upholding_slot(turn: Turn, claim: Fight) -> Slot:
+    """Return the slot in which the GM puts a claim first."""
+    fighter = claim.winner or claim.first
+    return turn.slot(DECISION, fighter.army, fighter.hex)._replace(nth=1)
+
+
+def refuse_as_lapsed(turn: Turn, front: Front, claim: Fight, better: Sequence[Fight]) -> None:
+    """Make a problem of a reported battle that F13 lets lapse, which the GM can uphold."""
+    assert claim.battle_hearing
+    question, row = next(_rows(claim.battle_hearing))
+    players = [army.name for army in better[0].armies]
+    facts: dict[str, Fact] = {"players": players, "hexes": better[0].hexes}
+    finding = Finding(question.slot, Fault("reported-battle-lapses", "battle", facts))
+    loser = claim.against(claim.winner or claim.first).army
+    first = {
+        upholding_slot(turn, claim): Settled((Decision(Order.FIGHT),), Origin.UPHELD, loser.number)
+    }
+    slots = question.slot, question.slot._replace(player=question.against)
+    upholding = {slot.player: first for slot in slots}
+    refuse_report(turn, front, question.slot, finding.fault)
+    if question.slot in turn.referee.submissions:
+        dispute = Dispute(slots, finding, {question.slot: (row,)}, upholding, 0)
+        turn.referee.transcript.disputes.append(dispute)
+
+
+def _rows(hearing: Hearing[Result]) -> Iterator[tuple[ReportQuestion[Result], Result]]:
+    """Yield the rows with their questions, those that bring the orders first."""
+    rows = [(it, hearing.rows[it.slot]) for it in hearing.questions if it.slot in hearing.rows]
+    return iter(sorted(rows, key=lambda it: not it[1].brings_orders))
+
+
+def _opponents(turn: Turn, player: int) -> set[int]:
+    sides = (pair for fight in turn.skirmishes for pair in fight.facing)
+    return {other.army.number for own, other in sides if own.army.number == player}
+
+
+def _is_settled(turn: Turn, slot: Slot) -> bool:
+    """Return whether the slot is settled, and against somebody whom the player still fights."""
+    settled = turn.referee.settled.get(slot)
+    return settled is not None and settled.against in _opponents(turn, slot.player)
+
+
+def _fights_meant(turn: Turn, army: Army, row: Result) -> list[Fight]:
+    """Return the army's fights that fit the row's hex, and then the opponent it was given for."""
+    slot, fights = turn.slot(DIVISION, army), turn.fights_of(army)
+    if len(fights) > 1:
+        fights = [(fight, own, other) for fight, own, other in fights if row.hex in (None, own.hex)]
+    is_settled = _is_settled(turn, slot)
+    against = (
+        turn.referee.settled[slot] if is_settled else turn.referee.submissions.at(slot)
+    ).against
+    tied = [fight for fight, _own, other in fights if other.army.number == against]
+    return tied if tied or is_settled else [fight for fight, _own, _other in fights]
