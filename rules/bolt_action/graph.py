@@ -1,9 +1,13 @@
-"""Maximum-weight matching, by networkx."""
+"""The cheapest ways to pair nodes. `Edges` has each node's neighbours, with what each costs."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
+from math import inf
 
 import networkx
+
+Edges = Mapping[int, Mapping[int, int]]
 
 
 class _Graph(networkx.Graph):  # type: ignore[type-arg, explicit-any]
@@ -17,8 +21,55 @@ class _Graph(networkx.Graph):  # type: ignore[type-arg, explicit-any]
         return self._edges_at[node]
 
 
-def heaviest_matching(nodes: int, edges: Iterable[tuple[int, int, int]]) -> set[tuple[int, int]]:
+def cheapest_matching(edges: Edges) -> set[tuple[int, int]]:
+    """Return the cheapest matching that leaves no node out. There must be one."""
+    # A sum taken off all of a node's edges comes off every such matching alike. These sums make
+    # the likely edges free, so that networkx has little left to search for.
+    owners, prices = cheapest_assignment(edges)
+    rebate = {a: edges[a][b] + prices[b] - prices[a] for b, a in owners.items()}
+    # networkx tries the last node first, and its first edge. Those who chose each other go last,
+    # so that they are paired at once, and the hard cases are not searched again for each of them.
     graph = _Graph()
-    graph.add_nodes_from(range(nodes))
-    graph.add_weighted_edges_from(edges)
+    graph.add_edges_from(sorted(owners.items(), key=lambda edge: owners[edge[1]] == edge[0]))
+    graph.add_weighted_edges_from(
+        (a, b, rebate[a] + rebate[b] - 2 * cost)
+        for a in edges
+        for b, cost in edges[a].items()
+        if a < b
+    )
     return networkx.max_weight_matching(graph, maxcardinality=True)
+
+
+def cheapest_assignment(edges: Edges) -> tuple[dict[int, int], dict[int, float]]:
+    """Give each node a neighbour of its own at the least cost, by the Hungarian method.
+
+    Return each taken neighbour's owner, and prices at which no owner would rather have another.
+    """
+    owners: dict[int, int] = {}
+    prices: dict[int, float] = dict.fromkeys(chain(*edges.values()), 0)
+    # Served in order, a side in the last rows would find all the others paired among themselves.
+    for newcomer in sorted(edges, key=lambda node: node % 16):
+        # This is Dijkstra's search for the cheapest chain of swaps that ends at a free neighbour.
+        # Of equals, `min` takes the first, and a free one ends the search.
+        ahead = dict.fromkeys(sorted(prices, key=owners.__contains__), inf)
+        reached: dict[int, float] = {}
+        before: dict[int, int | None] = {}
+        so_far: float = 0
+        node, last = newcomer, None
+        while True:
+            costs = edges[node]
+            for other, best in ahead.items():
+                if other in costs and (cost := so_far + costs[other] + prices[other]) < best:
+                    ahead[other], before[other] = cost, last
+            last = min(ahead, key=ahead.__getitem__)
+            reached[last] = total = ahead.pop(last)
+            if last not in owners:
+                break
+            node = owners[last]
+            so_far = total - edges[node][last] - prices[last]
+        for other, cost in reached.items():
+            prices[other] += total - cost
+        while (earlier := before[last]) is not None:
+            owners[last], last = owners[earlier], earlier
+        owners[last] = newcomer
+    return owners, prices

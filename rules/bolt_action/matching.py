@@ -1,14 +1,15 @@
 """Automatic pairing (B3, B4, B26), as a best matching on a graph of who may meet whom."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import combinations
+from operator import mul
 
 from rules.bolt_action.fixtures import Pair, fixtures
 from rules.bolt_action.forces import Force
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.ranking import by_side
 
-Cost = tuple[int, ...]  # of a pair: a number for each criterion, the most important first
+Cost = tuple[int, ...]  # a number for each criterion, the most important first
 
 
 def match(
@@ -23,63 +24,86 @@ def match(
     `field` is everybody in the round, `ranking` is the league with its best player first, and
     `booked` holds the pairs that are typed or published for later rounds.
     """
-    sides = list(by_side(field).values())
-    if len(sides) < 2 or any(force.side is None for force in field):
-        sides = []
+    sides = _sides(field)
     rank = {force: n for n, force in enumerate(filter(set(field).__contains__, ranking))}
 
-    def are_allies(a: Force, b: Force) -> bool:
-        return bool(sides) and a.is_ally(b)
-
-    pairs = [
-        pair for pair in combinations(free, 2) if settings.pair_allies or not are_allies(*pair)
-    ]
-
-    def bye_cost(a: Force, b: Force) -> Cost:
-        # Whoever is left out gets the bye, so it is cheap to pair those with byes or high places.
-        return -a.byes - b.byes, rank[a] + rank[b]
-
-    # If nobody is left out, those costs add up alike in every matching, and only slow the search.
-    has_bye = bool(sides) or len(free) % 2 == 1
-
     def swiss(a: Force, b: Force) -> Cost:
-        byes, places = bye_cost(a, b) if has_bye else (0, 0)
-        gap = abs(a.score - b.score)
-        return are_allies(a, b), byes, a.met[b.number], places, gap, (rank[a] - rank[b]) ** 2
+        if a is b:
+            return a.byes, 0, -rank[a], 0, 0
+        return 0, a.met[b.number], 0, abs(a.score - b.score), (rank[a] - rank[b]) ** 2
 
     if settings.pairing is PairingMode.SWISS:
-        return _cheapest(free, {pair: swiss(*pair) for pair in pairs})
+        return _cheapest(free, sides, settings, swiss)
 
     def meetings(a: Force, b: Force) -> int:
         return a.met[b.number] + ((a.number, b.number) in booked)
 
+    row = {force: n for n, force in enumerate(free)}
+
     def round_cost(planned: Sequence[Pair]) -> Cost:
-        costs = [(meetings(a, b), (a in free) != (b in free), *bye_cost(a, b)) for a, b in planned]
+        # Whoever is left out gets the bye, so it is cheap to pair those with byes or high places.
+        costs = [
+            (meetings(a, b), (a in row) != (b in row), -a.byes - b.byes, rank[a] + rank[b])
+            for a, b in planned
+        ]
         return tuple(map(sum, zip(*costs, strict=True)))
 
     # Taking any fresh opponents can leave a later round with none, so follow a fixture list.
     planned = {frozenset(pair) for pair in min(fixtures(field, sides), key=round_cost, default=[])}
 
     def round_robin(a: Force, b: Force) -> Cost:
-        byes, places = bye_cost(a, b)
-        return are_allies(a, b), meetings(a, b), byes, frozenset((a, b)) not in planned, places
+        if a is b:
+            return 0, a.byes, 0, -rank[a], 0
+        return meetings(a, b), 0, frozenset((a, b)) not in planned, 0, row[a] // 2 != row[b] // 2
 
-    return _cheapest(free, {pair: round_robin(*pair) for pair in pairs})
+    return _cheapest(free, sides, settings, round_robin)
 
 
-def _cheapest(forces: Sequence[Force], costs: dict[Pair, Cost]) -> list[Pair]:
-    """Return the largest matching with the least summed costs, compared criterion by criterion."""
+def _sides(field: Sequence[Force]) -> list[list[Force]]:
+    """Return the sides if they count in pairing: there are several, and everybody has one."""
+    sides = list(by_side(field).values())
+    return sides if len(sides) > 1 and all(force.side is not None for force in field) else []
+
+
+def _cheapest(
+    forces: Sequence[Force],
+    sides: Sequence[Sequence[Force]],
+    settings: Settings,
+    cost: Callable[[Force, Force], Cost],
+) -> list[Pair]:
+    """Return the pairs with the fewest byes, then the fewest allies, then the least summed costs.
+
+    A player's cost against himself is that of his bye.
+    """
+    size = len(forces)
+    costs = {
+        (m, n): (are_allies, *cost(a, b))
+        for (m, a), (n, b) in combinations(enumerate(forces), 2)
+        if not (are_allies := bool(sides) and a.is_ally(b)) or settings.pair_allies
+    }
     if not costs:
         return []
-    from rules.bolt_action.graph import heaviest_matching  # networkx is slow to import
+    from rules.bolt_action import graph  # networkx is slow to import
 
-    weights = dict.fromkeys(costs, 0)
-    for criterion in zip(*costs.values(), strict=True):
-        highest = max(criterion)
-        scale = (highest - min(criterion)) * (len(forces) // 2) + 1
-        for pair, cost in zip(costs, criterion, strict=True):
-            weights[pair] = weights[pair] * scale + highest - cost
-    index = {force: n for n, force in enumerate(forces)}
-    edges = [(index[a], index[b], weight + 1) for (a, b), weight in weights.items()]
-    matching = heaviest_matching(len(forces), edges)
-    return [(forces[a], forces[b]) for a, b in sorted(map(sorted, matching))]
+    costs |= {(n, size): (0, *cost(force, force)) for n, force in enumerate(forces)}
+    # One unit of a criterion outweighs all that the later ones can add up to.
+    units = [1]
+    for criterion in reversed([*zip(*costs.values(), strict=True)][1:]):
+        units.insert(0, units[0] * ((max(criterion) - min(criterion)) * size + 1))
+    edges: dict[int, dict[int, int]] = {n: {} for n in range(size + 1)}
+    for (m, n), it in costs.items():
+        edges[m][n] = edges[n][m] = sum(map(mul, it, units))
+
+    byes = edges[size]
+    largest = max(([n for n in byes if forces[n] in side] for side in sides), key=len, default=[])
+    if 2 * len(largest) >= size and not settings.pair_allies:
+        # Everybody else must meet one of this side, whom that spares a bye.
+        choices = {m: {n: edges[m][n] - byes[n] for n in largest} for m in byes if m not in largest}
+        pairs = set(graph.cheapest_assignment(choices)[0].items())
+    else:
+        # In an odd field, the one bye is a node to be paired like the players.
+        nodes = range(size + size % 2)
+        pairs = graph.cheapest_matching(
+            {m: {n: it for n, it in edges[m].items() if n in nodes} for m in nodes}
+        )
+    return [(forces[m], forces[n]) for m, n in sorted(map(sorted, pairs)) if n < size]

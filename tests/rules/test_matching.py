@@ -1,0 +1,95 @@
+"""Automatic pairing against every pairing there is, on small fields (B3, B4, B26)."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from rules.bolt_action.entries import Entrant
+from rules.bolt_action.fixtures import fixtures
+from rules.bolt_action.forces import new_force
+from rules.bolt_action.matching import match
+from rules.bolt_action.settings import PairingMode, Settings
+from rules.bolt_action.standings import best_first
+from rules.ranking import by_side
+
+AUTOMATIC = PairingMode.SWISS, PairingMode.ROUND_ROBIN
+# A letter is a player's side, and a dot is a player without one.
+FIELDS = "........", ".......", "AAAABBBB", "AAAABBB", "AAAAAABB", "AAABBCC", "AAAAABC", "AABBCCDD"
+
+
+def field_of(sides, settings, pools=()):
+    pools = pools or [None] * len(sides)
+    return [
+        new_force(n, Entrant(f"P{n}", side.strip(".") or None, pool), settings)
+        for n, (side, pool) in enumerate(zip(sides, pools, strict=True), 1)
+    ]
+
+
+def pairings(players, settings):
+    """Yield every way to pair some of the players."""
+    if not players:
+        yield []
+        return
+    first, *others = players
+    yield from pairings(others, settings)
+    for other in others:
+        if settings.pair_allies or not first.is_ally(other):
+            for rest in pairings([it for it in others if it is not other], settings):
+                yield [(first, other), *rest]
+
+
+def byes_of(pairs, players):
+    return [force for force in players if not any(force in pair for pair in pairs)]
+
+
+def faults(pairs, free, ranking, settings):
+    """Return what counts against a pairing, the weightiest first."""
+    byes = byes_of(pairs, free)
+    first = len(byes), sum(a.is_ally(b) for a, b in pairs)
+    earlier_byes = sum(force.byes for force in byes)
+    rematches = sum(a.met[b.number] for a, b in pairs)
+    places = -sum(map(ranking.index, byes))
+    if settings.pairing is PairingMode.SWISS:
+        gaps = sum(abs(a.score - b.score) for a, b in pairs)
+        apart = sum((ranking.index(a) - ranking.index(b)) ** 2 for a, b in pairs)
+        return *first, earlier_byes, rematches, places, gaps, apart
+    return *first, rematches, earlier_byes, places
+
+
+def off_the_list(pairs, planned):
+    return len({*map(frozenset, pairs)} - {*map(frozenset, planned)})
+
+
+@pytest.mark.parametrize("pair_allies", [False, True])
+@pytest.mark.parametrize("mode", AUTOMATIC)
+@pytest.mark.parametrize("sides", FIELDS)
+def test_no_pairing_is_better(sides, mode, pair_allies):
+    rng, settings = random.Random(sides), Settings(pairing=mode, pair_allies=pair_allies)
+    field = field_of(rng.sample(sides, len(sides)), settings)
+    for round in range(1, 9):
+        # In some rounds the GM has typed a pair or a bye.
+        typed = rng.sample(field, rng.choice([0, 0, 1, 2]) if round > 1 else 0)
+        free, ranking = [it for it in field if it not in typed], best_first(field, settings)
+        pairs = match(free, field, ranking, settings, ())
+        assert pairs == match(free, field, ranking, settings, ())
+        every = [(faults(it, free, ranking, settings), it) for it in pairings(free, settings)]
+        found, best = faults(pairs, free, ranking, settings), min(it for it, _pairs in every)
+        assert (found, pairs) in every
+        if mode is PairingMode.SWISS or not (lists := fixtures(field, [*by_side(field).values()])):
+            assert found == best
+        else:  # keeping to one round of the fixture list comes before the bye's place
+            equals = [(it[-1], other) for it, other in every if it[:-1] == best[:-1]]
+            assert found[:-1] == best[:-1]
+            assert any(
+                (off_the_list(pairs, planned), found[-1])
+                == min((off_the_list(other, planned), places) for places, other in equals)
+                for planned in lists
+            )
+        for force in byes_of(pairs, free):
+            force.byes += 1
+        for a, b in [*pairs, *combinations(typed, 2)]:
+            a.met[b.number] += 1
+            b.met[a.number] += 1
+        for force in field:
+            force.victory_points += rng.choice([0, 0, 1, 3])
