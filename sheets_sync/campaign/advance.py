@@ -76,6 +76,8 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     if is_known:  # else nothing has been offered yet
         review.consider(offers(ledger, typed_features(ledger, *as_typed)))
     parsed = _take_gm_tabs(ledger, inputs, review, is_first, takes_all=not is_known)
+    if as_made:
+        pairs.keep_pairs_as_made(ledger, as_made, parsed)
     rows = opponents.tied_rows(ledger, parsed, shown)
     remarks: list[Wording] = condensed(edits_since(ledger, as_made)) if as_made else []
     if not was_started:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.slots import Origin, Settled, Slot
+from rules.slots import Origin, Past, Settled, Slot
 from rules.submissions import Submission
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.play.opponents import row_digest
@@ -21,6 +21,15 @@ def note_first_pairs(ledger: Ledger, book: BookRows) -> None:
         FormReader(form, ledger.context, ledger.game.faults, parsed).read(book.tabs[form])
         rows = [(slot, row_digest(ledger, slot, it)) for slot, it in parsed.answers.items()]
         ledger.add(records.FirstPairs(rows))
+
+
+def keep_pairs_as_made(ledger: Ledger, as_made: Past, parsed: ParsedInput) -> None:
+    """Spare a first sync the pairing that `new` has done, if it could only come out the same."""
+    if ledger.game.pairings and not (ledger.first_pairs or parsed.problems):
+        [step] = ledger.game.pairings.steps
+        setup = [(slot, it) for slot, it in as_made.settled.items() if slot.step != step.name]
+        if setup == [*ledger.settled.items()]:
+            ledger.settle(as_made.settled)
 
 
 def gm_rows(ledger: Ledger, parsed: ParsedInput) -> dict[Slot, Submission]:
