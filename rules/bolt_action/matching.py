@@ -1,12 +1,14 @@
 """Automatic pairing (B3, B4, B26), as a best matching on a graph of who may meet whom."""
 
 from collections.abc import Callable, Container, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from operator import mul
 
+from rules.bolt_action.entries import Entrant
 from rules.bolt_action.fixtures import Pair, fixtures
-from rules.bolt_action.forces import Force
+from rules.bolt_action.forces import Force, new_force
 from rules.bolt_action.settings import PairingMode, Settings
+from rules.bolt_action.standings import best_first
 from rules.ranking import by_side
 
 Cost = tuple[int, ...]  # a number for each criterion, the most important first
@@ -57,6 +59,45 @@ def match(
         return meetings(a, b), 0, frozenset((a, b)) not in planned, 0, row[a] // 2 != row[b] // 2
 
     return _cheapest(free, sides, settings, round_robin)
+
+
+def order_for_next_season(
+    entrants: Sequence[Entrant], settings: Settings, met: Callable[[str, str], bool]
+) -> list[int]:
+    """Return the entrants' indices, in an order whose round 1 repeats the least of an old one.
+
+    `met` says by their names whether two met in that round, or whether one had a bye in it.
+    """
+    field = [new_force(n, entrant, settings) for n, entrant in enumerate(entrants)]
+    sides, is_swiss = _sides(field), settings.pairing is PairingMode.SWISS
+
+    def with_byes(pairs: Sequence[Pair]) -> list[Pair]:
+        paired = set(chain(*pairs))
+        return [*pairs, *((force, force) for force in field if force not in paired)]
+
+    is_automatic = len(field) > 1 and settings.pairing is not PairingMode.MANUAL
+    if not is_automatic or not any(
+        met(a.name, b.name)
+        for a, b in with_byes(match(field, field, best_first(field, settings), settings, ()))
+    ):
+        return [force.number for force in field]
+    # With the old byes on top, the bye goes round the league over the seasons.
+    field.sort(key=lambda force: not met(force.name, force.name))
+    row = {force: n for n, force in enumerate(field)}
+
+    def cost(a: Force, b: Force) -> Cost:
+        # Own pools give scores, which outweigh the order of the rows: the lowest have the byes,
+        # Swiss keeps the gaps small, and two sides' fixture list leaves out the lowest.
+        if a is b:
+            return a.score, 0, met(a.name, a.name), 0, -row[a]
+        left_out = (len(sides) == 2 and a.is_ally(b)) * (a.score + b.score)
+        by_scores = (a.score - b.score) ** 2 if is_swiss else left_out
+        return 0, by_scores, 0, met(a.name, b.name), abs(row[a] - row[b])
+
+    # Round 1 pairs neighbours, in Swiss by their scores, and leaves the last rows over.
+    pairs = _cheapest(field, sides, settings, cost)
+    pairs.sort(key=lambda it: (is_swiss * -(it[0].score + it[1].score), it[0].is_ally(it[1])))
+    return [force.number for force in dict.fromkeys(chain(*with_byes(pairs)))]
 
 
 def _sides(field: Sequence[Force]) -> list[list[Force]]:

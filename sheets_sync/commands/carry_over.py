@@ -1,17 +1,18 @@
 """What the next season takes from an old book. Nothing is written, and no campaign file is read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
 from typing import NamedTuple
 
 from rules.editions import Edition
-from rules.slots import PLAYER, Answer, Fact, Slot
+from rules.slots import PLAYER, Answer, Fact, Past, Settled, Slot
 from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.schedule import Deadline
 from sheets_sync.base.text import fold
 from sheets_sync.books.book import Book
+from sheets_sync.campaign.play.setup import with_sides_as_first_spelt
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT, SettingValues
 from sheets_sync.forms.deadlines import LATE_ORDERS, ORDERS_DUE, PAUSED_UNTIL, RESULTS_DUE, Late
@@ -44,6 +45,10 @@ class OldSeason(NamedTuple):
     drop_outs: list[str]  # the names of those who left, though `rows` still has them
     notes: list[Wording]
     way: Way
+    first_pairs: Container[tuple[str, str]] = ()  # folded names; a bye is against oneself
+
+    def met_first(self, player: str, opponent: str) -> bool:
+        return (fold(player), fold(opponent)) in self.first_pairs
 
 
 def old_season(game: Game, book: Book) -> OldSeason:
@@ -70,7 +75,7 @@ def old_season(game: Game, book: Book) -> OldSeason:
     if parsed.problems:
         raise SyncError("bad-setup", UNREADABLE, parsed.problems)
 
-    typed = parsed.answers
+    typed = parsed.answers = with_sides_as_first_spelt(game, (), parsed.answers)
     settings = {s: typed[s.slot][0][0] for s in game.all_settings.values() if s.slot in typed}
     rows: Rows = {
         form: [
@@ -94,7 +99,8 @@ def old_season(game: Game, book: Book) -> OldSeason:
     gone = [common.name_of(in_force[slot][0]) for slot in game.drop_outs(in_force, values)]
     all_have_books = played and played.invited >= played.names.playing.keys()
     way = Way.ORDER_BOOKS if all_have_books else game.way_of(inputs.shared.tabs)
-    return OldSeason(settings, rows, gone, [*notes, STAYS_BEHIND], way)
+    past = played.past if played else Past({slot: Settled(it) for slot, it in typed.items()})
+    return OldSeason(settings, rows, gone, [*notes, STAYS_BEHIND], way, _first_pairs(game, past))
 
 
 def lasting(game: Game, old: Settings, given: Settings) -> tuple[Settings, list[Wording]]:
@@ -155,6 +161,13 @@ def _as_played(game: Game, book: Book) -> Ledger | None:
         if not log.faults and log.ledger.started and log.ledger.game is game:
             return log.ledger
     return None
+
+
+def _first_pairs(game: Game, past: Past) -> set[tuple[str, str]]:
+    """Return who met whom in round 1, or would have in a book that was never played."""
+    pairs = game.replay(past).transcript.pairs if game.pairings else {}
+    name = {slot.nth: fold(common.name_of(past.settled[slot].answer[0])) for slot in past.players()}
+    return {(name[own], name[other]) for (round, own), other in pairs.items() if round == 1}
 
 
 def _read_settings(game: Game, book: BookRows, parsed: ParsedInput) -> Iterator[Problem]:

@@ -100,6 +100,8 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     if request.old_book:
         rows = game.carried_over(old.rows, SettingValues(old.settings))
     entrants = _entrants(request, rows.get(form, []), old.drop_outs)
+    if request.old_book:
+        entrants = game.reordered(entrants, values, old.met_first)
     opening = preset.opening or (Opening.IN_CAMPS if request.sides else None)
     rows = game.completed(rows | {form: entrants}, values, opening)
     notes += [*notes_on_players(form, old, rows[form]), *old.notes]

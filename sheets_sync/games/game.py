@@ -25,6 +25,7 @@ from sheets_sync.locale import Phrase, Word
 
 AnswersBySlot = Mapping[Slot, Answer]
 EventSentences = Mapping[type[EventFacts], Phrase]
+Met = Callable[[str, str], bool]  # whether two players met; with one name twice, if he had a bye
 Rows = dict[Form, list[Values]]
 SettingsT = TypeVar("SettingsT")
 StateT = TypeVar("StateT", bound=State)
@@ -108,6 +109,8 @@ class Game(ABC):
     drop_outs: Callable[[AnswersBySlot, SettingValues], list[Slot]]
     # This returns an old book's rows of `setup_forms`, without what held for its season alone.
     carried_over: Callable[[Rows, SettingValues], Rows]
+    # This orders the rows of Players so that round 1 differs from the last season's.
+    reordered: Callable[[list[Values], SettingValues, Met], list[Values]] = lambda rows, *_: rows
     # This adds what a new book's rows lack. Without an opening, their own start hexes may stay.
     completed: Callable[[Rows, SettingValues, Opening | None], Rows] = lambda rows, *_rest: rows
     # This returns the answers that count though nobody typed them, such as a built-in map.

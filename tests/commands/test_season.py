@@ -136,7 +136,8 @@ def test_what_was_true_of_one_season_stays_behind(club, spring):
     )
     names = "Name", "Rounds", "Deadline", "Dice seed"
     assert [setup(spring)[name] for name in names] == ["Winter", 4, None, None]
-    assert players(spring, "Side", "Army", "Replacement points", "First round", "Last round") == [
+    columns = "Side", "Army", "Replacement points", "First round", "Last round"
+    assert sorted(players(spring, *columns)) == [
         ("Merry", "Allies", "US", 9, None, None),
         ("Ola", "Axis", None, None, None, None),
         ("Zofia", "Allies", None, None, None, None),
@@ -174,7 +175,7 @@ def test_all_that_stays_behind_is_said(club, spring, at, way):
     cells = "Replacement points is not carried over for: Ola.", "First round is not carried over"
     assert [it for it in (*LEFT_BEHIND, *cells, "order books") if it not in told] == []
     assert [setup(spring)[name] for name in CLOCK] == ["Tuesday 20:00", "close", None, "remind"]
-    assert ("known" in told, players(spring)) == (False, [("Merry",), ("Ola",), ("Zofia",)])
+    assert ("known" in told, sorted(players(spring))) == (False, [("Merry",), ("Ola",), ("Zofia",)])
 
 
 def test_new_dates_keep_what_the_clock_does_at_them(club, spring, at):
@@ -202,10 +203,10 @@ def test_start_hexes_that_are_chosen_afresh_are_said(club, spring):
 def test_named_players_keep_their_rows_and_a_newcomer_joins_the_smallest_side(club, spring):
     club.found("bolt-action", Players="Merry | Allies\nOla | Axis\nJan | Allies | | | 1 | US")
     new(spring, "bolt-action", "--from", club.path, "--players", "Ewa,Merry,Jan")
-    assert players(spring, "Side", "Army") == [
+    assert sorted(players(spring, "Side", "Army")) == [
         ("Ewa", "Axis", None),
-        ("Merry", "Allies", None),
         ("Jan", "Allies", "US"),
+        ("Merry", "Allies", None),
     ]
 
 

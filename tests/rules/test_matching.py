@@ -8,7 +8,7 @@ import pytest
 from rules.bolt_action.entries import Entrant
 from rules.bolt_action.fixtures import fixtures
 from rules.bolt_action.forces import new_force
-from rules.bolt_action.matching import match
+from rules.bolt_action.matching import match, order_for_next_season
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.bolt_action.standings import best_first
 from rules.ranking import by_side
@@ -18,11 +18,10 @@ AUTOMATIC = PairingMode.SWISS, PairingMode.ROUND_ROBIN
 FIELDS = "........", ".......", "AAAABBBB", "AAAABBB", "AAAAAABB", "AAABBCC", "AAAAABC", "AABBCCDD"
 
 
-def field_of(sides, settings, pools=()):
-    pools = pools or [None] * len(sides)
+def field_of(sides, settings):
     return [
-        new_force(n, Entrant(f"P{n}", side.strip(".") or None, pool), settings)
-        for n, (side, pool) in enumerate(zip(sides, pools, strict=True), 1)
+        new_force(n, Entrant(f"P{n}", side.strip(".") or None), settings)
+        for n, side in enumerate(sides, 1)
     ]
 
 
@@ -93,3 +92,54 @@ def test_no_pairing_is_better(sides, mode, pair_allies):
             b.met[a.number] += 1
         for force in field:
             force.victory_points += rng.choice([0, 0, 1, 3])
+
+
+def first_round(entrants, settings):
+    """Return the names in each pair, and in each bye."""
+    field = [new_force(n, entrant, settings) for n, entrant in enumerate(entrants, 1)]
+    pairs = match(field, field, best_first(field, settings), settings, ())
+    byes = [[force] for force in byes_of(pairs, field)]
+    return {frozenset(force.name for force in it) for it in (*pairs, *byes)}
+
+
+def next_season(entrants, settings, old):
+    order = order_for_next_season(entrants, settings, lambda *names: frozenset(names) in old)
+    assert sorted(order) == list(range(len(entrants)))
+    return [entrants[n] for n in order]
+
+
+@pytest.mark.parametrize("pair_allies", [False, True])
+@pytest.mark.parametrize("mode", AUTOMATIC)
+@pytest.mark.parametrize("sides", [*FIELDS, "..", "...", "AAB", "ABC", "AABB", "AAAB"])
+def test_a_next_season_repeats_no_more_than_the_field_forces(sides, mode, pair_allies):
+    rng, settings = random.Random(sides), Settings(pairing=mode, pair_allies=pair_allies)
+    entrants = [Entrant(it.name, it.side) for it in field_of(sides, settings)]
+    for season in range(6):
+        old = first_round(entrants, settings)
+        if season == 3 and len(entrants) > 4:
+            entrants.remove(rng.choice(entrants))
+        entrants = next_season(entrants, settings, old)
+        field = [new_force(n, entrant, settings) for n, entrant in enumerate(entrants, 1)]
+
+        def repeats(pairs, field=field, old=old):
+            byes = byes_of(pairs, field)
+            return (
+                len(byes),
+                sum(a.is_ally(b) for a, b in pairs),
+                sum(frozenset([force.name]) in old for force in byes),
+                sum(frozenset([a.name, b.name]) in old for a, b in pairs),
+            )
+
+        found = repeats(match(field, field, field, settings, ()))
+        assert found == min(map(repeats, pairings(field, settings)))
+
+
+@pytest.mark.parametrize("mode", AUTOMATIC)
+def test_own_pools_still_decide_the_bye_of_a_next_season(mode):
+    """P2 is last in the standings, and the two with larger pools are first (B4, B17)."""
+    pools, settings = [9, 0, None, 9, None, None, None], Settings(pairing=mode)
+    entrants = [Entrant(f"P{n}", None, pool) for n, pool in enumerate(pools, 1)]
+    old = first_round(entrants, settings)
+    repeated = old & first_round(next_season(entrants, settings, old), settings)
+    level = [{"P1", "P4"}] if mode is PairingMode.SWISS else []
+    assert repeated == set(map(frozenset, [{"P2"}, *level]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.slots import PLAYER, Answer, Fact, Settled, Slot
+from rules.slots import PLAYER, Answer, Entry, Fact, Settled, Slot
 from sheets_sync.base import limits
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import fold, narrow_fold
@@ -19,6 +19,7 @@ from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusable
+from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _, set_language
 
@@ -30,7 +31,7 @@ def take_setup(ledger: Ledger, book: BookRows, review: Review, *, is_first: bool
     """
     settings = list(filter(ledger.context.uses, ledger.game.all_settings.values()))
     parsed, typed = _read_setup(ledger, book, settings, is_first)
-    typed = _with_sides_as_first_spelt(ledger, typed)
+    typed = with_sides_as_first_spelt(ledger.game, ledger.entrants, typed)
     names = {name_of(answer[0]) for slot, answer in typed.items() if slot.step == PLAYER}
     if ledger.started:
         free = {it.slot: typed.pop(it.slot) for it in settings if it.is_free and it.slot in typed}
@@ -134,10 +135,12 @@ def _with_rows_in_force(
     return others | dict(rows)
 
 
-def _with_sides_as_first_spelt(ledger: Ledger, typed: Mapping[Slot, Answer]) -> dict[Slot, Answer]:
+def with_sides_as_first_spelt(
+    game: Game, in_force: Sequence[Entry], typed: Mapping[Slot, Answer]
+) -> dict[Slot, Answer]:
     """Give each side one spelling, so that a phone's added full stop makes no new side."""
-    step, sides = ledger.game.steps[PLAYER], dict[str, str]()
-    settled = {narrow_fold(str(step.values(entrant)["side"])) for entrant in ledger.entrants}
+    step, sides = game.steps[PLAYER], dict[str, str]()
+    settled = {narrow_fold(str(step.values(entrant)["side"])) for entrant in in_force}
     has_look_alikes = len({fold(side).rstrip(".,;") for side in settled}) < len(settled)
 
     def respelt(answer: Answer) -> Answer:

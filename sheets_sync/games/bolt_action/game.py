@@ -2,6 +2,7 @@
 
 from rules.bolt_action import campaign
 from rules.bolt_action.entries import Entrant
+from rules.bolt_action.matching import order_for_next_season
 from rules.bolt_action.settings import OrdersGiven, PairingMode, Settings
 from rules.editions import Edition
 from rules.slots import PLAYER, Entry, Slot, entry_in
@@ -12,7 +13,7 @@ from sheets_sync.forms.form import Values
 from sheets_sync.games.bolt_action import forms, prompts, sentences, tables
 from sheets_sync.games.bolt_action.demo import DEMO
 from sheets_sync.games.bolt_action.settings import CLUB, ORDERS_GIVEN, PAIRING, ROUNDS, SETTINGS
-from sheets_sync.games.game import AnswersBySlot, GameOf, Rows
+from sheets_sync.games.game import AnswersBySlot, GameOf, Met, Rows
 from sheets_sync.locale import Phrase, _
 
 
@@ -41,6 +42,13 @@ def _carried_over(rows: Rows, settings: SettingValues) -> Rows:
     return {forms.PLAYERS: list(map(for_next_season, rows[forms.PLAYERS]))}
 
 
+def _reordered(rows: list[Values], settings: SettingValues, met: Met) -> list[Values]:
+    [step] = forms.PLAYERS.steps
+    entrants = [entry_in((step.entry(row),), Entrant) for row in rows]
+    in_force = Settings._make(settings[setting] for setting in SETTINGS)
+    return [rows[n] for n in order_for_next_season(entrants, in_force, met)]
+
+
 GAME = GameOf(
     name="bolt-action",
     title=_("Bolt Action league"),
@@ -66,6 +74,7 @@ GAME = GameOf(
     first_round=lambda entrant: entry_in((entrant,), Entrant).first_round or 1,
     drop_outs=_drop_outs,
     carried_over=_carried_over,
+    reordered=_reordered,
     make_settings=Settings._make,
     play=campaign.play,
     setup_faults=campaign.setup_faults,
