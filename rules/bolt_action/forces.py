@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.bolt_action.entries import Award, Entrant, Outcome, Ruling, Stance
 from rules.bolt_action.settings import Settings, Shortfall
-from rules.editions import Edition
+from rules.editions import LATEST, Edition
 from rules.slots import Player
 
 
@@ -159,7 +159,9 @@ class Force(Player):
         return points
 
 
-def new_force(number: int, entrant: Entrant, settings: Settings, edition: Edition) -> Force:
+def new_force(
+    number: int, entrant: Entrant, settings: Settings, edition: Edition = LATEST
+) -> Force:
     """Return a player's force with its starting pool (B2)."""
     first = entrant.first_round or 1
     pool = entrant.replacement_points

@@ -12,6 +12,7 @@ from rules.bolt_action.standings import best_first
 from rules.ranking import by_side
 
 Cost = tuple[int, ...]  # a number for each criterion, the most important first
+FAR_APART = 32  # places
 
 
 def match(
@@ -29,10 +30,15 @@ def match(
     sides = _sides(field)
     rank = {force: n for n, force in enumerate(filter(set(field).__contains__, ranking))}
 
+    # The places only part equal pairings. Where the sides force distant opponents in many ways,
+    # ranking those by their distance would take most of the search.
+    farthest = FAR_APART if len(sides) > 2 or (sides and settings.pair_allies) else len(field)
+
     def swiss(a: Force, b: Force) -> Cost:
         if a is b:
             return a.byes, 0, -rank[a], 0, 0
-        return 0, a.met[b.number], 0, abs(a.score - b.score), (rank[a] - rank[b]) ** 2
+        places_apart = min(abs(rank[a] - rank[b]), farthest)
+        return 0, a.met[b.number], 0, abs(a.score - b.score), places_apart**2
 
     if settings.pairing is PairingMode.SWISS:
         return _cheapest(free, sides, settings, swiss)

@@ -65,8 +65,9 @@ class Effects:
     def _rewind(self, *, with_cure: bool) -> list[Wording]:
         """Return a warning if the campaign would go back, with the rulings that avoid that."""
         before, after = self._before.state, self._after.state
+        adds_a_player = self._changed.players() != self._ledger.past.players()
         if after.round >= before.round:
-            return []
+            return self._wait_for_newcomer() if adds_a_player else []
         present, back = (describe.round_title(self._ledger, it.round) for it in (before, after))
         warning = _(
             "Warning: this sends the campaign back from {present} to {back}.",
@@ -74,7 +75,7 @@ class Effects:
             back=back,
         )
         rulings = [Joined(", ", present, *ruling) for ruling in self._rulings() if with_cure]
-        if not rulings:
+        if adds_a_player or not rulings:  # no ruling can name a player who has been rejected
             return [warning]
         cure = _(
             "To keep what was played since, reject it and add on {tab}: {rulings}.",
@@ -82,6 +83,19 @@ class Effects:
             rulings=Joined("; ", *rulings),
         )
         return [Joined(" ", warning, cure)]
+
+    def _wait_for_newcomer(self) -> list[Wording]:
+        """Return a warning if what is revealed in the present round would be on hold for him."""
+        unused = self._before.transcript.used - self._after.transcript.used
+        if not any(slot.step in self._game.player_steps for slot in unused):
+            return []
+        warning = _(
+            "Warning: {present} is under way, and would go back to its start. To keep what was "
+            "played, let the newcomer begin with the next one."
+        )
+        return [
+            warning.fill({"present": describe.round_title(self._ledger, self._before.state.round)})
+        ]
 
     def _rulings(self) -> Iterator[tuple[str, Wording, int | str]]:
         """Yield the rulings that would make the same difference to the standings as the change."""

@@ -36,28 +36,20 @@ DEMO = Demo(
         """
         [Orders]
         2 | Ola   | Scout | E5 | 11 | Pancerni and dragoons
+        2 | Ola   | Move  | E5; Stay
         2 | Jan   | Scout | E5 | 10 | Sipahis and delis
         2 | Merry | Scout | F4 | 6  | Cossack horse
+        2 | Merry | Move  | F4; Stay
         2 | Zofia | Scout | G4 | 5  | A Tatar raiding band
         2 | Zofia | Scout | H5 | 4  | A Tatar raiding band
+        2 | Zofia | Move  | G4; H5; Stay
         """,
         """
         [Results]
-        2 | Ola | Skirmish | E5 | Strategic victory | 9 | 10 | 25 | 3 | 12 | 20
-        2 | Jan | Skirmish | E5 | Strategic defeat
+        2 | Ola | Skirmish | | Strategic victory | 9 | 10 | 25 | 3 | 12 | 20 | Fight
+        2 | Ola | Division | | Tactical victory | 12 | 7 | | 6 | 13 | | | 40 | 36
         [Orders]
-        2 | Ola   | Fight
         2 | Zofia | Withdraw
-        2 | Jan   | Field | | 36 | 2 regiments of sipahis, janissaries | Defender
-        """,
-        """
-        [Orders]
-        2 | Ola   | Field | | 40 | 2 regiments of horse, foot and guns
-        2 | Ola   | Move  | E5
-        2 | Merry | Move  | F4
-        2 | Zofia | Move  | H5
-        [Results]
-        2 | Ola | Division | | Tactical victory | 12 | 7 | | 6 | 13
         """,
     ),
 )
