@@ -96,11 +96,13 @@ def test_a_blank_heading_or_a_near_miss_holds_up_the_tab_only_if_filled(rules, t
 
 # Free text and numbers, where rows can do without them.
 LIKE_ANY_OTHER = {
-    "Players": "side replacement_points first_round last_round army discord faction strength",
+    "Players": "side replacement_points first_round last_round army discord faction strength "
+    "first_turn",
     "Orders": "scenario roster",
     "Results": "opponents_units_lost units_pinned assaults_won opponents_small_points "
-    "opponents_loss_points opponents_cohesion fortifications opponents_fortifications",
-    "Hexes": "name",
+    "opponents_loss_points opponents_cohesion fortifications opponents_fortifications fielded "
+    "opponents_fielded",
+    "Hexes": "name points reinforcement",
     "Rulings": "reason",
     "Dice": "die_1 die_2",
 }

@@ -31,8 +31,9 @@ def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
 
 
 def on_values(values: Mapping[Hex, HexValue]) -> Iterator[Wording]:
-    for hex, value in values.items():
-        yield _("Ending the turn on {hex}: {gains}.", hex=hex, gains=gains(value))
+    for value in dict.fromkeys(values.values()):
+        hexes = [hex for hex in values if values[hex] == value]
+        yield _("Ending the turn on {hexes:or}: {gains}.", hexes=hexes, gains=gains(value))
 
 
 def gains(value: HexValue) -> Wording:

@@ -15,11 +15,10 @@ from sheets_sync.games.fire_and_sword.scenes import (
     Scene,
     SceneArmy,
     SceneFight,
-    short_value,
 )
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
-from sheets_sync.games.fire_and_sword.terrain import Terrain
+from sheets_sync.games.fire_and_sword.terrain import FRONTIER, Terrain
 from sheets_sync.layout.drawing import INK, Element, moved, tag
 from sheets_sync.layout.lettering import short_names, within
 from sheets_sync.layout.picture import Frame, LegendEntry, Picture
@@ -77,8 +76,8 @@ def _legend(map_history: MapHistory) -> Iterator[LegendEntry]:
     yield LegendEntry(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
     yield LegendEntry(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
     yield LegendEntry(symbols.broken_counter_key(), _("Broken or retired army"))
-    for value in [*map_history.values.values()][:1]:
-        yield LegendEntry(symbols.label(short_value(value), (0, 0)), VALUES_KEY)
+    if map_history.values:
+        yield LegendEntry(symbols.castle((0, 0), FRONTIER), VALUES_KEY)
     for style, name in (
         (PARTY, _("Scouting party")),
         (MARCHES[MarchKind.MOVE], _("Movement")),

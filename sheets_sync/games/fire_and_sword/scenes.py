@@ -10,7 +10,7 @@ from rules.fire_and_sword.turn import Fight, MarchKind, Turn
 from rules.hexes import Hex, Layout
 from sheets_sync.locale import Joined, Wording, _
 
-VALUES_KEY = _("The big points (BP) and the strength (+) for ending a turn there")
+VALUES_KEY = _("Each turn: big points (BP), +strength")
 
 
 class SceneArmy(NamedTuple):

@@ -13,7 +13,8 @@ from sheets_sync.layout.lettering import cut, text_width, within
 from sheets_sync.locale import _
 
 HEX, MARGIN = 96, 44  # pixels
-LABEL_Y, CASTLE_Y, TOWN_Y = -39, -3, 33  # from the middle of a hex: a counter fits between
+# From the middle of a hex. A counter fits between its label and its value.
+LABEL_Y, CASTLE_Y, VALUE_Y, TOWN_Y = -39, -3, 18, 33
 ABROAD, BORDERLAND, WALLS = "#d9d5c3", "#e8e2cc", "#a3916a"
 WATER, RIVER_INK, FRONTIER = "#7fb0cf", "#2a6288", "#8d5a2b"
 RIVER_NAMES = {
@@ -51,13 +52,7 @@ class Terrain:
         is_drawn = self.is_moldavia and not backdrop
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
         self._towns = {hex: self._town(hex, name) for hex, name in map_history.towns.items()}
-        # A hex's value goes beside its label, as the line of the town's name has no room.
-        self._labels = {
-            hex: f"{hex} · {value}"
-            if (value := short_value(map_history.values.get(hex)))
-            else str(hex)
-            for hex in self._towns
-        }
+        self._values = {hex: short_value(value) for hex, value in map_history.values.items()}
         framed = (*self._towns, *self._country)
         corners = (corner for hex in framed for corner in self.layout.corners(hex))
         xs, ys = zip(*corners, strict=True)
@@ -86,9 +81,10 @@ class Terrain:
         return tag("polygon", points=points(map(self._pixel, self.layout.corners(hex))), **style)
 
     def label_boxes(self, hex: Hex) -> Iterator[Box]:
-        """Yield the boxes that a hex's label and its town's name take up."""
+        """Yield the boxes that a hex's label, its value and its town's name take up."""
         if hex in self._towns:
-            for text, y in (self._labels[hex], LABEL_Y), (self._towns[hex], TOWN_Y):
+            texts = str(hex), self._values.get(hex), self._towns[hex]
+            for text, y in zip(texts, (LABEL_Y, VALUE_Y, TOWN_Y), strict=True):
                 if text:
                     yield Box(0, y, text_width(text, TEXT) + 4, TEXT).moved(self.centre(hex))
 
@@ -136,7 +132,9 @@ class Terrain:
     def lettering(self) -> Iterator[Element]:
         for hex, name in self._towns.items():
             x, y = self.centre(hex)
-            yield label(self._labels[hex], (x, y + LABEL_Y), fill=FAINT)
+            yield label(hex, (x, y + LABEL_Y), fill=FAINT)
+            if value := self._values.get(hex):
+                yield label(value, (x, y + VALUE_Y), fill=FRONTIER, font_weight="bold")
             if name:
                 yield label(name, (x, y + TOWN_Y))
         if not self._country:
