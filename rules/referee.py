@@ -1,6 +1,6 @@
 """The referee fetches answers and dice for a game's rules, and keeps the transcript."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 
@@ -189,21 +189,18 @@ class Referee:
         """Reveal everybody's orders together and return them, or None while any is awaited.
 
         With `needs_an_answer` somebody must answer himself, or standing orders would play for ever.
-        Nobody is awaited for the `optional` ones among the questions: they have their defaults.
+        Nobody is awaited for the `optional` ones among the questions. Their defaults are
+        returned, but not settled, so an order that comes later still counts.
         """
         given = {q.slot: answer for q in questions if (answer := self.read(q, secret=True))}
         standing = sum(answer.origin is Origin.STANDING for answer in given.values())
         if needs_an_answer and standing == len(questions):
             given = {slot: it for slot, it in given.items() if it == self.settled.get(slot)}
-        defaults = {q.slot: q.by_default() for q in optional if q.slot not in given}
-        orders = {
-            q.slot: it for q in questions if (it := given.get(q.slot) or defaults.get(q.slot))
-        }
-        if len(orders) == len(questions) and self.reveal(orders):
-            self._note_as_too_late(defaults.keys())
-            return [settled.answer for settled in orders.values()]
-        self.leave_open([q for q in questions if q.slot not in defaults], given)
-        for question in (q for q in optional if q.slot in defaults):
+        left_out = {q.slot: q for q in optional if q.slot not in given}
+        if len(given) + len(left_out) == len(questions) and self.reveal(given):
+            return [(given.get(q.slot) or q.by_default()).answer for q in questions]
+        self.leave_open([q for q in questions if q.slot not in left_out], given)
+        for question in left_out.values():
             self.ask_optional(question)
         return None
 
@@ -287,13 +284,6 @@ class Referee:
         """Return the slots of a step that have an answer for which the rules never asked."""
         given = self.settled if step == slots.HAND_DICE else self.submissions.by_slot
         return [slot for slot in given if slot.step == step and slot not in self._consulted]
-
-    def _note_as_too_late(self, closed: Set[Slot]) -> None:
-        """Say of each faulty row in these slots what later replays will: its default counts."""
-        for findings in self.transcript.notices, self.transcript.problems:
-            for finding in [it for it in findings if it.slot in closed]:
-                findings.remove(finding)
-                self.notice(finding.slot, Fault("too-late", finding.fault.column))
 
     def _open(self, question: Question, status: Status, closing: Mapping[Slot, Settled]) -> None:
         blank = self._blank_cells.get(question.slot) if status is Status.AWAITED else None

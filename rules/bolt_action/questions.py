@@ -171,6 +171,12 @@ class ResultQuestion(ReportQuestion[Result]):
         own, other = entry_in(answer, Result), self.opponents_report
         if own.outcome is None and (own.is_full or not results.is_counted(own, other, self.margin)):
             yield blank("outcome")
+        for column, lost in (
+            ("units_lost", own.units_lost),
+            (OPPONENTS + "units_lost", own.opponents_units_lost),
+        ):
+            if lost and own.outcome is Outcome.OPPONENT_ABSENT:
+                yield Fault("losses-without-a-battle", column)
         was_fought = results.was_fought(own, other)
         whole = self.completed(own, other)
         if was_fought and whole.units_lost is None:

@@ -124,7 +124,10 @@ def play(settings: Settings, referee: Referee) -> War:
     _flag_unused_rows(turns, finished, referee)
     for step in entries.SKIRMISH, entries.DIVISION:
         note_full_reports(referee, _may_be_early(step, turns, referee))
+    if referee.edition >= Edition.THIRD:
+        _explain_early_battles(turns[-1])
     standings = _standings(board, referee.edition)
+    standings = [it._replace(due=None) for it in standings] if finished else standings
     sides = [
         SideScore(
             side,
@@ -213,7 +216,7 @@ def _standings(board: Board, edition: Edition) -> list[Standing]:
             army.big_points,
             army.small_points,
             army.status,
-            army.due,
+            army.due if army.due and army.due <= (board.settings.turns or army.due) else None,
         )
         for place, army in placed(board.armies, lambda it: (it.big_points, it.small_points))
     ]
@@ -235,6 +238,20 @@ def _may_be_early(step: str, turns: Sequence[Turn], referee: Referee) -> Iterato
         has_fight = any(army.number == slot.player for fight in fights for army in fight.armies)
         if row.is_full and (referee.submissions.at(slot).is_early or not has_fight):
             yield slot
+
+
+def _explain_early_battles(turn: Turn) -> None:
+    """Say of a battle that was played at once that its report lacks what was fielded (F30)."""
+    fighters = {army.number for fight in turn.skirmishes for army in fight.armies}
+    rows, notices = (
+        dict(turn.referee.rows(entries.DIVISION, Result)),
+        turn.referee.transcript.notices,
+    )
+    for n, (slot, fault, _other) in enumerate(notices):
+        is_his_turn = slot.round == turn.number and slot.player in fighters
+        if fault.code == "report-too-early" and is_his_turn and slot in rows:
+            code = fault.code if rows[slot].brings_orders else "not-fielded"
+            notices[n] = Finding(slot, fault._replace(code=code))
 
 
 def _flag_unused_rows(turns: list[Turn], finished: bool, referee: Referee) -> None:

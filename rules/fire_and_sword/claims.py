@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from rules.fire_and_sword import events
+from rules.fire_and_sword.combat import conclude
 from rules.fire_and_sword.entries import DECISION, DIVISION, Decision, Level, Order
 from rules.fire_and_sword.questions import BattleTerms, DecisionQuestion
 from rules.fire_and_sword.reported_battles import (
@@ -22,6 +23,7 @@ from rules.fire_and_sword.turn import Fight, Fighter, Front, Turn
 from rules.hexes import Hex
 from rules.questions import Fault
 from rules.slots import Origin
+from rules.transcript import Finding
 
 Decisions = Mapping[Fight, ReportableOrder]
 
@@ -116,8 +118,8 @@ def _reveal(turn: Turn, front: Front, claims: Sequence[Fight], decisions: Decisi
         if not (is_reported or claim in unconfirmed):
             referee.leave_open([order.question], given)
     # No result is settled, even by a close, until its battle is sure to take place.
-    for hearing in unconfirmed.values() if are_all_in and not front.is_held else ():
-        hearing.conclude()
+    for claim, hearing in unconfirmed.items() if are_all_in and not front.is_held else ():
+        conclude(hearing, {decisions[claim].question.slot: decisions[claim].as_reported})
     return False
 
 
@@ -129,7 +131,7 @@ def _check_reported_battles(
     for claim in declined:
         if claim.battle_hearing and claim.decision and claim.decision.value is Order.WITHDRAW:
             slot = reported_fight(claim.battle_hearing).question.slot
-            refuse_report(turn, front, slot, Fault("battle-declined", "battle"))
+            refuse_report(turn, front, Finding(slot, Fault("battle-declined", "battle")))
     for claim, better in _with_better_claims(claims, declined):
         if claim.battle_hearing and better:
             refuse_as_lapsed(turn, front, claim, better)

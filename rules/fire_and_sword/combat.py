@@ -5,12 +5,13 @@ from fractions import Fraction
 from functools import partial
 from math import floor
 
-from rules.agreement import Hearing
+from rules.agreement import Answers, Hearing
 from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import (
     DIVISION,
     FIELD,
+    FIELDED,
     SKIRMISH,
     Decision,
     Level,
@@ -38,7 +39,7 @@ def decide(turn: Turn, fight: Fight) -> bool:
     if not fight.is_probe and not must_be_rolled(turn, fight):
         questions = _report_questions(turn, fight)
         hearing = _battle_hearing(fight) or Hearing(turn.referee, *questions)
-        if not (reports := hearing.conclude()):
+        if not (reports := conclude(hearing)):
             return False
         _note_the_reporter(turn, fight, hearing)
         if reports[0].outcome is not Outcome.DICE:
@@ -51,6 +52,17 @@ def decide(turn: Turn, fight: Fight) -> bool:
     except NotRolled:
         return False
     return True
+
+
+def conclude(
+    hearing: Hearing[Result], orders: Answers | None = None
+) -> tuple[Result, Result] | None:
+    """Settle a fight, or await it. A close keeps a row that lacks only what was fielded (F30).
+
+    `orders` are those that the report implies, and that a close must settle with it.
+    """
+    closing = hearing.closing(lacking=FIELDED)
+    return hearing.conclude(closing=closing and closing | (orders or {}))
 
 
 def asks_for_dice(turn: Turn, fight: Fight) -> list[bool]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from rules.agreement import note_missing_orders
 from rules.fire_and_sword import events
-from rules.fire_and_sword.combat import asks_for_dice, decide, must_be_rolled
+from rules.fire_and_sword.combat import asks_for_dice, conclude, decide, must_be_rolled
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
 from rules.fire_and_sword.questions import BattleTerms, FieldingQuestion, RoleQuestion
 from rules.fire_and_sword.reported_battles import may_be_reported, reported_division
@@ -70,7 +70,7 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
             fighter.roster = division.roster
         return compare_with_reports(referee, reportable) or turn.is_past
     if battle.battle_hearing and may_be_reported(turn, battle):
-        battle.battle_hearing.conclude()  # the report will bring the orders (F30)
+        conclude(battle.battle_hearing)  # the report will bring the orders (F30)
         return False
     if claim.winner and claim.best in REVEALING_VICTORIES:
         for_winner, for_loser = both if claim.winner is claim.first else reversed(both)

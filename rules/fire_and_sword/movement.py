@@ -22,6 +22,10 @@ def move(turn: Turn) -> bool:
     orders = turn.referee.secret_orders(questions, optional=idle)
     if orders is None:
         return False
+    for question in idle:  # a late move is harmless, unless it would give up a hex with points
+        is_silent = question.slot not in turn.referee.transcript.used
+        if question.start in scoring and is_silent and turn.referee.counts_as_unanswered(question):
+            turn.referee.settle({question.slot: question.by_default()})
     bound_for: dict[Hex, list[Army]] = {}
     for army, question, answer in zip(choices, questions, orders, strict=True):
         if isinstance(hex := question.choice(answer), Hex):

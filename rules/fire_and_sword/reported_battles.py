@@ -35,17 +35,17 @@ def hear_reported_battles(turn: Turn, front: Front, *, are_known: bool) -> None:
         # Where he could mean several, his opponent's row may say which.
         fights = [fight for fight in fights if fight in claims] or fights
         if fault := _place_row(turn, army, fights, are_known=are_known):
-            refuse_report(turn, front, turn.slot(DIVISION, army), fault)
+            refuse_report(turn, front, Finding(turn.slot(DIVISION, army), fault))
     for claim in claims:
         if all(army.hex for army in claim.armies) and not claim.battle_hearing:
             claim.battle_hearing = hear_battle(turn, claim)
 
 
-def refuse_report(turn: Turn, front: Front, slot: Slot, fault: Fault) -> None:
+def refuse_report(turn: Turn, front: Front, finding: Finding) -> None:
     """Refuse a battle's row. It holds up its front, unless it is settled or play has gone on."""
-    if slot in turn.referee.submissions:
-        turn.referee.refuse(slot, fault)
-        front.is_held |= not (_is_settled(turn, slot) or turn.is_past)
+    if finding.slot in turn.referee.submissions:
+        turn.referee.refuse(*finding)
+        front.is_held |= not (_is_settled(turn, finding.slot) or turn.is_past)
 
 
 def _place_row(turn: Turn, army: Army, fights: list[Fight], *, are_known: bool) -> Fault | None:
@@ -119,14 +119,16 @@ def refuse_as_lapsed(turn: Turn, front: Front, claim: Fight, better: Sequence[Fi
     question, row = next(_rows(claim.battle_hearing))
     players = [army.name for army in better[0].armies]
     facts: dict[str, Fact] = {"players": players, "hexes": better[0].hexes}
-    finding = Finding(question.slot, Fault("reported-battle-lapses", "battle", facts))
+    winner = better[0].winner  # who is told too, since he may withdraw
+    decision = turn.slot(DECISION, winner.army, winner.hex) if winner else None
+    finding = Finding(question.slot, Fault("reported-battle-lapses", "battle", facts), decision)
     loser = claim.against(claim.winner or claim.first).army
     first = {
         upholding_slot(turn, claim): Settled((Decision(Order.FIGHT),), Origin.UPHELD, loser.number)
     }
     slots = question.slot, question.slot._replace(player=question.against)
     upholding = {slot.player: first for slot in slots}
-    refuse_report(turn, front, question.slot, finding.fault)
+    refuse_report(turn, front, finding)
     if question.slot in turn.referee.submissions:
         dispute = Dispute(slots, finding, {question.slot: (row,)}, upholding, 0)
         turn.referee.transcript.disputes.append(dispute)

@@ -64,6 +64,7 @@ def test_a_battle_that_holds_up_the_front_can_be_taken_back(war):
     war.send("Jan", "results", **BATTLE)
     war.send("Ola", "results", **SKIRMISH, Decision="Withdraw")
     assert "so no battle follows" in war.text("Jan")
+    assert "is changed or taken back there" in war.sync().problems[0]["message"]
     take_back(war, "Jan", "division")
     result = war.sync()
     assert (result.problems, {step for _player, step in awaited(result)}) == ([], {"movement"})

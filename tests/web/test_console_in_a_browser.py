@@ -108,7 +108,7 @@ def test_a_polish_league_of_seven(browser, tmp_path):
     standings = {it["player"]: it for it in winter.sync().standings}
     assert [standings[name]["victory_points"] for name in (a, b, c, d)] == [0, 3, 3, 0]
     assert standings[c]["replacement_points"] == 2 - 4
-    assert spring.rows("Gracze") == winter.rows("Gracze")
+    assert sorted(spring.rows("Gracze")) == sorted(winter.rows("Gracze"))
     assert "Termin rozkazów | wtorek 20:00" in spring.text("Ustawienia")
 
 

@@ -51,7 +51,7 @@ def offer_notices(ledger: Ledger, found: Sequence[Change | Problem]) -> Iterator
 def _as_one(ledger: Ledger, parts: Sequence[Change]) -> Change:
     first, *others = parts
     edits = [edit for part in parts for edit in part.edits]
-    message = Joined(" ", first.message, *(str(part.notice) for part in others))
+    message = Joined(" ", first.message, *(Joined(": ", it.place, it.message) for it in others))
     digests = [part.digest for part in parts]
     return Change(edits_digest(ledger, edits), first.place, message, edits, digests)
 

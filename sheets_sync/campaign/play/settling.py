@@ -1,5 +1,6 @@
 """Playing the campaign on from the ledger, and keeping what that settles."""
 
+from collections.abc import Set
 from datetime import datetime
 from functools import partial
 
@@ -36,7 +37,7 @@ def play_on(
         ledger.add(*clock.timings(transcript, review.reopened))
         ledger.add(*clock.grace(transcript))
         ledger.add(*clock.reminders(transcript))
-    moved = _compare_rounds(ledger, play.replay) if ledger.started else []
+    moved = _compare_rounds(ledger, play.replay, play.rounds_ordered_in) if ledger.started else []
     return play.replay, play.remarks + moved
 
 
@@ -48,6 +49,7 @@ class _Play:
         self._submissions, self._request = precedence.submissions, review.request
         self._secret = ledger.secret or new_secret()  # a campaign that is reopened needs a new one
         self.remarks: list[Wording] = []
+        self.rounds_ordered_in: set[int] = set()  # those in which this sync revealed an order
         self._has_displaced = False
         self._play()
 
@@ -106,6 +108,8 @@ class _Play:
             displaces = _displaces(ledger, slot, settled)
             self._has_displaced |= displaces
             self._keep_opponent(slot, settled)
+            if slot.step in ledger.game.player_steps and ledger.game.form_of[slot.step].is_secret:
+                self.rounds_ordered_in.add(slot.round)
             # What takes the place of an answer that an acceptance displaced is undone with it.
             ledger.settle({slot: settled}, self._review.act if displaces else 0)
         # Before the start an edit begins the Log again, and the secret must outlast that.
@@ -146,8 +150,8 @@ def _displaces(ledger: Ledger, slot: Slot, new: Settled) -> bool:
     return old is not None and old != new and not (old.sealed or new.sealed)
 
 
-def _compare_rounds(ledger: Ledger, replay: Replay) -> list[Wording]:
-    """Store each finished round's standings, and say if they moved with no act of the GM's."""
+def _compare_rounds(ledger: Ledger, replay: Replay, ordered_in: Set[int]) -> list[Wording]:
+    """Store each finished round's standings, and say if they moved with no act or late order."""
     remarks: list[Wording] = []
     for round, standings in enumerate(replay.position.by_round[1:], start=1):
         rows = [list(standing_json(standing).values()) for standing in standings]
@@ -155,7 +159,8 @@ def _compare_rounds(ledger: Ledger, replay: Replay) -> list[Wording]:
         if stored and stored.acts == ledger.acts_ever:
             if stored.rows == [row[: len(stored.rows[0])] for row in rows]:
                 continue
-            ledger.add(records.Replayed(round))
-            remarks.append(describe.replayed_text(ledger, round))
+            if round not in ordered_in:
+                ledger.add(records.Replayed(round))
+                remarks.append(describe.replayed_text(ledger, round))
         ledger.add(records.RoundEnded(round, ledger.acts_ever, rows))
     return remarks

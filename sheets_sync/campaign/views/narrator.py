@@ -19,6 +19,11 @@ from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
 
+SENT_AHEAD = _(
+    "It was sent from the player's page, and is changed or taken back there. The GM has that "
+    "page's link too."
+)
+
 
 def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str) -> Place | None:
     """Return the cell of a settled slot. A numbered row is looked for: it may have moved."""
@@ -38,6 +43,8 @@ class Narration:
         self.ledger, self.parsed, self.game = ledger, parsed, ledger.game
         self._submissions = transcript.submissions
         self._live = transcript.used | {open.slot for open in transcript.questions}
+        ahead = {open.slot for open in transcript.questions if open.question.is_ahead}
+        self._sent_ahead = ahead.intersection(self._submissions.from_pages)
         self.deadlines = ClockSettings(ledger)
         self.recent = Recent(ledger, replay)
 
@@ -70,6 +77,8 @@ class Narration:
         place = self._place(slot, fault.column, fault.entry)
         if place is None:
             message = Joined(": ", self._title(slot), message)
+        if slot in self._sent_ahead:
+            message = Joined(" ", message, SENT_AHEAD)
         concerns = slot.player, other.player if other else LEAGUE
         return Problem(fault.code, message, place, self._audience(slot), concerns)
 
@@ -85,6 +94,8 @@ class Narration:
         ]
         meanwhile = _("Meanwhile the report of {player} counts.", player=names[dispute.counting])
         ending = _("Unless you agree, the GM chooses a version with --uphold.")
+        if len(versions) == 1:  # nobody contradicts it
+            ending = _("The GM can make it count with --uphold.")
         return Disputed(
             first.round,
             dispute.slots,

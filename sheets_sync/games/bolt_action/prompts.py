@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rules.bolt_action import questions
 from rules.bolt_action.entries import FOUGHT, RESULT, Outcome, Stance
+from rules.bolt_action.results import was_fought
 from rules.bolt_action.settings import OrdersGiven
 from rules.editions import Edition
 from rules.questions import Among, Field, Question, Within
@@ -177,13 +178,27 @@ def _at_the_table(question: questions.ResultQuestion) -> Prompt:
         hints={**OUTCOME_HINTS, **order.hints},
         extra_fields=[SCENARIO_PLAYED],
     )
-    return confirmation(question, battle) or battle._replace(
+    return _confirmation(question, battle) or battle._replace(
         advice=order.book_advice,
         typing=_("Play, and report on {results}: {row}."),
         rules=rules,
         how=full_report_lines(question, report) + [fortified] * settings.prepared_positions,
         how_else=order.how_else,
     )
+
+
+def _confirmation(question: questions.ResultQuestion, battle: Prompt) -> Prompt | None:
+    """Return the request to confirm a full report, or a row that says that nobody played."""
+    report = question.opponents_report
+    if not report or report.is_full or was_fought(report):
+        return confirmation(question, battle)
+    typing = _(
+        "{round}: {opponent} says that the battle was not fought. If so, give your outcome on "
+        "{results}: {outcome}.",
+        opponent=question.opponent,
+        outcome=question.opposite(report),
+    )
+    return battle._replace(typing=typing)
 
 
 def _result(question: questions.ResultQuestion) -> Prompt:
@@ -201,7 +216,7 @@ def _result(question: questions.ResultQuestion) -> Prompt:
         outcomes=as_listed(question.outcomes, question.edition),
     )
     in_full = _("Add the units that your opponent lost, and your row speaks for both.")
-    return confirmation(question, battle) or battle._replace(
+    return _confirmation(question, battle) or battle._replace(
         typing=_("Play, and report on {results}: {row}."),
         book_advice=[pick.fill({"scenarios": question.pick.scenarios})] if question.pick else [],
         how=[how],

@@ -81,6 +81,10 @@ FAULTS = {
         "with this count blank, pins and assaults did not decide the battle, and the outcome "
         "stands as given (B12). To have it checked, each of you gives both counts, 0 too."
     ),
+    "losses-without-a-battle": _(
+        "with an absent opponent, nobody lost a unit (B29). Clear this cell, or correct the "
+        "outcome."
+    ),
     "stays-home": _(
         "{player} has fought neither of the last two battles (B29). To drop that player, give "
         "{last} as the Last round."

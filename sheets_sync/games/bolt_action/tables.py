@@ -215,7 +215,7 @@ def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
 
 def _shortfalls(battle: Battle) -> list[Wording]:
     short = ((seat.force.name, would_miss(seat.would_miss)) for seat in battle.seats)
-    return [Joined(": ", name, units) for name, units in short if units]
+    return [Joined(" · ", name, units) for name, units in short if units]
 
 
 def _gist(battle: Battle, stage: Stage) -> Wording | Outcome | None:

@@ -30,7 +30,7 @@ from sheets_sync.layout.page import Check, FromColumn, MaxLength
 from sheets_sync.locale import Joined, Language, Phrase, Showable, Word, _, in_language, show
 
 _HEX = re.compile(HEX_PATTERN, re.ASCII)
-_BETWEEN_HEXES = re.compile(r"[;,>\n]|(?<=\d)\s")
+_BETWEEN_HEXES = re.compile(r"[;,>\n]|\b(?:or|lub|albo)\b|(?<=\d)\s")
 
 
 class HexName(Kind[Hex]):

@@ -19,6 +19,11 @@ def _joining(entrant: Entry, edition: Edition) -> Phrase | None:
     army = entry_in((entrant,), Entrant)
     if army.first_turn or army.strength == 0:
         return None
+    if edition < Edition.THIRD:
+        return _(
+            "This army would be there from turn 1, so the campaign goes back. First give it a "
+            "First turn on Players, and accept the offer of that column."
+        )
     return _(
         "Without a First turn, a new army is there from turn 1, so the campaign goes back. First "
         "give it the next turn whose scouting is not revealed, in that column of Players."

@@ -23,6 +23,11 @@ FIELDING = _(
     "At the table, each chooses his division in secret, up to what the skirmishes left of his "
     "army. Whoever fields less chooses to attack or defend, unless the skirmish was a draw."
 )
+AT_ONCE = _(
+    "Put the winner's Decision, Fight or Withdraw, on the skirmish's report. A division battle "
+    "needs no sync before it: its report gives Fielded and Opponent's fielded, and the hex of your "
+    "fight if you have several."
+)
 REGIMENTS = _("A division needs at least 3 basic regiments, by the rulebook: the tool won't check.")
 OR_DICE = _("Or both give the outcome Dice, and the tool rolls it, for no points.")
 ROSTERS = _("Each party and division needs its roster.")
@@ -128,7 +133,7 @@ def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
     )
     which = _("Add the hex of the fight that it came from: {hexes:or}.", hexes=question.hexes)
     left = _(
-        "Your army has {strength}, less what the open skirmishes cost it. An army that falls below "
+        "Your army has {strength}, less what any open skirmish costs it. An army that falls below "
         "{limit} is broken, and fights no battle.",
         strength=question.armies[0],
         limit=question.settings.broken_below,
@@ -140,7 +145,7 @@ def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
         rules=[FIELDING, _("Extra small points use the attacker's scale."), REGIMENTS],
         book_advice=[typing, *([which] if question.hexes else [])],
         advice=[left],
-        how=[_("Put the winner's Decision, Fight or Withdraw, on the skirmish's report.")],
+        how=[AT_ONCE],
         columns_needed=(*needed, "decision"),
         extra_fields=fields,
         is_aside=True,

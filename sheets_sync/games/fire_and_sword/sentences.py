@@ -40,6 +40,10 @@ FAULTS = {
         "after the skirmishes, this army could field from {least} to {army} (F30). Correct this "
         "cell, or the skirmish's report."
     ),
+    "not-fielded": _(
+        "this battle is not known yet. If you have played it, fill in Fielded and Opponent's "
+        "fielded, and it counts (F30). If not, correct the turn."
+    ),
     "which-battle": _(
         "say which of your fights led to this battle (F30), by the hex where your party went, or "
         "your own if you were probed: {hexes:or}. If two were there, let your opponent report it."
@@ -54,8 +58,8 @@ FAULTS = {
     ),
     "reported-battle-lapses": _(
         "an army fights one battle a turn, and the claim at {hexes} ({players}) comes before this "
-        "one (F13). This counts if that claim's winner withdraws, or if the GM upholds it. Else "
-        "clear this row."
+        "one (F13). This counts if that claim's Fight is changed to Withdraw, or if the GM "
+        "upholds it. Else clear this row."
     ),
     "order-contradicted": _(
         "this says {reported}, but the player's own order was {own} (F30). Correct the report."

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from rules.editions import Edition
 from sheets_sync import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.forms.form import Column
@@ -290,3 +291,11 @@ def test_a_members_column_in_place_of_a_deleted_one_stops_no_old_campaign(old):
 def test_an_army_that_cannot_be_read_stops_nothing(league):
     result = league.set("Players", F2="Two platoons, " * 9, F3="#REF!").sync()
     assert (result.status, [notice["cell"] for notice in result.notices]) == (0, ["F2", "F3"])
+
+
+def test_the_whole_offer_is_english_in_the_json_of_a_polish_campaign(club, monkeypatch):
+    monkeypatch.setattr("sheets_sync.journal.ledger.LATEST", Edition.SECOND)
+    club.found("fire-and-sword", Setup="Language | pl", Players="Ola | | | D6\nJan | | | F6").sync()
+    result = club.type(Setup="Town points | 1\nReturn after | 1").sync()
+    [offer] = (notice["message"] for notice in result.notices if notice["code"] == "offer")
+    assert all(it in offer for it in ("the setting Return after", "the column Decision"))
