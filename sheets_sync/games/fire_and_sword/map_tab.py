@@ -116,9 +116,10 @@ def _brick(hex: Hex, map_history: MapHistory) -> Cell:
         if route.start == hex and going is not MarchKind.FAILED_MOVE
     ]
     style = FIGHT if fights else TOWN if town else LAND
-    lines: list[Wording] = [
+    lines = [
         Joined(" ", hex, mark if fights else None, *departures),
-        Joined(" ", town and shorten(town, LONGEST_NAME), short_value(map_history.values.get(hex))),
+        town and shorten(town, LONGEST_NAME),
+        short_value(map_history.values.get(hex)),
     ]
     if army := next((army for army in scene.armies if army.hex == hex), None):
         lines.append(f"{_shape(army)} {shorten(army.name, LONGEST_NAME)} {army.strength}")
