@@ -63,6 +63,8 @@ def give_answer(table, question, seed):
         rng = random.Random(f"{seed} {slot}")
         outcome = rng.choice([*RESULTS, Outcome.VICTORY, Outcome.DEFEAT])
         own, other = rng.randint(0, 7), rng.randint(0, 7)
+        if outcome is Outcome.OPPONENT_ABSENT:  # B29
+            own = other = 0
         table.answer(slot, Result(outcome, own, opponents_units_lost=other))
 
 

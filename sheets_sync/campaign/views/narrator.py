@@ -95,7 +95,7 @@ class Narration:
         meanwhile = _("Meanwhile the report of {player} counts.", player=names[dispute.counting])
         ending = _("Unless you agree, the GM chooses a version with --uphold.")
         if len(versions) == 1:  # nobody contradicts it
-            ending = _("The GM can make it count with --uphold.")
+            ending = _("The GM can make it count.").with_cure(_("Use --uphold."))
         return Disputed(
             first.round,
             dispute.slots,
