@@ -35,8 +35,8 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
         reports = hearing.conclude()
     if not reports:
         return False
+    was_fought = results.was_fought(*reports)
     for seat in battle.seats:
-        was_fought = results.was_fought(*reports)
         seat.units_missing = units_missing_as_played(battle, seat, referee) if was_fought else 0
         if seat.units_missing:
             missing = events.Understrength(seat.force.name, seat.units_missing)

@@ -113,7 +113,7 @@ def _fielding_question(turn: Turn, battle: Fight, own: Fighter, other: Fighter) 
         against=other.army.number,
         opponent=other.army.name,
         army=own.army.strength,
-        least=min(turn.settings.minimum_division, own.army.strength),
+        least=turn.settings.smallest_division(own.army.strength),
         needs_roster=turn.settings.needs_rosters,
         is_fields_of_glory=battle.terms.is_fields_of_glory,
     )

@@ -215,7 +215,7 @@ class DivisionQuestion(FightQuestion):
         report = self.completed(typed, self.opponents_report)
         strengths = report.fielded, report.opponents_fielded
         for column, fielded, army in zip(entries.FIELDED, strengths, self.armies, strict=True):
-            least = min(self.settings.minimum_division, army)
+            least = self.settings.smallest_division(army)
             if fielded is None and typed.is_full:
                 yield blank(column, pardonable=True)
             elif fielded is not None and not least <= fielded <= army:
@@ -225,7 +225,7 @@ class DivisionQuestion(FightQuestion):
             yield Fault("which-battle", "hex", {"hexes": self.hexes})
 
     def _may_field(self, army: int) -> Within:
-        return Within(min(self.settings.minimum_division, army), army)
+        return Within(self.settings.smallest_division(army), army)
 
 
 @dataclass

@@ -50,6 +50,10 @@ class Settings(NamedTuple):
     def draw_margin(self, level: Level) -> int:
         return self.skirmish_draw_margin if level is Level.SKIRMISH else self.division_draw_margin
 
+    def smallest_division(self, strength: int) -> int:
+        """Return the least that an army may field: the minimum, or all of a weaker army."""
+        return min(self.minimum_division, strength)
+
     def big_points(self, outcome: Outcome) -> int:
         """Return the big points for an outcome on the table (F22)."""
         return {

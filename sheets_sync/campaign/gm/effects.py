@@ -74,8 +74,9 @@ class Effects:
             present=present,
             back=back,
         )
-        rulings = [Joined(", ", present, *ruling) for ruling in self._rulings() if with_cure]
-        if adds_a_player or not rulings:  # no ruling can name a player who has been rejected
+        if adds_a_player or not with_cure:  # no ruling can name a player who has been rejected
+            return [warning]
+        if not (rulings := [Joined(", ", present, *ruling) for ruling in self._rulings()]):
             return [warning]
         cure = _(
             "To keep what was played since, reject it and add on {tab}: {rulings}.",

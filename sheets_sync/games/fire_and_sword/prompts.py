@@ -28,6 +28,7 @@ AT_ONCE = _(
     "needs no sync before it: its report gives Fielded and Opponent's fielded, and the hex of your "
     "fight if you have several."
 )
+EXTRA_POINTS = _("Extra small points use the attacker's scale.")
 REGIMENTS = _("A division needs at least 3 basic regiments, by the rulebook: the tool won't check.")
 OR_DICE = _("Or both give the outcome Dice, and the tool rolls it, for no points.")
 ROSTERS = _("Each party and division needs its roster.")
@@ -142,7 +143,7 @@ def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
     fields = [it._replace(needed=True) for it in question.fields if it.column in (*needed, "hex")]
     return Prompt(
         _("Played a division battle already?"),
-        rules=[FIELDING, _("Extra small points use the attacker's scale."), REGIMENTS],
+        rules=[FIELDING, EXTRA_POINTS, REGIMENTS],
         book_advice=[typing, *([which] if question.hexes else [])],
         advice=[left],
         how=[AT_ONCE],
@@ -153,7 +154,7 @@ def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
 
 
 def _what_follows(settings: Settings) -> list[Phrase]:
-    """Return what a skirmish costs, and what each of its outcomes leads to (F30)."""
+    """Return the big points for each outcome of a skirmish, and what it leads to (F30)."""
     points = (Joined(" ", it, settings.big_points(it)) for it in entries.PLAYED)
     probes = _("A probe's claim comes after every skirmish's.")
     return [
@@ -246,4 +247,4 @@ def terms_to_play(terms: questions.BattleTerms) -> Iterator[Phrase]:
         )
     elif terms.chooser:
         yield _("{chooser} fields less, and chooses Attacker or Defender.", chooser=terms.chooser)
-    yield _("Extra small points use the attacker's scale.")
+    yield EXTRA_POINTS
