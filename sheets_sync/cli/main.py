@@ -6,14 +6,27 @@ import gc
 import click
 
 from sheets_sync.base import home
-from sheets_sync.cli import (
-    news_commands,
-    server_commands,
-    starting_commands,
-    streams,
-    sync_commands,
-    upkeep_commands,
+from sheets_sync.cli import streams
+from sheets_sync.cli.news_commands import chat, report
+from sheets_sync.cli.server_commands import autostart, links, serve, shortcut
+from sheets_sync.cli.starting_commands import demo, new
+from sheets_sync.cli.sync_commands import sync, watch
+from sheets_sync.cli.upkeep_commands import (
+    adopt,
+    audit,
+    backup,
+    bring_in,
+    doctor,
+    invite,
+    restore,
+    undo,
 )
+
+HEADINGS = {
+    "Everyday": [sync, serve, links, watch, chat, report],
+    "Setting up": [demo, new, invite, doctor, shortcut, autostart],
+    "Mending": [undo, restore, adopt, audit, backup, bring_in],
+}
 
 
 class Commands(click.Group):
@@ -22,8 +35,13 @@ class Commands(click.Group):
         streams.prepare()
         return super().parse_args(ctx, args)
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in the order that a GM meets them
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))  # the same under every heading
+        room = formatter.width - width - 6
+        for heading, commands in HEADINGS.items():
+            rows = [(f"{it.name:{width}}", it.get_short_help_str(room)) for it in commands]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write(f"\nNew here? Run: sheets-sync demo\nData folder: {home.folder()}\n")
@@ -31,26 +49,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[
-        starting_commands.demo,
-        starting_commands.new,
-        sync_commands.sync,
-        server_commands.serve,
-        server_commands.links,
-        sync_commands.watch,
-        news_commands.chat,
-        news_commands.report,
-        upkeep_commands.invite,
-        upkeep_commands.undo,
-        upkeep_commands.restore,
-        upkeep_commands.adopt,
-        upkeep_commands.audit,
-        upkeep_commands.doctor,
-        server_commands.shortcut,
-        server_commands.autostart,
-        upkeep_commands.backup,
-        upkeep_commands.bring_in,
-    ],
+    commands=[command for commands in HEADINGS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sheets-sync", message="sheets-sync %(version)s")

@@ -102,6 +102,14 @@ def test_a_fault_of_our_own_is_no_traceback(league, monkeypatch, home):
     assert sys.platform == "win32" or stat.S_IMODE((home / "errors").stat().st_mode) == 0o700
 
 
+def test_help_lists_each_command_once_under_one_of_three_headings():
+    sections = re.findall(r"(?m)^(\w[\w ]+):\n((?:  .*\n)+)", cli("--help").stdout)
+    listed = {heading: re.findall(r"(?m)^  (\S+)  +\w", rows) for heading, rows in sections[1:]}
+    assert list(listed) == ["Everyday", "Setting up", "Mending"]
+    assert [names[0] for names in listed.values()] == ["sync", "demo", "undo"]
+    assert [name for names in listed.values() for name in names] == list(main.commands)
+
+
 @pytest.mark.parametrize("name", main.commands)
 def test_every_commands_help_has_an_example(name):
     assert f"Example:\n    sheets-sync {name}" in cli(name, "--help").stdout
