@@ -8,9 +8,9 @@ from rules import slots
 from rules.dice import Die, RolledByHand, roll_name
 from rules.hexes import Hex
 from rules.questions import Fault, Question
-from rules.slots import Answer, E, Origin, Past, Settled, Slot, entries_in, entry_in
+from rules.slots import Answer, E, Fact, Origin, Past, Player, Settled, Slot, entries_in, entry_in
 from rules.submissions import Submissions
-from rules.transcript import Edit, Event, EventFacts, Finding, OpenQuestion, Status, Transcript
+from rules.transcript import Edit, Event, Finding, OpenQuestion, Status, Transcript
 
 Dice = Callable[[Slot], int]
 
@@ -266,14 +266,18 @@ class Referee:
         self.settle({slot: die})
         return entry_in(die.answer, Die).value
 
-    def tell(self, round: int, rule: str, facts: EventFacts, about: Sequence[int] = ()) -> Event:
+    def tell(
+        self, round: int, rule: str, code: str, *players: str, about: Sequence[int], **facts: Fact
+    ) -> Event:
         """Record an event that the whole league may see."""
-        self.transcript.trail.append(event := Event(round, rule, facts, about))
+        self.transcript.trail.append(event := Event(round, rule, code, players, facts, about))
         return event
 
-    def confide(self, round: int, rule: str, facts: EventFacts, *, to: int, about: int) -> None:
+    def confide(
+        self, round: int, rule: str, code: str, *, to: Player, about: int, **facts: Fact
+    ) -> None:
         """Tell one player something of another's sealed order."""
-        self.transcript.trail.append(Event(round, rule, facts, (about,), to))
+        self.transcript.trail.append(Event(round, rule, code, [to.name], facts, [about], to.number))
 
     def refuse(self, slot: Slot, fault: Fault, other: Slot | None = None) -> None:
         self.transcript.problems.append(Finding(slot, fault, other))

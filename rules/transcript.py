@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from rules.questions import Fault, Question
 from rules.slots import Answer, Fact, Settled, Slot
@@ -62,16 +62,14 @@ class Dispute(NamedTuple):
     ended_by: Sequence[Slot] = ()  # the edits of settled reports with which the two agree
 
 
-class EventFacts(Protocol):
-    """The facts of an event: one of the NamedTuples in a game's `events` module."""
-
-    def _asdict(self) -> Mapping[str, Fact]: ...
-
-
 class Event(NamedTuple):
+    """Something that happened. As for a fault, the game has a sentence for its code."""
+
     round: int
     rule: str
-    facts: EventFacts
+    code: str
+    players: Sequence[str]  # by name: the sentence's {player} or {players}
+    facts: Mapping[str, Fact]  # the sentence's other fields
     about: Sequence[int] = ()  # the players whose answers it follows from; all if empty
     audience: int = 0  # the one player who may see it; 0 for the league
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rules.agreement import note_full_reports
 from rules.bolt_action import advice
 from rules.bolt_action.attendance import record_absences
 from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PAIRING, RESULT, Entrant, Result, Ruling
-from rules.bolt_action.events import Ruled
 from rules.bolt_action.fighting import fight, result_questions
 from rules.bolt_action.forces import Force, PoolRound, new_force
 from rules.bolt_action.line_up import LineUp
@@ -21,7 +21,7 @@ from rules.editions import Edition
 from rules.questions import Fault
 from rules.referee import Referee
 from rules.slots import HAND_DICE, RULING, Slot
-from rules.transcript import Finding, State
+from rules.transcript import Event, Finding, State
 
 
 @dataclass
@@ -35,7 +35,7 @@ class League(State):
     by_round: list[list[Standing]]  # at the start, and after each finished round
     unfinished: list[list[Standing]]  # after each later round, as far as it has been played
     battles: list[Battle]
-    rulings: list[tuple[int, Ruled]]  # those that have been applied, each with its round
+    rulings: list[Event]  # those that have been applied
     history: list[PoolRound]
 
 
@@ -51,7 +51,7 @@ def play(settings: Settings, referee: Referee) -> League:
     forces = {s.nth: new_force(s.nth, it, settings, referee.edition) for s, it in entrants}
     everybody = list(forces.values())
     rulings = referee.in_force(RULING, Ruling)
-    applied: list[tuple[int, Ruled]] = []
+    applied: list[Event] = []
 
     def finish(round: int, force: Force) -> None:
         """Mark the round as finished for the player, and apply his rulings for it (B19)."""
@@ -59,9 +59,9 @@ def play(settings: Settings, referee: Referee) -> League:
             if (ruling.round, ruling.player) == (round, force.number):
                 force.apply(ruling)
                 referee.transcript.trail.append(slot)
-                ruled = Ruled(force.name, ruling.what, ruling.value, ruling.reason)
-                applied.append((round, ruled))
-                referee.tell(round, "B19", ruled, [force.number])
+                tell = partial(referee.tell, round, "B19", about=[force.number])
+                what, value, reason = ruling.what, ruling.value, ruling.reason
+                applied.append(tell("ruled", force.name, what=what, value=value, reason=reason))
         force.finished = round
 
     for force in everybody:

@@ -1,11 +1,11 @@
 """Fighting one battle, from the orders to the score."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import product
 
 from rules.agreement import Hearing
-from rules.bolt_action import events, results, scenarios
+from rules.bolt_action import results, scenarios
 from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.entries import RESULT, STAYED_HOME, Outcome, Result, Stance
 from rules.bolt_action.forces import Encounter
@@ -15,7 +15,6 @@ from rules.bolt_action.understrength import units_missing_as_played
 from rules.editions import Edition
 from rules.referee import Referee
 from rules.slots import entry_in
-from rules.transcript import EventFacts
 
 
 def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion]) -> bool:
@@ -39,8 +38,8 @@ def fight(battle: Battle, referee: Referee, questions: Sequence[ResultQuestion])
     for seat in battle.seats:
         seat.units_missing = units_missing_as_played(battle, seat, referee) if was_fought else 0
         if seat.units_missing:
-            missing = events.Understrength(seat.force.name, seat.units_missing)
-            referee.tell(battle.round, "B27", missing, battle.numbers)
+            tell = partial(referee.tell, battle.round, about=battle.numbers)
+            tell("B27", "understrength", seat.force.name, missing=seat.units_missing)
     battle.reporter = battle.names.get(hearing.reporter or 0)
     for (seat, opposite), own, other in zip(battle.facing, reports, reports[::-1], strict=True):
         seat.result, seat.outcome = own, results.outcome(own, other, questions[0].margin)
@@ -104,7 +103,7 @@ def _give_bye(battle: Battle, referee: Referee) -> None:
     points = seat.victory_points = seat.force.settings.bye_points
     seat.force.win(battle.round, points)
     seat.force.byes_scored += 1
-    referee.tell(battle.round, "B4", events.Bye(seat.force.name, points), battle.numbers)
+    referee.tell(battle.round, "B4", "bye", seat.force.name, about=battle.numbers, points=points)
 
 
 def _reveal_orders(
@@ -209,31 +208,26 @@ def _offer_reported_orders(
 
 def _score(battle: Battle, seat: Seat, units_lost: int, referee: Referee) -> None:
     """Give the player his victory points, and make him pay for his losses (B15) or his absence."""
-    force = seat.force
+    force, settings = seat.force, seat.force.settings
     tell = partial(referee.tell, battle.round, about=battle.numbers)
-    if scored := _points_for(seat):
-        rule, event, seat.victory_points = scored
-        force.win(battle.round, seat.victory_points)
-        tell(rule, event(force.name, seat.victory_points))
+    if seat.outcome is Outcome.VICTORY:
+        is_minor = seat.order and not seat.attacks
+        points = settings.defend_victory_points if is_minor else settings.attack_victory_points
+        seat.victory_points = points
+        if seat.order:
+            tell("B14", "minor-victory" if is_minor else "major-victory", force.name, points=points)
+        else:
+            tell("B29", "won-by-forfeit", force.name, points=points)
+    elif seat.outcome is Outcome.DRAW and settings.draw_points:
+        seat.victory_points = settings.draw_points
+        tell("B31", "drew", force.name, points=seat.victory_points)
+    force.win(battle.round, seat.victory_points)
     paid = force.pay_for(battle.round, units_lost)
     if paid < units_lost:
-        tell("B16", events.Forgiven(force.name, units_lost, paid))
+        tell("B16", "forgiven", force.name, lost=units_lost, paid=paid)
     elif paid:
-        tell("B15", events.Paid(force.name, force.pool + paid, paid, force.pool))
+        tell("B15", "paid", force.name, before=force.pool + paid, paid=paid, after=force.pool)
     stayed_home = seat.outcome in STAYED_HOME and referee.edition >= Edition.THIRD
     if stayed_home and (paid := force.pay_for_absence(battle.round)):
-        tell("B29", events.StayedHome(force.name, force.share, force.pool + paid, paid, force.pool))
-
-
-def _points_for(seat: Seat) -> tuple[str, Callable[[str, int], EventFacts], int] | None:
-    """Return the rule, the event and the victory points of an outcome that scores."""
-    settings = seat.force.settings
-    if seat.outcome is Outcome.DRAW and settings.draw_points:
-        return "B31", events.Drew, settings.draw_points
-    if seat.outcome is not Outcome.VICTORY:
-        return None
-    if not seat.order:
-        return "B29", events.WonByForfeit, settings.attack_victory_points
-    if seat.attacks:
-        return "B14", events.MajorVictory, settings.attack_victory_points
-    return "B14", events.MinorVictory, settings.defend_victory_points
+        before, share, after = force.pool + paid, force.share, force.pool
+        tell("B29", "stayed-home", force.name, share=share, before=before, paid=paid, after=after)

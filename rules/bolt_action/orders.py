@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from rules.agreement import Answers, note_missing_orders
-from rules.bolt_action import events
 from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.entries import ORDER, RESULT, Order, Result, Stance
 from rules.bolt_action.questions import OrderQuestion
@@ -121,9 +120,10 @@ class Orders:
                 seat.fortifications = reports[n].fortifications or 0
             pool_round = force.carry_out(battle.round, order.order, seat.fortifications)
             if lost:
-                tell("B7", events.Recovered(force.name, order.order, pool_round.recovered, lost))
+                back = pool_round.recovered
+                tell("B7", "recovered", force.name, order=order.order, recovered=back, lost=lost)
             if seat.fortifications:
-                tell("B8", events.Fortified(force.name, pool_round.spent))
+                tell("B8", "fortified", force.name, spent=pool_round.spent)
 
     def contradictions(self, source: Slot, report: Result) -> Iterator[tuple[Finding, Settled]]:
         """Yield a finding, with the player's own order, wherever the report gives him another."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
-from rules.bolt_action import events
 from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PLAYED, SCENARIO, Roll, ScenarioPick
 from rules.bolt_action.questions import PlayedQuestion, ScenarioQuestion
@@ -55,5 +55,5 @@ def _roll(battle: Battle, referee: Referee) -> None:
     names = settings.battle_scenarios if battle.attackers else settings.defence_scenarios
     battle.die = dice.pop()
     battle.scenario = names[(battle.die - 1) * len(names) // 6]  # the names share the six faces
-    rolled = events.ScenarioRolled([*battle.names.values()], battle.die, battle.scenario)
-    referee.tell(round, "B10" if battle.attackers else "B12", rolled, battle.numbers)
+    tell = partial(referee.tell, round, "B10" if battle.attackers else "B12", about=battle.numbers)
+    tell("scenario-rolled", *battle.names.values(), die=battle.die, scenario=battle.scenario)

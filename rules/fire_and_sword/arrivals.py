@@ -1,6 +1,5 @@
 """Armies that arrive (F33) or return (F35), as a turn begins."""
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army, ArmyStatus
 from rules.fire_and_sword.entries import ARRIVAL
 from rules.fire_and_sword.turn import Turn
@@ -22,11 +21,11 @@ def _bring_in(turn: Turn, army: Army) -> None:
     is_returning = army.status is ArmyStatus.BROKEN
     rule = "F35" if is_returning else "F33"
     if holder := turn.board.army_on(hex):
-        turn.tell(rule, events.KeptWaiting(army.name, hex, holder.name))
+        turn.tell(rule, "kept-waiting", army.name, hex=hex, holder=holder.name)
         return
     if is_returning:
         line.reinforcements += army.change_strength(turn.settings.return_strength - army.strength)
     army.take_the_field(hex)
     line.hex_before = hex
-    event = events.Returned if is_returning else events.Arrived
-    turn.tell(rule, event(army.name, hex, army.strength))
+    code = "returned" if is_returning else "arrived"
+    turn.tell(rule, code, army.name, hex=hex, strength=army.strength)

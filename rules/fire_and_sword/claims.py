@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.combat import conclude
 from rules.fire_and_sword.entries import DECISION, DIVISION, Decision, Level, Order
 from rules.fire_and_sword.questions import BattleTerms, DecisionQuestion
@@ -47,13 +46,13 @@ def decide_claims(turn: Turn, front: Front) -> bool:
     for claim in claims:
         names = [army.name for army in claim.armies]
         if claim.winner and claim not in better_claims:
-            turn.tell("F12", events.Declined(claim.winner.army.name, claim.hexes))
+            turn.tell("F12", "declined", claim.winner.army.name, hexes=claim.hexes)
         elif better := better_claims[claim]:
             busy = [army.name for army in claim.armies if any(army in it.armies for it in better)]
-            turn.tell("F13", events.Lapsed(names, claim.hexes, busy))
+            turn.tell("F13", "lapsed", *names, hexes=claim.hexes, busy=busy)
         else:
             front.battles.append(_battle(turn, claim))
-            turn.tell("F13", events.BattleJoined(names, claim.hexes))
+            turn.tell("F13", "battle-joined", *names, hexes=claim.hexes)
     return True
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from math import floor
 
 from rules.agreement import Answers, Hearing
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import (
     DIVISION,
@@ -151,6 +150,7 @@ def _is_only_hex(turn: Turn, fight: Fight, own: Fighter) -> bool:
 def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> None:
     """Take a played game's outcome, points (F22) and losses (F8, F17) from its reports."""
     fight.outcome = reports[0].outcome
+    tell = partial(turn.tell, fight=fight)
     for fighter, report in zip(fight.fighters, reports, strict=True):
         assert report.outcome
         army = fighter.army
@@ -158,18 +158,20 @@ def _on_the_table(turn: Turn, fight: Fight, reports: tuple[Result, Result]) -> N
         big, small = turn.settings.big_points(report.outcome), report.small_points or 0
         army.big_points += big
         army.small_points += small
-        turn.tell("F22", events.Scored(army.name, report.outcome, big, small), fight)
+        tell("F22", "scored", army.name, outcome=report.outcome, big=big, small=small)
         if fight.level is Level.DIVISION:
             fighter.loss = min(loss_points, fighter.strength)  # his own order may say less (F30)
-            turn.tell("F17", events.Lost(army.name, fighter.loss), fight)
+            tell("F17", "lost", army.name, loss=fighter.loss)
         elif report.cohesion:
             share = Fraction(loss_points, report.cohesion) * fighter.strength
             fighter.loss = half_up(share)
-            figures = army.name, loss_points, report.cohesion, fighter.strength
+            working = partial(
+                tell, "F8", points=loss_points, cohesion=report.cohesion, strength=fighter.strength
+            )
             if share == fighter.loss:
-                turn.tell("F8", events.LostWholeShare(*figures, fighter.loss), fight)
+                working("lost-whole-share", army.name, loss=fighter.loss)
             else:
-                turn.tell("F8", events.LostShare(*figures, share, fighter.loss), fight)
+                working("lost-share", army.name, share=share, loss=fighter.loss)
 
 
 def _check_small_points(
@@ -197,27 +199,27 @@ def _by_dice(turn: Turn, fight: Fight) -> None:
         for die in _dice(turn, fight, own):
             number += hits(die, bonus)
             if die - 2 + bonus < 0:
-                tell(events.RolledBelowZero(own.army.name, die, bonus))
+                tell("rolled-below-zero", own.army.name, die=die, bonus=bonus)
             else:
-                tell(events.Rolled(own.army.name, die, bonus, hits(die, bonus)))
+                tell("rolled", own.army.name, die=die, bonus=bonus, hits=hits(die, bonus))
         totals.append(number)
         other.loss = min(number, other.strength)
         if other.loss < number:
-            tell(events.LostAll(other.army.name, other.loss, number))
+            tell("lost-all", other.army.name, loss=other.loss, number=number)
         else:
-            tell(events.Lost(other.army.name, other.loss))
+            tell("lost", other.army.name, loss=other.loss)
 
     lead = totals[0] - totals[1]
     if fight.is_probe:
         fight.outcome = Outcome.HISTORIC_VICTORY
-        tell(events.ProbeWon(fight.first.army.name))
+        tell("probe-won", fight.first.army.name)
     elif abs(lead) <= turn.settings.draw_margin(fight.level):
         fight.outcome = Outcome.DRAW
-        tell(events.DrawnByDice(max(totals), min(totals)))
+        tell("drawn-by-dice", high=max(totals), low=min(totals))
     else:
         fight.outcome = Outcome.TACTICAL_VICTORY if lead > 0 else Outcome.TACTICAL_DEFEAT
         winner = fight.first if lead > 0 else fight.second
-        tell(events.WonByDice(winner.army.name, max(totals), min(totals)))
+        tell("won-by-dice", winner.army.name, high=max(totals), low=min(totals))
 
 
 def _dice(turn: Turn, fight: Fight, own: Fighter) -> list[int]:

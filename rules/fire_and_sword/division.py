@@ -3,7 +3,6 @@
 from functools import partial
 
 from rules.agreement import note_missing_orders
-from rules.fire_and_sword import events
 from rules.fire_and_sword.combat import asks_for_dice, conclude, decide, must_be_rolled
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
 from rules.fire_and_sword.questions import BattleTerms, FieldingQuestion, RoleQuestion
@@ -11,7 +10,6 @@ from rules.fire_and_sword.reported_battles import may_be_reported, reported_divi
 from rules.fire_and_sword.reported_orders import ReportableOrder, compare_with_reports
 from rules.fire_and_sword.turn import Fight, Fighter, Front, March, MarchKind, Turn
 from rules.slots import Origin, Settled, entry_in
-from rules.transcript import EventFacts
 
 REVEALING_VICTORIES = (Outcome.STRATEGIC_VICTORY, Outcome.HISTORIC_VICTORY)  # F15
 
@@ -123,11 +121,12 @@ def _fielding_question(turn: Turn, battle: Fight, own: Fighter, other: Fighter) 
 def _inform_winner(turn: Turn, claim: Fight, winner: Fighter, order: Fielding) -> None:
     """Tell the winner the loser's strength and, after a historic victory, his roster (F15)."""
     loser = claim.against(winner).army
-    facts = winner.army.name, loser.name, order.strength or loser.strength
-    news: EventFacts = events.LearntStrength(*facts)
+    strength = order.strength or loser.strength
+    confide = partial(turn.referee.confide, turn.number, "F15", to=winner.army, about=loser.number)
     if claim.best is Outcome.HISTORIC_VICTORY and order.roster:
-        news = events.LearntRoster(*facts, order.roster)
-    turn.referee.confide(turn.number, "F15", news, to=winner.army.number, about=loser.number)
+        confide("learnt-roster", opponent=loser.name, strength=strength, roster=order.roster)
+    else:
+        confide("learnt-strength", opponent=loser.name, strength=strength)
 
 
 def _choose_role(turn: Turn, battle: Fight) -> RoleQuestion | None:
@@ -148,11 +147,11 @@ def _retreat(turn: Turn, battle: Fight, loser: Fighter) -> None:
     tell = partial(turn.tell, "F19", fight=battle)
     if not end:
         turn.break_army(army)
-        tell((events.CutOff if straight in board.towns else events.DrivenOff)(army.name, start))
+        tell("cut-off" if straight in board.towns else "driven-off", army.name, start=start)
         return
     army.hex = end
     turn.marches.append(March(army, start, end, MarchKind.RETREAT))
     if end == straight:
-        tell(events.Retreated(army.name, start, end))
+        tell("retreated", army.name, start=start, end=end)
     else:
-        tell(events.RetreatedAside(army.name, start, end, straight))
+        tell("retreated-aside", army.name, start=start, end=end, straight=straight)

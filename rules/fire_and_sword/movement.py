@@ -3,7 +3,6 @@
 from functools import partial
 
 from rules.editions import Edition
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import MOVEMENT, Award, Ruling
 from rules.fire_and_sword.questions import MovementQuestion
@@ -42,11 +41,12 @@ def move(turn: Turn) -> bool:
             turn.marches.append(March(army, start, hex, going))
             tell = partial(turn.tell, "F20" if len(rivals) == 1 else "F21")
             if army is taker:
-                tell(events.Moved(army.name, start, hex))
+                tell("moved", army.name, start=start, end=hex)
             elif taker:
-                tell(events.GaveWay(army.name, start, hex, taker.name))
+                tell("gave-way", army.name, start=start, end=hex, taker=taker.name)
             else:
-                tell(events.AllStayed(army.name, start, hex, [rival.name for rival in rivals]))
+                names = [rival.name for rival in rivals]
+                tell("all-stayed", army.name, start=start, end=hex, rivals=names)
         if taker:
             taker.hex = hex
     return True

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.entries import Award, Ruling
 from rules.fire_and_sword.turn import Turn
@@ -31,10 +30,10 @@ def apply_rulings(turn: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
         match ruling.what, ruling.value:
             case Award.RETIRE, _:
                 army.hex, army.off_the_map_as, army.due = None, ArmyStatus.RETIRED, None
-                turn.tell("F23", events.Retired(army.name))
+                turn.tell("F23", "retired", army.name)
             case _, Hex() as hex if hex == army.hex or turn.board.is_free(hex):
                 army.hex = hex
-                turn.tell("F23", events.Placed(army.name, hex))
+                turn.tell("F23", "placed", army.name, value=hex)
             case _, Hex() as hex:
                 turn.referee.refuse(slot, Fault("hex-not-free", "value", {"hex": hex}))
             case what, int(value):
@@ -44,5 +43,5 @@ def apply_rulings(turn: Turn, rulings: Sequence[tuple[Slot, Ruling]]) -> None:
                     army.big_points += value
                 else:
                     army.small_points += value
-                turn.tell("F23", events.Ruled(army.name, what, value, ruling.reason))
+                turn.tell("F23", "ruled", army.name, what=what, value=value, reason=ruling.reason)
     turn.break_the_weak()

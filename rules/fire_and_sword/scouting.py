@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import SCOUTING, Level, Order, Roll, Scouting
 from rules.fire_and_sword.questions import ScoutingQuestion
@@ -62,20 +61,22 @@ def _enter(turn: Turn, hex: Hex, parties: list[Party]) -> None:
                 die = turn.referee.roll(
                     turn.number, Roll.CONTEST, party.army.number, hex, nth=rolls[party]
                 )
-                total = totals[party] = die + party.strength
-                turn.tell("F6", events.Contested(party.army.name, hex, die, party.strength, total))
+                name, strength = party.army.name, party.strength
+                total = totals[party] = die + strength
+                turn.tell("F6", "contested", name, hex=hex, die=die, strength=strength, total=total)
             rivals = [party for party in rivals if totals[party] == max(totals.values())]
         return rivals[0]
 
     def turn_back(party: Party, *others: Party) -> None:
         party.entered = False
-        turn.tell("F6", events.TurnedBack(party.army.name, hex, [p.army.name for p in others]))
+        names = [other.army.name for other in others]
+        turn.tell("F6", "turned-back", party.army.name, hex=hex, others=names)
 
     for party in parties:
-        turn.tell("F4", events.PartySent(party.army.name, hex, party.strength))
+        turn.tell("F4", "party-sent", party.army.name, hex=hex, strength=party.strength)
         if holder and holder.is_ally(party.army):
             party.entered = False
-            turn.tell("F5", events.Blocked(party.army.name, hex, [holder.name]))
+            turn.tell("F5", "blocked", party.army.name, hex=hex, others=[holder.name])
     for alliance in dict.fromkeys(party.army.alliance for party in parties if party.entered):
         allies = [party for party in parties if party.army.alliance == alliance]
         winner = contest(allies)

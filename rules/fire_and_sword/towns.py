@@ -1,8 +1,8 @@
 """What towns, and other hexes with a value, give the armies on them (F34)."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import HexValue
 from rules.fire_and_sword.entries import MapHex
 from rules.fire_and_sword.settings import Settings
@@ -28,10 +28,11 @@ def hold_towns(turn: Turn) -> None:
     for army, line in turn.lines.items():
         if not (army.hex and (value := turn.board.values.get(army.hex))):
             continue
+        tell = partial(turn.tell, "F34", hex=army.hex)
         if value.points:
             army.big_points += value.points
-            turn.tell("F34", events.Held(army.name, army.hex, value.points))
+            tell("held", army.name, points=value.points)
         before = army.strength
         if (gained := min(value.reinforcement, army.full_strength - before)) > 0:
             line.reinforcements += army.change_strength(gained)
-            turn.tell("F34", events.Reinforced(army.name, army.hex, before, gained, army.strength))
+            tell("reinforced", army.name, before=before, gained=gained, after=army.strength)

@@ -5,15 +5,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rules.agreement import Hearing
-from rules.fire_and_sword import events
 from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import DECISION, MOVEMENT, SCOUTING, Level, Outcome, Result
 from rules.fire_and_sword.questions import BattleTerms
 from rules.fire_and_sword.reported_orders import Reported
 from rules.hexes import Hex
 from rules.referee import Referee
-from rules.slots import Slot
-from rules.transcript import Event, EventFacts, Finding
+from rules.slots import Fact, Slot
+from rules.transcript import Event, Finding
 
 
 @dataclass(eq=False)
@@ -175,9 +174,11 @@ class Turn:
             return army.strength
         return max(0, army.strength - sum(own.loss for _fight, own, _other in self.fights_of(army)))
 
-    def tell(self, rule: str, facts: EventFacts, fight: Fight | None = None) -> None:
+    def tell(
+        self, rule: str, code: str, *players: str, fight: Fight | None = None, **facts: Fact
+    ) -> None:
         """Record an event: with the `fight` if one is given, or else under the present step."""
-        event = self.referee.tell(self.number, rule, facts, self._about)
+        event = self.referee.tell(self.number, rule, code, *players, about=self._about, **facts)
         (fight.story if fight else self._story).append(event)
 
     def slot(self, step: str, army: Army, hex: Hex | None = None) -> Slot:
@@ -208,7 +209,8 @@ class Turn:
                     line.battle = lost
                 else:
                     line.skirmishes = lost
-                self.tell(rule, events.Weakened(army.name, before, lost, army.strength))
+                after = army.strength
+                self.tell(rule, "weakened", army.name, before=before, lost=lost, after=after)
         self.break_the_weak()
 
     def break_the_weak(self) -> None:
@@ -219,10 +221,10 @@ class Turn:
                 army.take_the_field(army.hex)
             elif army.off_the_map_as is ArmyStatus.TO_ARRIVE:
                 army.hex = None
-                self.tell("F33", events.StillToArrive(army.name, army.strength, limit))
+                self.tell("F33", "still-to-arrive", army.name, strength=army.strength, limit=limit)
             else:
                 self.break_army(army)
-                self.tell("F3", events.Broken(army.name, army.strength, limit))
+                self.tell("F3", "broken", army.name, strength=army.strength, limit=limit)
 
     def break_army(self, army: Army) -> None:
         """Take an army off the map, until it has sat out enough turns to return (F35)."""

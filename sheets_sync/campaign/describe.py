@@ -8,7 +8,7 @@ from rules.transcript import Event
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
 from sheets_sync.forms.common import name_of
-from sheets_sync.games.position import Standing, Standings
+from sheets_sync.games.position import Standing, Standings, event_sentence
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
@@ -117,7 +117,7 @@ def fault_text(ledger: Ledger, fault: Fault, **more: Showable) -> Wording:
 
 
 def event_text(ledger: Ledger, event: Event) -> Wording:
-    return ledger.game.events[type(event.facts)].fill(event.facts._asdict())
+    return event_sentence(event, ledger.game.events)
 
 
 def replayed_text(ledger: Ledger, round: int) -> Wording:

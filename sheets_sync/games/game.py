@@ -13,7 +13,7 @@ from rules.questions import Question
 from rules.referee import Dice, Referee
 from rules.slots import Answer, Entry, Fact, Past, Settled, Slot, entry_in
 from rules.submissions import Submissions
-from rules.transcript import EventFacts, Finding, State, Transcript
+from rules.transcript import Finding, State, Transcript
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.features import FEATURE, FEATURE_STEP, Feature, features_of
@@ -24,7 +24,6 @@ from sheets_sync.games.prompt import Prompt
 from sheets_sync.locale import Phrase, Word
 
 AnswersBySlot = Mapping[Slot, Answer]
-EventSentences = Mapping[type[EventFacts], Phrase]
 Met = Callable[[str, str], bool]  # whether two players met; with one name twice, if he had a bye
 Rows = dict[Form, list[Values]]
 SettingsT = TypeVar("SettingsT")
@@ -90,8 +89,8 @@ class Game(ABC):
     forms: tuple[Form, ...]
     pairings: Form | None = None  # the one of `forms` on which the GM pairs players, if any
     is_paired_by_hand: Callable[[SettingValues], bool] = lambda settings: False
-    faults: Mapping[str, Phrase]
-    events: EventSentences
+    faults: Mapping[str, Phrase]  # by code
+    events: Mapping[str, Phrase]
     roll_rules: Mapping[str, str]  # the rule that calls for each kind of roll
     full_report: tuple[str, ...]  # the columns of Results that a full report needs
     leaving: Phrase  # how to drop a player

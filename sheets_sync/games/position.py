@@ -7,9 +7,10 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
+from rules.transcript import Event
 from sheets_sync.layout.page import Page, Style
 from sheets_sync.layout.styles import Columns, RoundRow
-from sheets_sync.locale import Joined, Showable, Word, Wording, _
+from sheets_sync.locale import Joined, Phrase, Showable, Word, Wording, _
 
 if TYPE_CHECKING:
     from sheets_sync.layout.picture import Picture
@@ -96,6 +97,17 @@ class Card(NamedTuple):
     winner: str | None = None
     is_drawn: bool = False
     cells: Sequence[Showable] = ()  # on Battles: the result, the game's own columns, and details
+
+
+def event_sentence(event: Event, sentences: Mapping[str, Phrase]) -> Phrase:
+    names = ", ".join(event.players)
+    return sentences[event.code].fill({"player": names, "players": names, **event.facts})
+
+
+def told(events: Iterable[Event], sentences: Mapping[str, Phrase]) -> list[Wording]:
+    """Return the sentence of each event that has one. The GM's reason follows a ruling's."""
+    known = (event for event in events if event.code in sentences)
+    return [Joined(" ", event_sentence(it, sentences), it.facts.get("reason")) for it in known]
 
 
 def victory(player: str, how: Showable) -> Wording:

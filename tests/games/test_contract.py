@@ -1,7 +1,7 @@
 """What the shared code counts on, in every game."""
 
+import ast
 import random
-import re
 from functools import partial
 from importlib import import_module
 from string import Formatter
@@ -13,6 +13,7 @@ from rules.editions import Edition
 from rules.questions import Among, Within
 from rules.submissions import Submission, Submissions
 from rules.transcript import Status
+from sheets_sync.campaign import describe
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.games import GAMES
 from sheets_sync.journal import file
@@ -62,19 +63,80 @@ def test_a_steps_columns_fill_its_entry(game):
             assert len(step.entry({})) == len(step.columns)
 
 
+def placeholders(sentence):
+    named = {name for _text, name, *_how in Formatter().parse(sentence.message) if name}
+    return named - sentence.facts.keys()
+
+
+def calls(package):
+    """Each call in the rules, with what its function has assigned to each name before it."""
+    for path in (ROOT / package.replace(".", "/")).glob("*.py"):
+        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(function, ast.FunctionDef):
+                nodes = [node for node in ast.walk(function) if hasattr(node, "lineno")]
+                known = {}
+                for node in sorted(nodes, key=lambda node: node.lineno):
+                    match node:
+                        case ast.Assign([ast.Name(name)], value):
+                            known[name] = value
+                        case ast.AnnAssign(ast.Name(name), _, value):
+                            known[name] = value
+                        case ast.Call():
+                            yield node, known
+
+
+def called(call, known):
+    """The function's name and its keywords, with those that `partial` has given it."""
+    keywords = {keyword.arg for keyword in call.keywords}
+    match known.get(ast.unparse(call.func)):
+        case ast.Call(ast.Name("partial"), [function, *_], given):
+            name, earlier = called(ast.Call(function, [], given), known)
+            return name, keywords | earlier
+    return ast.unparse(call.func).rpartition(".")[2], keywords
+
+
+def codes_in(node, known):
+    match node:
+        case ast.Constant(str(text)) if text.islower():
+            return [text]
+        case ast.IfExp(_, either, other):
+            return codes_in(either, known) + codes_in(other, known)
+        case ast.Name("code"):
+            return codes_in(known.get("code"), known)
+    return []
+
+
 def test_every_event_has_a_sentence_made_of_its_facts(game, package):
-    events = import_module(f"{package}.events")
-    kinds = [k for k in vars(events).values() if getattr(k, "__module__", "") == events.__name__]
-    assert set(kinds) == game.events.keys()
-    for kind, sentence in game.events.items():
-        named = {name for _text, name, *_how in Formatter().parse(sentence.message) if name}
-        assert named == set(kind._fields) - {"reason"}  # the GM's own words follow the sentence
+    told = set()
+    for call, known in calls(package):
+        name, keywords = called(call, known)
+        for n, argument in enumerate(call.args if name in ("tell", "confide") else ()):
+            facts = keywords - {"fight", "about", "to", "reason"}  # the GM's reason follows it
+            facts |= {"player"} if call.args[n + 1 :] or "to" in keywords else set()
+            for code in codes_in(argument, known):
+                named = {it.replace("players", "player") for it in placeholders(game.events[code])}
+                assert named == facts, code
+                told.add(code)
+    assert told == game.events.keys()
 
 
-def test_every_fault_has_a_sentence(game, package):
-    source = "".join(path.read_text() for path in (ROOT / package.replace(".", "/")).glob("*.py"))
-    common = {"reports-disagree", "no-such-battle", "unused-die"}
-    assert set(re.findall(r'Fault\(\s*"([\w-]+)"', source)) - common <= game.faults.keys()
+def keys_of(node, known):
+    match node:
+        case ast.Name(name):
+            return keys_of(known[name], known)
+        case ast.Dict(keys, values):
+            pairs = zip(keys, values, strict=True)
+            return set().union(*({k.value} if k else keys_of(v, known) for k, v in pairs))
+    pytest.fail(f"the facts of a fault are not spelt out: {ast.unparse(node)}")
+
+
+def test_every_fault_has_a_sentence_that_its_facts_fill(game, package):
+    sentences = {**describe.FAULTS, **game.faults}
+    for call, known in calls(package):
+        if ast.unparse(call.func) == "Fault":
+            facts = keys_of(call.args[2], known) if call.args[2:] else set()
+            for code in codes_in(call.args[0], known):
+                assert placeholders(sentences[code]) - {"other"} <= facts, code
 
 
 def some_value(legal, rng):

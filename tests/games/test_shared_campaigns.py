@@ -124,10 +124,11 @@ def settled_at_the_table(tabs, war, reporter):
 
     for turn in war.turns:
         claims = [battle.claim for battle in turn.battles]
-        lapsed = [e.facts for e in turn.events_by_step.get("decision", ()) if e.rule == "F13"]
+        claimed = (e for e in turn.events_by_step.get("decision", ()) if e.rule == "F13")
+        lapsed = [([*e.players], e.facts["hexes"]) for e in claimed]
         for fight in filter(was_played, turn.skirmishes):
             names = [army.name for army in fight.armies]
-            has_lapsed = fight not in claims and (names, fight.hexes) in [it[:2] for it in lapsed]
+            has_lapsed = fight not in claims and (names, fight.hexes) in lapsed
             if fight.winner and not has_lapsed:
                 retell(turn, fight, take_decision(turn, fight))
         for battle in filter(was_played, turn.battles):

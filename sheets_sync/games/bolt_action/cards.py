@@ -1,18 +1,17 @@
 """The account of each battle of a Bolt Action league: in sentences, and as a row of Battles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.campaign import League
 from rules.bolt_action.entries import Outcome
-from rules.bolt_action.events import Ruled
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
 from sheets_sync.forms import words
-from sheets_sync.forms.common import RULED
 from sheets_sync.games.bolt_action.forms import FORTIFICATIONS, RESULTS, SCENARIO
 from sheets_sync.games.bolt_action.prompts import would_miss
-from sheets_sync.games.position import REPORTED_BY, Card, NewsItem, Stage, for_both, victory
+from sheets_sync.games.bolt_action.sentences import EVENTS
+from sheets_sync.games.position import REPORTED_BY, Card, NewsItem, Stage, for_both, told, victory
 from sheets_sync.layout.styles import NUMBER, TEXT, Columns
 from sheets_sync.locale import Joined, Showable, Wording, _
 
@@ -26,11 +25,15 @@ BATTLE_COLUMNS: Columns = [
 def cards(league: League) -> list[Card]:
     """Return the battles, byes and rulings, round by round."""
     battles = (_card(battle, league) for battle in league.battles)
-    return sorted([*battles, *_ruling_cards(rulings(league))], key=lambda card: card.round)
+    rulings = (
+        Card(round, (), words.RULINGS, told(its, EVENTS), Stage.OVER)
+        for round, its in groupby(league.rulings, lambda it: it.round)
+    )
+    return sorted([*battles, *rulings], key=lambda card: card.round)
 
 
 def rulings(league: League) -> list[NewsItem]:
-    return [NewsItem(round, it.player, _ruling(it)) for round, it in league.rulings]
+    return [NewsItem(it.round, it.players[0], told([it], EVENTS)[0]) for it in league.rulings]
 
 
 def _card(battle: Battle, league: League) -> Card:
@@ -61,15 +64,6 @@ def _card(battle: Battle, league: League) -> Card:
             Joined(" ", *_details(battle, stage, league)),
         ],
     )
-
-
-def _ruling(ruled: Ruled) -> Wording:
-    return Joined(" ", RULED.fill(ruled._asdict()), ruled.reason)
-
-
-def _ruling_cards(rulings: Sequence[NewsItem]) -> Iterator[Card]:
-    for round, its in groupby(rulings, lambda it: it.round):
-        yield Card(round, (), words.RULINGS, [it.text for it in its], Stage.OVER)
 
 
 def _stage(battle: Battle) -> Stage:
@@ -176,8 +170,8 @@ def _outcome(seat: Seat) -> Wording | Outcome | None:
 def _order(seat: Seat, round: int) -> Wording:
     points = seat.force.history[round].recovered
     recovered = _("recovered: {points}", points=points) if points else None
-    told = Joined(", ", _with_fortifications(seat), _missing(seat), recovered)
-    return Joined(": ", seat.force.name, told)
+    order = Joined(", ", _with_fortifications(seat), _missing(seat), recovered)
+    return Joined(": ", seat.force.name, order)
 
 
 def _with_fortifications(seat: Seat) -> Wording | None:

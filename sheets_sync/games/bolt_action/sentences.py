@@ -1,9 +1,8 @@
 """The sentences for a Bolt Action league's Help, faults and events."""
 
-from rules.bolt_action import events
 from rules.bolt_action.entries import Roll
 from sheets_sync.forms import common
-from sheets_sync.games.game import EventSentences, Way
+from sheets_sync.games.game import Way
 from sheets_sync.locale import _
 
 FIND_YOUR_NAME = _("Open {to_do} and find your name: it says whom you meet and what to type.")
@@ -102,23 +101,23 @@ FAULTS = {
     "no-sides": _("no player has a side, so the best player wins (B18)."),
 }
 
-EVENTS: EventSentences = {
-    events.Bye: _("{player} has a bye. Victory points: {points:+}."),
-    events.Recovered: _(
+EVENTS = {
+    "bye": _("{player} has a bye. Victory points: {points:+}."),
+    "recovered": _(
         "{player} recovers {recovered} of the {lost} paid for the last battle ({order})."
     ),
-    events.Understrength: _("{player} fought with an empty pool. Units missing: {missing}."),
-    events.Fortified: _("{player} spends {spent} on fortifications."),
-    events.ScenarioRolled: _("{players}: the die shows {die}, so the scenario is {scenario}."),
-    events.MajorVictory: _("{player} wins a Major Victory. Victory points: {points:+}."),
-    events.MinorVictory: _("{player} wins a Minor Victory. Victory points: {points:+}."),
-    events.WonByForfeit: _("{player} wins by forfeit. Victory points: {points:+}."),
-    events.Drew: _("{player} draws. Victory points: {points:+}."),
-    events.StayedHome: _(
+    "understrength": _("{player} fought with an empty pool. Units missing: {missing}."),
+    "fortified": _("{player} spends {spent} on fortifications."),
+    "scenario-rolled": _("{players}: the die shows {die}, so the scenario is {scenario}."),
+    "major-victory": _("{player} wins a Major Victory. Victory points: {points:+}."),
+    "minor-victory": _("{player} wins a Minor Victory. Victory points: {points:+}."),
+    "won-by-forfeit": _("{player} wins by forfeit. Victory points: {points:+}."),
+    "drew": _("{player} draws. Victory points: {points:+}."),
+    "stayed-home": _(
         "{player} did not fight, and pays the round's share of the pool, up to {share}: {before} - "
         "{paid} = {after}."
     ),
-    events.Paid: _("{player} pays for units lost: {before} - {paid} = {after}."),
-    events.Forgiven: _("{player} pays {paid} for {lost} lost; the pool stops at 0."),
-    events.Ruled: common.RULED,
+    "paid": _("{player} pays for units lost: {before} - {paid} = {after}."),
+    "forgiven": _("{player} pays {paid} for {lost} lost; the pool stops at 0."),
+    "ruled": common.RULED,
 }

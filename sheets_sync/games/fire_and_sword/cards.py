@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.fire_and_sword import entries, events
+from rules.fire_and_sword import entries
 from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.questions import BattleTerms
@@ -12,16 +12,16 @@ from rules.transcript import Event
 from sheets_sync.games.fire_and_sword.news import is_pending_draw
 from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, terms_to_play
 from sheets_sync.games.fire_and_sword.scenes import fight_name
-from sheets_sync.games.fire_and_sword.sentences import GISTS, sentences
+from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, SMALL_POINTS, STRENGTH
-from sheets_sync.games.position import REPORTED_BY, Card, Stage, for_both, victory
+from sheets_sync.games.position import REPORTED_BY, Card, Stage, for_both, told, victory
 from sheets_sync.layout.styles import NUMBER, Columns
 from sheets_sync.locale import Joined, Showable, Wording, _
 
 BATTLE_COLUMNS: Columns = [
     (heading, 9, NUMBER) for heading in (STRENGTH, _("Losses"), BIG_POINTS, SMALL_POINTS)
 ]
-IN_COLUMNS = (events.Scored, events.Lost)  # those say all that these events do
+IN_COLUMNS = ("scored", "lost")  # those say all that these events do
 STEP_TITLES = {
     entries.ARRIVAL: _("Arrivals"),
     entries.SCOUTING: _("Scouting"),
@@ -39,8 +39,10 @@ def cards(war: War) -> Iterator[Card]:
         for step, story in turn.events_by_step.items():
             yield from (_fight_card(turn, fight) for fight in fights.get(step, []))
             if story:
-                gist = Joined("; ", *gists) if (gists := sentences(story, GISTS)) else None
-                yield Card(turn.number, (), STEP_TITLES[step], sentences(story), Stage.OVER, gist)
+                gist = Joined("; ", *gists) if (gists := told(story, GISTS)) else None
+                yield Card(
+                    turn.number, (), STEP_TITLES[step], told(story, EVENTS), Stage.OVER, gist
+                )
 
 
 def _fight_card(turn: Turn, fight: Fight) -> Card:
@@ -58,10 +60,10 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
         if is_fielded
     ]
     story, result = _story(turn, fight, fight.story), verdict
-    if fight.winner and any(isinstance(it.facts, events.Scored) for it in fight.story):
+    if fight.winner and any(it.code == "scored" for it in fight.story):
         result = victory(fight.winner.army.name, fight.best)
     rosters = (Joined(": ", it.army.name, it.roster) for it in fight.fighters if it.roster)
-    others = [event for event in fight.story if not isinstance(event.facts, IN_COLUMNS)]
+    others = [event for event in fight.story if event.code not in IN_COLUMNS]
     details = Joined("\n", Joined(" · ", *rosters), Joined(" ", *_story(turn, fight, others)))
     return Card(
         turn.number,
@@ -69,7 +71,7 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
         title,
         [*forces, *story] if fight.outcome else [state, *forces, *story],
         stage,
-        verdict and Joined("; ", verdict, *sentences(fight.story, GISTS)),
+        verdict and Joined("; ", verdict, *told(fight.story, GISTS)),
         occasion,
         subjects=[str(hex) for hex in fight.hexes],
         outcomes=(fight.outcome, fight.outcome.mirror) if fight.outcome else (),
@@ -83,13 +85,13 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
     )
 
 
-def _story(turn: Turn, fight: Fight, told: Iterable[Event]) -> list[Wording]:
+def _story(turn: Turn, fight: Fight, events: Iterable[Event]) -> list[Wording]:
     """Return the terms of a fight, these of its events, and what else there is to know of it."""
     lines: list[Wording] = []
     is_by_dice = any(event.rule == "F18" for event in fight.story)
     if fight.level is Level.DIVISION and fight.first.strength and not is_by_dice:
         lines += _terms_played(fight.terms) if fight.outcome else terms_to_play(fight.terms)
-    lines += sentences(told)
+    lines += told(events, EVENTS)
     if fight.reporter:
         lines.append(REPORTED_BY.fill({"player": fight.reporter.name}))
     return [*lines, AFTER_A_DRAW] if is_pending_draw(turn, fight) else lines
@@ -98,15 +100,12 @@ def _story(turn: Turn, fight: Fight, told: Iterable[Event]) -> list[Wording]:
 def _columns(fight: Fight) -> list[Showable]:
     """Return the fight's cells under `BATTLE_COLUMNS`."""
     first, second = fight.fighters
-    points = {
-        it.facts.player: it.facts for it in fight.story if isinstance(it.facts, events.Scored)
-    }
-    scored = [points[army.name] for army in fight.armies if army.name in points]
+    scored = [event.facts for event in fight.story if event.code == "scored"]
     return [
         for_both(first.strength, second.strength) if first.strength else None,
         for_both(first.loss, second.loss) if fight.outcome else None,
-        for_both(*(it.big for it in scored)) if scored else None,
-        for_both(*(it.small for it in scored)) if scored else None,
+        for_both(*(it["big"] for it in scored)) if scored else None,
+        for_both(*(it["small"] for it in scored)) if scored else None,
     ]
 
 
@@ -123,7 +122,7 @@ def _verdict(fight: Fight) -> Wording | Outcome | None:
     """Return who won, or until then the strengths that have been revealed."""
     if fight.winner:
         name = fight.winner.army.name
-        if any(isinstance(event.facts, events.Scored) for event in fight.story):
+        if any(event.code == "scored" for event in fight.story):
             return _("{player} wins. {victory}", player=name, victory=fight.best)
         return _("{player} wins by the dice", player=name)
     if fight.outcome:

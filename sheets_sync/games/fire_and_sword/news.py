@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 
-from rules.fire_and_sword import entries, events
+from rules.fire_and_sword import entries
 from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.settings import Battles
 from rules.fire_and_sword.turn import Fight, Turn
 from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, SEEN_BY_WINNER
-from sheets_sync.games.fire_and_sword.sentences import sentences
-from sheets_sync.games.position import NewsItem
+from sheets_sync.games.fire_and_sword.sentences import EVENTS
+from sheets_sync.games.position import NewsItem, told
 from sheets_sync.locale import Joined, _
 
-NEWS = (
-    *(events.Arrived, events.Returned, events.KeptWaiting),
-    *(events.Broken, events.DrivenOff, events.CutOff),
-    *(events.Ruled, events.Placed, events.Retired),
-)
+# The events that are news, each with the step whose order it brought to nothing, if any.
+NEWS: dict[str, str | None] = {
+    **dict.fromkeys(["arrived", "returned", "kept-waiting", "broken", "driven-off", "cut-off"]),
+    **dict.fromkeys(["ruled", "placed", "retired"]),
+    **dict.fromkeys(["blocked", "turned-back"], entries.SCOUTING),
+    "lapsed": entries.DECISION,
+    **dict.fromkeys(["gave-way", "all-stayed"], entries.MOVEMENT),
+}
 BARRED = _(
     "{player}: the army could not move to {hexes:or}. It needs a free hex that its party has "
     "entered. After a division battle the winner may take only its hex, and the loser none."
@@ -24,19 +27,9 @@ BARRED = _(
 
 def news_items(turn: Turn) -> Iterator[NewsItem]:
     stories = [*turn.events_by_step.values(), *(battle.story for battle in turn.battles)]
-    for event in (event for story in stories for event in story):
-        [text] = sentences([event])
-        match facts := event.facts:
-            case events.Blocked() | events.TurnedBack():
-                yield NewsItem(turn.number, facts.player, text, entries.SCOUTING)
-            case events.Lapsed():
-                yield from (
-                    NewsItem(turn.number, it, text, entries.DECISION) for it in facts.players
-                )
-            case events.GaveWay() | events.AllStayed():
-                yield NewsItem(turn.number, facts.player, text, entries.MOVEMENT)
-            case _ if isinstance(facts, NEWS):
-                yield NewsItem(turn.number, facts.player, text)
+    for event in (event for story in stories for event in story if event.code in NEWS):
+        [text] = told([event], EVENTS)
+        yield from (NewsItem(turn.number, it, text, NEWS[event.code]) for it in event.players)
     for army, hexes in turn.barred.items():
         if hexes:
             text = BARRED.fill({"player": army.name, "hexes": hexes})

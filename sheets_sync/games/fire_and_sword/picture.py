@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.fire_and_sword import events
 from rules.fire_and_sword.turn import MarchKind
 from rules.hexes import Point
 from sheets_sync.forms import words
@@ -31,7 +30,7 @@ MARCHES = {
     MarchKind.FAILED_MOVE: (4.0, "1 3"),
 }
 FOUGHT_OVER = "#f0a73c"
-RETREATED = EVENTS[events.Retreated]
+RETREATED = EVENTS["retreated"]
 CREDIT = _(
     "Moldavia about 1650, a reconstruction. Border and rivers: Natural Earth. Towns: "
     "GeoNames (CC BY 4.0)."

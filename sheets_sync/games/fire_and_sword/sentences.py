@@ -1,14 +1,10 @@
 """The sentences for a hex campaign's Help, faults and events."""
 
-from collections.abc import Iterable
-
-from rules.fire_and_sword import events
 from rules.fire_and_sword.entries import Roll
-from rules.transcript import Event
 from sheets_sync.forms import common
 from sheets_sync.games.fire_and_sword.words import HEXES_TAB
-from sheets_sync.games.game import EventSentences, Way
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.games.game import Way
+from sheets_sync.locale import _
 
 FIND_YOUR_NAME = _(
     "Open {to_do} and find your name: it gives the row to type, with your legal hexes."
@@ -118,74 +114,61 @@ FAULTS = {
     "map-too-wide": _("{hex} is too far off: the limit for a map is {most} columns and rows."),
 }
 
-EVENTS: EventSentences = {
-    events.Arrived: _("{player} arrives on {hex}, with a strength of {strength}."),
-    events.Returned: _("{player} returns to {hex}, with a strength of {strength}."),
-    events.KeptWaiting: _("{player} waits another turn, since an army holds {hex} ({holder})."),
-    events.PartySent: _("{player} sends a party of {strength} to {hex}."),
-    events.Blocked: _(
-        "{player}: the party is blocked, since an allied army holds {hex} ({others})."
-    ),
-    events.Contested: _("Contest for {hex}: {player} rolls {die} + {strength} = {total}."),
-    events.TurnedBack: _(
+EVENTS = {
+    "arrived": _("{player} arrives on {hex}, with a strength of {strength}."),
+    "returned": _("{player} returns to {hex}, with a strength of {strength}."),
+    "kept-waiting": _("{player} waits another turn, since an army holds {hex} ({holder})."),
+    "party-sent": _("{player} sends a party of {strength} to {hex}."),
+    "blocked": _("{player}: the party is blocked, since an allied army holds {hex} ({others})."),
+    "contested": _("Contest for {hex}: {player} rolls {die} + {strength} = {total}."),
+    "turned-back": _(
         "{player}: the party turns back from {hex}, having lost the contest ({others})."
     ),
-    events.Scored: _("{player}: {outcome}. Points: {big} big, {small} small."),
-    events.LostShare: _("{player} loses {points} ÷ {cohesion} × {strength} = {share}, so {loss}."),
-    events.LostWholeShare: _("{player} loses {points} ÷ {cohesion} × {strength} = {loss}."),
-    events.Lost: _("{player} loses {loss}."),
-    events.LostAll: _("{player} loses {loss}: all that fought, though the dice gave {number}."),
-    events.Rolled: _("{player} rolls {die} - 2 + {bonus} = {hits}."),
-    events.RolledBelowZero: _("{player} rolls {die} - 2 + {bonus}, which stops at 0."),
-    events.ProbeWon: _("{player}: a probe counts as a historic victory, without points."),
-    events.WonByDice: _("{player}: a tactical victory, {high} to {low}. Dice give no points."),
-    events.DrawnByDice: _("A draw, {high} to {low}. Dice give no points."),
-    events.Weakened: _("{player}: the army's strength is {before} - {lost} = {after}."),
-    events.Broken: _("{player}: the army is broken, since {strength} is below {limit}."),
-    events.StillToArrive: _("{player}: the army is to arrive, since {strength} is below {limit}."),
-    events.Declined: _("{player} withdraws: no battle at {hexes}."),
-    events.Lapsed: _(
-        "The claim at {hexes} ({players}) lapses. Already in a battle this turn: {busy}."
-    ),
-    events.BattleJoined: _("A division battle at {hexes}: {players}."),
-    events.LearntStrength: _("{player}: your scouts report that {opponent} fields {strength}."),
-    events.LearntRoster: _(
+    "scored": _("{player}: {outcome}. Points: {big} big, {small} small."),
+    "lost-share": _("{player} loses {points} ÷ {cohesion} × {strength} = {share}, so {loss}."),
+    "lost-whole-share": _("{player} loses {points} ÷ {cohesion} × {strength} = {loss}."),
+    "lost": _("{player} loses {loss}."),
+    "lost-all": _("{player} loses {loss}: all that fought, though the dice gave {number}."),
+    "rolled": _("{player} rolls {die} - 2 + {bonus} = {hits}."),
+    "rolled-below-zero": _("{player} rolls {die} - 2 + {bonus}, which stops at 0."),
+    "probe-won": _("{player}: a probe counts as a historic victory, without points."),
+    "won-by-dice": _("{player}: a tactical victory, {high} to {low}. Dice give no points."),
+    "drawn-by-dice": _("A draw, {high} to {low}. Dice give no points."),
+    "weakened": _("{player}: the army's strength is {before} - {lost} = {after}."),
+    "broken": _("{player}: the army is broken, since {strength} is below {limit}."),
+    "still-to-arrive": _("{player}: the army is to arrive, since {strength} is below {limit}."),
+    "declined": _("{player} withdraws: no battle at {hexes}."),
+    "lapsed": _("The claim at {hexes} ({players}) lapses. Already in a battle this turn: {busy}."),
+    "battle-joined": _("A division battle at {hexes}: {players}."),
+    "learnt-strength": _("{player}: your scouts report that {opponent} fields {strength}."),
+    "learnt-roster": _(
         "{player}: your scouts report that {opponent} fields {strength}. The roster: {roster}"
     ),
-    events.Retreated: _("{player} retreats from {start} to {end}."),
-    events.RetreatedAside: _(
+    "retreated": _("{player} retreats from {start} to {end}."),
+    "retreated-aside": _(
         "{player} retreats from {start} to {end}, since an army holds {straight}."
     ),
-    events.DrivenOff: _("{player}: the army is driven off the map from {start}, and is broken."),
-    events.CutOff: _(
-        "{player}: the army has no free hex to retreat to from {start}, and is broken."
-    ),
-    events.Moved: _("{player} moves from {start} to {end}."),
-    events.GaveWay: _("{player} stays on {start}: {end} goes to the one who won there ({taker})."),
-    events.AllStayed: _(
+    "driven-off": _("{player}: the army is driven off the map from {start}, and is broken."),
+    "cut-off": _("{player}: the army has no free hex to retreat to from {start}, and is broken."),
+    "moved": _("{player} moves from {start} to {end}."),
+    "gave-way": _("{player} stays on {start}: {end} goes to the one who won there ({taker})."),
+    "all-stayed": _(
         "{player} stays on {start}: several named {end}, and none has the better claim ({rivals})."
     ),
-    events.Held: _("{player} holds {hex}. Big points: {points:+}."),
-    events.Reinforced: _("{player} is reinforced on {hex}: {before} + {gained} = {after}."),
-    events.Ruled: common.RULED,
-    events.Placed: _("{player}, by the GM's ruling: the army is put on {value}."),
-    events.Retired: _("{player}, by the GM's ruling: the army retires."),
+    "held": _("{player} holds {hex}. Big points: {points:+}."),
+    "reinforced": _("{player} is reinforced on {hex}: {before} + {gained} = {after}."),
+    "ruled": common.RULED,
+    "placed": _("{player}, by the GM's ruling: the army is put on {value}."),
+    "retired": _("{player}, by the GM's ruling: the army retires."),
 }
 
 # The short forms of the events that a chat is told of.
-GISTS: EventSentences = {
-    **dict.fromkeys([events.Arrived, events.Returned], _("{player} arrives on {hex}")),
-    events.Held: _("{player} holds {hex} ({points:+})"),
-    events.PartySent: _("{player} to {hex}"),
-    events.Declined: _("{player} declines battle at {hexes}"),
-    **dict.fromkeys([events.Retreated, events.RetreatedAside], _("{player} retreats to {end}")),
-    events.Moved: _("{player} to {end}"),
-    **dict.fromkeys([events.Broken, events.DrivenOff, events.CutOff], _("{player}: army broken")),
+GISTS = {
+    **dict.fromkeys(["arrived", "returned"], _("{player} arrives on {hex}")),
+    "held": _("{player} holds {hex} ({points:+})"),
+    "party-sent": _("{player} to {hex}"),
+    "declined": _("{player} declines battle at {hexes}"),
+    **dict.fromkeys(["retreated", "retreated-aside"], _("{player} retreats to {end}")),
+    "moved": _("{player} to {end}"),
+    **dict.fromkeys(["broken", "driven-off", "cut-off"], _("{player}: army broken")),
 }
-
-
-def sentences(story: Iterable[Event], wordings: EventSentences = EVENTS) -> list[Wording]:
-    """Return a sentence for each event that `wordings` has one for."""
-    facts = (event.facts for event in story if type(event.facts) in wordings)
-    told = ((wordings[type(it)], it._asdict()) for it in facts)
-    return [Joined(" ", sentence.fill(it), it.get("reason")) for sentence, it in told]
