@@ -1,8 +1,11 @@
-"""A button for each refusal that a flag or a command would cure."""
+"""A button for each refusal that a flag or a command would cure, and the Google key's form."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
+
+from flask import request
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
@@ -10,7 +13,9 @@ from sheets_sync.commands.ledgers import campaign_at, stored_ledger
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run_for_pages
-from sheets_sync.web.console import google_key
+
+GOOGLE_REFUSALS = ("no-key", "bad-key", "not-signed-in", "google-")  # how codes begin
+OUTAGES = ("google-unreachable", "google-quota")  # Google errors that no key would cure
 
 
 class Cure(NamedTuple):
@@ -72,6 +77,11 @@ CURES = {
 NEED_A_CAMPAIGN = {"restore", "put_away"}  # offered only if the book has a sound campaign file
 
 
+class KeyState(NamedTuple):
+    is_there: bool
+    email: str | None  # the service account's, to share a sheet with; a person's sign-in has none
+
+
 class Trouble(NamedTuple):
     """A book's refusal, with the cures that its page offers."""
 
@@ -79,21 +89,21 @@ class Trouble(NamedTuple):
     book: str
     is_moved: bool  # the GM has said that the league uses this book, which no sync has saved yet
     cures: dict[str, Cure]
-    key: google_key.KeyState | None  # if another key might help
+    key: KeyState | None  # if another key might help
 
 
 def is_the_books_fault(error: SyncError) -> bool:
     """Tell a fault of the book from a fault in what the GM has just asked for."""
     is_curable = any(error.code in cure.refusals for cure in CURES.values())
-    return is_curable or error.code.startswith(("bad-setup", *google_key.REFUSALS))
+    return is_curable or error.code.startswith(("bad-setup", *GOOGLE_REFUSALS))
 
 
 def trouble(error: SyncError, book: str, opener: BookOpener, is_moved: bool = False) -> Trouble:
     cures = {name: cure for name, cure in CURES.items() if error.code in cure.refusals}
     if cures.keys() & NEED_A_CAMPAIGN and not _has_campaign(book, opener):
         cures = {name: cure for name, cure in cures.items() if name not in NEED_A_CAMPAIGN}
-    needs_key = error.code.startswith(google_key.REFUSALS) and error.code not in google_key.OUTAGES
-    return Trouble(error, book, is_moved, cures, google_key.state(opener) if needs_key else None)
+    needs_key = error.code.startswith(GOOGLE_REFUSALS) and error.code not in OUTAGES
+    return Trouble(error, book, is_moved, cures, key_state(opener) if needs_key else None)
 
 
 def _has_campaign(book: str, opener: BookOpener) -> bool:
@@ -115,3 +125,24 @@ def is_still_needed(cure: str, book: str, opener: BookOpener, is_moved: bool) ->
     if cure in offered or (cure == "restart" and "adopt" in offered):
         return True
     raise error
+
+
+def key_state(opener: BookOpener) -> KeyState:
+    try:
+        return KeyState(True, opener.google.account.email)
+    except SyncError:
+        return KeyState(False, None)
+
+
+def uploaded_key() -> bytes | None:
+    return upload.read() if (upload := request.files.get("key")) else None
+
+
+def with_key(opener: BookOpener, key: bytes | None, servers_opener: BookOpener) -> BookOpener:
+    """Give the server the uploaded key, if any. The opener returned may open a browser."""
+    if key:
+        from sheets_sync.books.google.sign_in import store_key
+
+        servers_opener.credentials = store_key(key)
+    servers_opener.sign_in_anew()
+    return replace(opener, credentials=servers_opener.credentials, may_ask=True)

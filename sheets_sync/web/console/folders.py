@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
 
 from platformdirs import user_documents_path
 
@@ -16,13 +15,8 @@ from sheets_sync.commands.bring_in import is_unpacked_backup
 from sheets_sync.locale import _
 
 MOST_ENTRIES = 200
-
-
-class Listing(NamedTuple):
-    folder: Path
-    folders: list[Path]
-    books: list[Path]
-    backups: list[Path]
+# Other spreadsheets are listed too: choosing one tells how to make a workbook of it.
+SPREADSHEETS = *files.SUFFIXES, ".ods", ".xls", ".xlsb", ".numbers", ".csv", ".gsheet"
 
 
 def default() -> Path:
@@ -34,23 +28,20 @@ def parse_path(path: str) -> Path:
     return Path(os.path.expanduser(path.strip().strip('"')))
 
 
-def listing(path: str | None) -> Listing:
-    """List a folder, or its nearest parent that exists. No file is opened."""
-    asked = parse_path(path).absolute() if path else default()
-    folder = next((it for it in (asked, *asked.parents) if os.path.isdir(it)), Path.home())
-    entries: list[Path] = []
-    with suppress(OSError):
-        shown = (it for it in folder.iterdir() if not it.name.startswith((".", "~$", "$")))
-        entries = sorted(shown, key=lambda it: it.name.casefold())
+class Listing:
+    """What a folder holds, or else its nearest parent that exists. No file is opened."""
 
-    def ending_in(*suffixes: str) -> list[Path]:
-        return [it for it in entries if it.suffix.lower() in suffixes][:MOST_ENTRIES]
-
-    folders = [it for it in entries if os.path.isdir(it)][:MOST_ENTRIES]
-    unpacked = [it for it in (folder, *folders) if is_unpacked_backup(it)]
-    # Other spreadsheets are listed too: choosing one tells how to make a workbook of it.
-    books = ending_in(*files.SUFFIXES, ".ods", ".xls", ".xlsb", ".numbers", ".csv", ".gsheet")
-    return Listing(folder, folders, books, ending_in(".zip") + unpacked)
+    def __init__(self, path: str | None) -> None:
+        asked = parse_path(path).absolute() if path else default()
+        self.folder = next((it for it in (asked, *asked.parents) if os.path.isdir(it)), Path.home())
+        entries: list[Path] = []
+        with suppress(OSError):
+            shown = (it for it in self.folder.iterdir() if not it.name.startswith((".", "~$", "$")))
+            entries = sorted(shown, key=lambda it: it.name.casefold())
+        self.folders = [it for it in entries if os.path.isdir(it)][:MOST_ENTRIES]
+        self.books = [it for it in entries if it.suffix.lower() in SPREADSHEETS][:MOST_ENTRIES]
+        self.backups = [it for it in entries if it.suffix.lower() == ".zip"][:MOST_ENTRIES]
+        self.backups += filter(is_unpacked_backup, (self.folder, *self.folders))
 
 
 def require_absolute(folder: Path) -> Path:

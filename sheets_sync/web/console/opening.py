@@ -23,10 +23,9 @@ from sheets_sync.commands.restore import restore
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run_for_pages
-from sheets_sync.web.console import cures, folders, google_key
-from sheets_sync.web.console.common import Console
+from sheets_sync.web.console import cures, folders
+from sheets_sync.web.console.common import Console, Done
 from sheets_sync.web.console.gate import HOME
-from sheets_sync.web.console.jobs import Done
 
 
 class Unconfirmed(SyncError):
@@ -39,15 +38,19 @@ class Unconfirmed(SyncError):
 
 
 def add_routes(console: Console) -> None:
-    routes = console.routes
+    def book_refusal(error: SyncError, book: str, is_moved: bool = False) -> Response:
+        trouble = cures.trouble(error, book, console.site.opener, is_moved)
+        if isinstance(error, Unconfirmed):
+            return console.page("adopt.html", trouble=trouble, view=error.view)
+        return console.page("refused.html", status=409, trouble=trouble)
 
-    @routes.get("/open")
+    @console.routes.get("/open")
     def choose_book() -> Response:
-        listing = folders.listing(request.args.get("folder"))
-        key = google_key.state(console.site.opener)
+        listing = folders.Listing(request.args.get("folder"))
+        key = cures.key_state(console.site.opener)
         return console.page("open.html", listing=listing, downloads=user_downloads_path(), key=key)
 
-    @routes.post("/open")
+    @console.routes.post("/open")
     def open_book() -> Response:
         book = request.form["book"].strip().strip('"')
         if not is_link(book):
@@ -58,11 +61,11 @@ def add_routes(console: Console) -> None:
             if book.lower().endswith(".zip"):
                 return redirect(f"{HOME}bring-in?{urlencode({'backup': book})}", 303)
         cure, confirmed_digest = request.form.get("cure"), request.form.get("confirmed")
-        key, was_moved = google_key.uploaded(), bool(request.form.get("moved"))
+        key, was_moved = cures.uploaded_key(), bool(request.form.get("moved"))
         is_moved = was_moved or cure == "moved"  # it holds for whatever is refused next
 
         def task(opener: BookOpener) -> Done:
-            opener = google_key.with_key(opener, key, console.site.opener)
+            opener = cures.with_key(opener, key, console.site.opener)
             if cure and not cures.is_still_needed(cure, book, opener, was_moved):
                 note = _("The book can be read again, so nothing had to be mended.")
                 return host(console, book, opener, SyncRequest(), [note])
@@ -78,24 +81,15 @@ def add_routes(console: Console) -> None:
             opener = replace(opener, ignore_lock=cure == "ignore_lock")
             return host(console, address, opener, flags, notes)
 
-        def refuse(error: SyncError) -> Response:
-            if isinstance(error, Unconfirmed):
-                return console.page(
-                    "adopt.html", book=book, is_moved=is_moved, adopted=error, view=error.view
-                )
-            return console.refusal(error, book=book, is_moved=is_moved)
+        return console.start_job(task, refuse=lambda error: book_refusal(error, book, is_moved))
 
-        return console.start_job(task, refuse)
-
-    @routes.get("/bring-in")
+    @console.routes.get("/bring-in")
     def choose_folder() -> Response:
         backup = Path(request.args["backup"])
         folder = folders.unused_path(folders.default() / backup.stem)
-        return console.page(
-            "bring_in.html", backup=str(backup), folder=str(folder), error=None, go_back=False
-        )
+        return console.page("bring_in.html", paths=(backup, folder), error=None, go_back=False)
 
-    @routes.post("/bring-in")
+    @console.routes.post("/bring-in")
     def bring_backup_in() -> Response:
         backup, folder = (folders.parse_path(request.form[name]) for name in ("backup", "folder"))
         go_back, book = "go_back" in request.form, ""
@@ -107,17 +101,13 @@ def add_routes(console: Console) -> None:
 
         def refuse(error: SyncError) -> Response:
             if book:  # it is brought in, and its first sync was refused
-                return console.refusal(error, book=book)
+                return book_refusal(error, book)
+            paths, is_behind = (backup, folder), go_back or isinstance(error, Behind)
             return console.page(
-                "bring_in.html",
-                status=409,
-                backup=str(backup),
-                folder=str(folder),
-                error=error,
-                go_back=go_back or isinstance(error, Behind),
+                "bring_in.html", status=409, paths=paths, error=error, go_back=is_behind
             )
 
-        return console.start_job(task, refuse)
+        return console.start_job(task, refuse=refuse)
 
 
 def host(

@@ -1,7 +1,7 @@
 """Start: a new campaign, or the next season of one, from one form."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path
 
@@ -25,9 +25,8 @@ from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Way
 from sheets_sync.locale import Language, Wording, _, current_language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.web.console import folders, google_key
-from sheets_sync.web.console.common import Console
-from sheets_sync.web.console.jobs import Done
+from sheets_sync.web.console import cures, folders
+from sheets_sync.web.console.common import Console, Done
 from sheets_sync.web.console.opening import host
 from sheets_sync.web.worker import CampaignWorker
 
@@ -43,28 +42,23 @@ FIELDS = {
     "players": ("bad-players",),
     "sides": ("bad-sides",),
     "folder": ("no-folder",),
-    "link": ("bad-link", *google_key.REFUSALS),
+    "link": ("bad-link", *cures.GOOGLE_REFUSALS),
 }
 
 
 def add_routes(console: Console) -> None:
-    def form(
-        filled: Filled,
-        faults: Mapping[str, Wording],
-        browse: str | None = None,
-        notes: Sequence[Wording] = (),
-    ) -> Response:
+    def form(filled: Filled, faults: Mapping[str, Wording], **more: object) -> Response:
         return console.page(
             "start.html",
+            worker=None,
             status=422 if faults else 200,
             filled=filled,
             faults=faults,
-            left_behind=notes,
             games=GAMES,
             ways=WAYS,
             asked=_settings(GAMES[filled["rules"]]),
-            listing=None if browse is None else folders.listing(browse),
-            key=google_key.state(console.site.opener),
+            key=cures.key_state(console.site.opener),
+            **more,
         )
 
     @console.routes.get("/start")
@@ -74,17 +68,17 @@ def add_routes(console: Console) -> None:
         if not old:
             return form(_defaults(), {})
         proposal = propose_season(old.current().campaign)
-        return form(_next_season(old, proposal), {}, notes=proposal.notes)
+        return form(_next_season(old, proposal), {}, left_behind=proposal.notes)
 
     @console.routes.post("/start")
     def start() -> Response:
         filled = request.form.to_dict()
         # The games differ in these choices, so each has a field of its own.
         filled.setdefault("late_results", filled.get(f"late_results {filled['rules']}", ""))
-        key = google_key.uploaded()
+        key = cures.uploaded_key()
         if "browse" in filled:
-            browse = filled["browse"] or filled.get("folder", "")
-            return form(filled | {"folder": str(folders.listing(browse).folder)}, {}, browse)
+            listing = folders.Listing(filled["browse"] or filled.get("folder"))
+            return form(filled | {"folder": str(listing.folder)}, {}, listing=listing)
         if faults := _faults(filled):
             return form(filled, faults)
 
@@ -93,24 +87,18 @@ def add_routes(console: Console) -> None:
             return form(filled, {field: error.as_problem().message})
 
         def task(opener: BookOpener) -> Done:
-            opener = google_key.with_key(opener, key, console.site.opener)
+            opener = cures.with_key(opener, key, console.site.opener)
             book, notes = _start(filled, opener)
             done = host(console, book, opener, SyncRequest(), notes)
             return done._replace(next=f"{done.next}/share")
 
-        return console.start_job(task, refuse)
+        return console.start_job(task, refuse=refuse)
 
 
 def _settings(game: Game) -> dict[str, Setting[Fact]]:
     """Return the settings that the form asks for, by their fields' names."""
-    asked = (
-        common.NAME,
-        deadlines.ORDERS_DUE,
-        deadlines.RESULTS_DUE,
-        deadlines.LATE_ORDERS,
-        deadlines.TIME_ZONE,
-        common.LINKS_ONLY,
-    )
+    clock_settings = deadlines.ORDERS_DUE, deadlines.RESULTS_DUE, deadlines.LATE_ORDERS
+    asked = common.NAME, *clock_settings, deadlines.TIME_ZONE, common.LINKS_ONLY
     own: dict[str, Setting[Fact]] = {"rounds": game.last_round, "late_results": game.late_results}
     return {setting.key: setting for setting in asked} | own
 
@@ -197,7 +185,7 @@ def _start(filled: Filled, opener: BookOpener) -> tuple[str, list[Wording]]:
     else:
         book = str(_new_workbook(filled, game))
     # A blank field follows the preset, but in a next season it clears the old book's setting.
-    given = {s: filled.get(name, "") for name, s in _settings(game).items()}
+    given = {s.word.english: filled.get(name, "") for name, s in _settings(game).items()}
     season = SeasonRequest(
         game.name,
         book,
@@ -205,12 +193,9 @@ def _start(filled: Filled, opener: BookOpener) -> tuple[str, list[Wording]]:
         preset=filled.get("preset") or None,
         players=_names(filled["players"]),
         sides=_names(filled.get("sides", "")),
-        settings=[
-            f"{s.word.english}={it}" for s, it in given.items() if it or filled.get("old_book")
-        ],
+        settings=[f"{name}={it}" for name, it in given.items() if it or filled.get("old_book")],
         language=Language(filled["language"]),
         way=next((way for way in WAYS if way.value == filled.get("way")), None),
     )
     _ledger, book, notes = start_season(season, opener)
-    ready = _("The campaign is ready, in {book}. Now give out the links.", book=book)
-    return book, [ready, *notes]
+    return book, [_("The campaign is ready, in {book}. Now give out the links.", book=book), *notes]

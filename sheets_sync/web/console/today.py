@@ -23,9 +23,8 @@ from sheets_sync.locale import Wording, _, current_language, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.tabs.notice_board import undisputed
 from sheets_sync.web.console import cures, folders
-from sheets_sync.web.console.common import Console
+from sheets_sync.web.console.common import Console, Done
 from sheets_sync.web.console.gate import HOME
-from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
 
 CLOSINGS: dict[str, Closing] = {"orders": "orders", "results": "results"}
@@ -42,22 +41,19 @@ DECISIONS: dict[str, tuple[Wording, Wording]] = {
 
 
 def add_routes(console: Console) -> None:
-    routes = console.routes
     # The receipt of each decision, by its address, which the browser's Back button returns to.
     receipts: dict[str, Sequence[Wording]] = {}
 
-    @routes.get("/")
+    @console.routes.get("/")
     def home() -> Response:
         console.site.host_new_campaigns()
         workers = console.site.workers
         books, errors = ledgers.stored_campaigns()
         if len(workers) == 1 and not errors:
             return redirect(f"{HOME}{workers[0].id}", 303)
-        if not (workers or books or errors):
-            return redirect(f"{HOME}start", 303)
-        return redirect(f"{HOME}campaigns", 303)
+        return redirect(f"{HOME}{'campaigns' if workers or books or errors else 'start'}", 303)
 
-    @routes.get("/campaigns")
+    @console.routes.get("/campaigns")
     def campaigns() -> Response:
         workers = console.site.workers
         served = {it.id: (it.address, it.page_cache.campaign.seen_by(LEAGUE)) for it in workers}
@@ -65,9 +61,8 @@ def add_routes(console: Console) -> None:
         others = [book for id, book in books.items() if id not in served]
         return console.page("campaigns.html", served=served, others=others, errors=errors)
 
-    @routes.get("/<id>")
-    def today(id: str) -> Response:
-        worker = console.worker(id)
+    @console.route("GET", "")
+    def today(worker: CampaignWorker) -> Response:
         campaign = worker.current().campaign
         view, error = campaign.seen_by(LEAGUE), worker.trouble
         return console.page(
@@ -83,35 +78,26 @@ def add_routes(console: Console) -> None:
             live=request.full_path,
         )
 
-    @routes.get("/<id>/decide")
-    def ask(id: str) -> Response:
-        worker = console.worker(id)
+    @console.route("GET", "/decide")
+    def ask(worker: CampaignWorker) -> Response:
         present = worker.current().campaign
         field = next((it for it in DECISIONS if it in request.args), None) or abort(404)
-        question, button = DECISIONS[field]
+        view = present.seen_by(LEAGUE)
         if receipt := receipts.get(_address()):
-            return console.page(
-                "decided.html", worker, view=present.seen_by(LEAGUE), receipt=receipt
-            )
-        try:
-            with in_language(current_language()):
-                dry_run = worker.carry_out(replace(_decision(), dry_run=True)).campaign
-        except SyncError as error:
-            return console.refusal(error, worker)
+            return console.page("decided.html", worker, view=view, receipt=receipt)
+        with in_language(current_language()):
+            dry_run = worker.carry_out(replace(_decision(), dry_run=True)).campaign
         return console.page(
             "decision.html",
             worker,
-            view=present.seen_by(LEAGUE),
-            question=question,
-            button=button,
+            view=view,
+            wording=DECISIONS[field],
             preview=preview(present, dry_run),
-            has_moved="moved" in request.args,
-            action=request.full_path,
+            request=request,
         )
 
-    @routes.post("/<id>/decide")
-    def decide(id: str) -> Response:
-        worker = console.worker(id)
+    @console.route("POST", "/decide")
+    def decide(worker: CampaignWorker) -> Response:
         decision = replace(_decision(), expected_digest=request.form["expected_digest"])
         if (address := _address()) in receipts:
             return redirect(address, 303)
@@ -127,11 +113,11 @@ def add_routes(console: Console) -> None:
             receipts[address] = done.notes
             return done
 
-        return console.start_job(task, worker=worker)
+        return console.start_job(task, worker)
 
-    @routes.post("/<id>/invite")
-    def invite_again(id: str) -> Response:
-        worker, book = console.worker(id), request.form["book"].strip().strip('"')
+    @console.route("POST", "/invite")
+    def invite_again(worker: CampaignWorker) -> Response:
+        book = request.form["book"].strip().strip('"')
         invitation = Invitation(request.form["player"], book)
 
         def task(opener: BookOpener) -> Done:
@@ -143,12 +129,11 @@ def add_routes(console: Console) -> None:
             return done._replace(notes=[told.fill({"player": name, "book": at}), *notes])
 
         # With no worker, a fault of the order book is not taken for one of the league's book.
-        return console.start_job(task, console.refusal, worker)
+        return console.start_job(task, worker, console.refusal)
 
-    @routes.post("/<id>/sync")
-    def sync(id: str) -> Response:
-        worker = console.worker(id)
-        return console.start_job(lambda opener: _carry_out(worker, SyncRequest()), worker=worker)
+    @console.route("POST", "/sync")
+    def sync(worker: CampaignWorker) -> Response:
+        return console.start_job(lambda opener: _carry_out(worker, SyncRequest()), worker)
 
 
 def _decision() -> SyncRequest:
