@@ -13,21 +13,28 @@ import click
 
 from sheets_sync.base import disk, home
 from sheets_sync.base.problems import FAILED, Json, SyncError
-from sheets_sync.cli import terminal
-from sheets_sync.cli.terminal import progress, say
+from sheets_sync.cli.terminal import progress, progress_bar, say
 from sheets_sync.locale import Language, _, in_language
-from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.opener import BookOpener, is_interactive
 
 P = ParamSpec("P")
 Action = Callable[Concatenate[BookOpener, P], int | None]
 INTERRUPTED = 130
-LANGUAGES = click.Choice([language.value for language in Language])
 COMMON_OPTIONS = (
     click.Option(["--credentials"], type=Path, metavar="FILE", help="Your key for Google Sheets."),
     click.Option(
         ["--ignore-lock"], is_flag=True, help="Write a file even though it seems to be open."
     ),
     click.Option(["--no-input"], is_flag=True, help="Ask nothing, even in a terminal."),
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object, for programs."
+)
+language_option = functools.partial(
+    click.option,
+    "--language",
+    type=click.Choice([language.value for language in Language]),
+    callback=lambda context, option, code: code and Language(code),
 )
 
 
@@ -40,9 +47,9 @@ def command(
         @functools.wraps(action)
         def guarded(*args: P.args, **arguments: P.kwargs) -> None:
             credentials = cast("Path | None", arguments.pop("credentials"))
-            may_ask = not arguments.pop("no_input") and terminal.is_interactive()
+            may_ask = not arguments.pop("no_input") and is_interactive()
             opener = BookOpener(credentials, bool(arguments.pop("ignore_lock")), progress, may_ask)
-            opener.count_steps = terminal.progress_bar
+            opener.count_steps = progress_bar
             with in_language(Language.ENGLISH):
                 carry_out = functools.partial(action, opener, *args, **arguments)
                 sys.exit(_exit_status(carry_out, as_json=bool(arguments.get("as_json"))))

@@ -6,33 +6,20 @@ import gc
 import click
 
 from sheets_sync.base import home
-from sheets_sync.cli import streams
-from sheets_sync.cli.news_commands import chat, report
-from sheets_sync.cli.server_commands import autostart, links, serve, shortcut
-from sheets_sync.cli.starting_commands import demo, new
-from sheets_sync.cli.sync_commands import sync, watch
-from sheets_sync.cli.upkeep_commands import (
-    adopt,
-    audit,
-    backup,
-    bring_in,
-    doctor,
-    invite,
-    restore,
-    undo,
-)
+from sheets_sync.cli import everyday, mending, setting_up, terminal
 
+MODULES = {"Everyday": everyday, "Setting up": setting_up, "Mending": mending}
+# Each heading lists its module's commands, in the order that they have there.
 HEADINGS = {
-    "Everyday": [sync, serve, links, watch, chat, report],
-    "Setting up": [demo, new, invite, doctor, shortcut, autostart],
-    "Mending": [undo, restore, adopt, audit, backup, bring_in],
+    heading: [it for it in vars(module).values() if isinstance(it, click.Command)]
+    for heading, module in MODULES.items()
 }
 
 
 class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         atexit.register(gc.freeze)  # collecting garbage at exit would only take time
-        streams.prepare()
+        terminal.prepare_streams()
         return super().parse_args(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,22 +1,48 @@
-"""What the GM sees. Colour goes only to a terminal, and players' text is never markup."""
+"""What the GM sees and is asked. Colour goes only to a terminal, and no text is markup."""
 
+import io
 import os
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
+from typing import TypeVar
 
 import click
 
 from sheets_sync.base.problems import capped, condensed
+from sheets_sync.base.text import key
 from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
-from sheets_sync.locale import Joined, Showable, Wording, _, ngettext, show
+from sheets_sync.locale import Joined, Showable, Word, Wording, _, ngettext, show
 from sheets_sync.tabs.to_do import awaited_longest
 
 BAR = 30  # characters
 MOST_NEWS, MOST_NAMES = 6, 12  # to keep to one screen; the book has the rest
+ON_WINDOWS = sys.platform == "win32"
+# A prompt shows one language's keys, and accepts those of both.
+YES, NO = Word("y", "t", "yes", "tak"), Word("n", "n", "no", "nie")
+ACCEPT = Word("a", "z", "accept", "zatwierdź")
+REJECT = Word("r", "o", "reject", "odrzuć")
+LATER = Word("l", "p", "later", "później")
+
+T = TypeVar("T")
+
+
+def prepare_streams() -> None:
+    """Make standard output fit for Polish letters and for colour, on any system."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:  # under pythonw
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe its old code page, which lacks letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if ON_WINDOWS:
+        import colorama
+
+        colorama.just_fix_windows_console()  # Windows 10 starts with colour codes off
 
 
 def say(
@@ -32,21 +58,13 @@ def say(
     lines = [margin + line for line in show(text).split("\n")]
     if stream.isatty():
         width = shutil.get_terminal_size().columns - 1
-        wrapper = textwrap.TextWrapper(
-            width,
-            subsequent_indent=margin + "  " * bool(indent),
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
+        wrapper = textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=False)
+        wrapper.subsequent_indent = margin + "  " * bool(indent)
         lines = [wrapper.fill(line) for line in lines]
     text = "\n".join(lines)
     if (fg or bold or dim) and not os.environ.get("NO_COLOR"):
         text = click.style(text, fg=fg, bold=bold, dim=dim)
     click.echo(text, err=err)
-
-
-def is_interactive() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
 
 
 def quoted(address: object) -> str:
@@ -71,10 +89,8 @@ def show_books(
 ) -> None:
     """List the league's sheet and the order books, with how to give each out."""
     section(_("The league's sheet, for everybody"), [sheet] if sheet else [])
-    section(
-        _("Order books, each for its player alone"),
-        (Joined(": ", name, book) for name, book in order_books.items()),
-    )
+    books = (Joined(": ", name, book) for name, book in order_books.items())
+    section(_("Order books, each for its player alone"), books)
     if advice:
         say(advice, indent=2)
 
@@ -96,11 +112,8 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
     else:
         section(_("What happened"), _news(view))
     show_standings(view)
-    section(
-        _("Awaited"),
-        (Joined(": ", step, _first_names(who)) for step, who in by_step(view.awaited).items()),
-        "cyan",
-    )
+    awaited = (Joined(": ", step, _first_names(who)) for step, who in by_step(view.awaited).items())
+    section(_("Awaited"), awaited, "cyan")
     if len(longest := awaited_longest(view)) > 1:
         section(_("Awaited longest"), longest[:1], "cyan")
     section(_("Notices"), [*chain(*capped(view.remarks)), *condensed(view.notices)])
@@ -112,6 +125,11 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
     section(_("Changes that wait for the GM"), chain(*changes), "yellow")
     if view.changes:
         say(_("Decide with --accept ID, --reject ID or --accept-changes."), indent=2, dim=True)
+
+
+def show_campaign(view: View) -> None:
+    say(view.title, bold=True)
+    show_standings(view)
 
 
 def show_standings(view: View) -> None:
@@ -164,3 +182,35 @@ def _table(rows: Sequence[Sequence[Showable]], left: set[int]) -> list[str]:
         ).rstrip()
         for row in cells
     ]
+
+
+class TerminalDialogue:
+    def about_change(self, change: Wording, effects: Sequence[Wording]) -> bool | None:
+        _show_effects(change, effects)
+        question = _("Accept (a), reject (r) or leave for later (l)?")
+        answers = {ACCEPT: True, YES: True, REJECT: False, NO: False, LATER: None}
+        return _ask(question, answers, LATER)
+
+    def about_close(self, round: Wording, effects: Sequence[Wording]) -> bool:
+        _show_effects(_("{round}: closing settles these.", round=round), effects)
+        return agrees(_("Close them?"))
+
+
+def agrees(question: Wording) -> bool:
+    return _ask(_("{question} Yes (y) or no (n)", question=question), {YES: True, NO: False}, NO)
+
+
+def _show_effects(title: Wording, effects: Sequence[Wording]) -> None:
+    say(err=True)
+    say(title, bold=True, err=True)
+    for effect in effects:
+        say(effect, indent=2, err=True)
+
+
+def _ask(question: Wording, answers: Mapping[Word, T], default: Word) -> T:
+    """Ask until the answer is a known one. click's own check would complain in English."""
+    known = {key(spelling): it for word, it in answers.items() for spelling in word.spellings}
+    while True:
+        typed: str = click.prompt(str(question), str(default), err=True)
+        if key(typed) in known:
+            return known[key(typed)]

@@ -18,17 +18,16 @@ TRIAL = Word("sheets-sync doctor", "sheets-sync doctor")
 def examine(link: str | None, opener: BookOpener) -> Iterator[Wording]:
     """Yield a sentence for each check that passes, and raise an error for the first that fails."""
     if link:
-        links.sheet_id(link)
+        sheet = links.sheet_id(link)
         yield _("The link names a sheet.")
     yield _("The key {file} can be read.", file=opener.google.account.key_file.name)
-    yield from _examine_sheet(link, opener) if link else _examine_drive(opener)
-
-
-def _examine_sheet(link: str, opener: BookOpener) -> Iterator[Wording]:
-    opener.open(link)
-    yield _("Google accepts the key, and the sheet can be opened.")
-    _write_and_read_back(links.sheet_id(link), opener.google)
-    yield _("A trial tab was written, read back and removed. The sheet is ready.")
+    if link:
+        opener.open(link)
+        yield _("Google accepts the key, and the sheet can be opened.")
+        _write_and_read_back(sheet, opener.google)
+        yield _("A trial tab was written, read back and removed. The sheet is ready.")
+    else:
+        yield from _examine_drive(opener)
 
 
 def _examine_drive(opener: BookOpener) -> Iterator[Wording]:

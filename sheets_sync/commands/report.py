@@ -30,7 +30,6 @@ def report(
     opener: BookOpener,
     folder: Path,
     language: Language | None,
-    *,
     map_picture: Path | None,
     no_map_picture: bool,
 ) -> list[Path]:

@@ -1,5 +1,6 @@
 """Opening a book of either kind."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -95,6 +96,10 @@ class BookOpener:
 
         account = Account(self.credentials, may_ask=self.may_ask)
         return Client(account, self.progress, retries=self.retries)
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
 
 
 def side_by_side(work: Callable[[K], T], locations: Mapping[K, str]) -> dict[K, T | SyncError]:

@@ -1,7 +1,6 @@
 """`sheets_sync.sync`, and the flags that it shares with the command of that name."""
 
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypedDict, Unpack
@@ -11,7 +10,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.result import SyncResult, result_of
 from sheets_sync.forms.form import Closing
 from sheets_sync.locale import Language, in_language
-from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.opener import BookOpener, is_interactive
 from sheets_sync.syncing.sync import run
 
 __all__ = ["Flags", "SyncError", "SyncResult", "sync"]
@@ -62,6 +61,6 @@ def sync(
     if unknown := flags.keys() - Flags.__annotations__.keys():  # SyncRequest takes more
         raise TypeError(f"sync() got an unexpected keyword argument {min(unknown)!r}")
     key = Path(credentials) if credentials else None
-    opener = BookOpener(key, ignore_lock, may_ask=bool(sys.stdin and sys.stdin.isatty()))
+    opener = BookOpener(key, ignore_lock, may_ask=is_interactive())
     with in_language(Language.ENGLISH):
         return result_of(run(os.fspath(book), SyncRequest(**flags), opener).view)

@@ -1,5 +1,7 @@
-"""Deciding when to sync: once the books have changed and then been quiet, or a time is due."""
+"""Syncing by itself: once the books have changed and then been quiet, or a time is due."""
 
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -7,12 +9,15 @@ from pathlib import Path
 from sheets_sync.base import clock
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
+from sheets_sync.campaign.gm.request import SyncRequest
+from sheets_sync.campaign.views.result import result_of
+from sheets_sync.campaign.views.view import View
 from sheets_sync.chat.outbox import OUTBOX
 from sheets_sync.forms import words
 from sheets_sync.forms.words import titles_of
 from sheets_sync.journal import file
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.sync import Synced
+from sheets_sync.syncing.sync import Synced, run
 
 SECONDS_A_SHEET = 6  # a look costs 2 reads a sheet, so looking uses a third of Google's quota
 SHORTEST_GOOGLE_PAUSE = 30  # seconds between looks
@@ -77,3 +82,22 @@ class Watcher:
             written = {title for tab in words.WRITTEN_TABS for title in titles_of(tab, book.titles)}
             return {title: title in written or list(book.rows(title)) for title in book.titles}
         return None
+
+
+def watch(address: str, opener: BookOpener, quiet: float) -> Iterator[View | SyncError]:
+    """Sync for ever, accepting no changes. Yield each view or error that differs from the last."""
+    watcher = Watcher(address, opener, quiet)
+    last_news: object = None
+    while True:
+        if watcher.look():
+            outcome: View | SyncError
+            try:
+                watcher.note(address, done := run(address, SyncRequest(), opener))
+                outcome = done.view
+                news: object = result_of(outcome)
+            except SyncError as error:
+                outcome, news = error, str(error)
+            if news != last_news:
+                last_news = news
+                yield outcome
+        time.sleep(watcher.pause)

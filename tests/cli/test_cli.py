@@ -12,7 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from rules.hexes import Layout
-from sheets_sync.cli import streams
+from sheets_sync.cli import terminal
 from sheets_sync.cli.main import main
 from sheets_sync.games.fire_and_sword.forms import HexName
 from tests.support.club import Club, awaited, cli
@@ -94,7 +94,7 @@ def test_no_other_user_can_look_into_the_gms_folders(league, home, request):
 
 
 def test_a_fault_of_our_own_is_no_traceback(league, monkeypatch, home):
-    monkeypatch.setattr("sheets_sync.cli.sync_commands.run", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("sheets_sync.cli.everyday.run", lambda *arguments: 1 / 0)
     run = cli("sync", league.path)
     assert (run.exit_code, "Traceback" in run.output) == (3, False)
     assert "Please report it, with the file errors/last.txt" in run.stderr
@@ -187,7 +187,7 @@ def test_news_is_told_once(club):
 
 
 def test_the_prompt_takes_plain_words(played, monkeypatch):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
     run = cli("sync", played.set("Results", C2="Draw", C3="Draw", D4=2).path, input="Yes\n\n")
     assert (run.stdout.count("Accepted:"), len(played.sync().changes)) == (1, 1)
 
@@ -227,13 +227,13 @@ def test_a_terminal_keeps_its_encoding_and_loses_only_the_letters_that_it_lacks(
             return True
 
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(screen := Screen(), "cp1252"))
-    streams.prepare()
+    terminal.prepare_streams()
     print("Łódź", end="", flush=True)
     assert screen.getvalue().decode("cp1252") == "?ód?"
 
 
 def test_colour_is_switched_on_before_anything_is_shown(monkeypatch):
-    monkeypatch.setattr(streams, "ON_WINDOWS", True)
+    monkeypatch.setattr(terminal, "ON_WINDOWS", True)
     monkeypatch.setattr("colorama.just_fix_windows_console", lambda: print("switched on"))
     assert cli("--help").stdout.startswith("switched on\nUsage")
 

@@ -9,7 +9,7 @@ from tests.support.club import awaited, by_player, cli
 
 @pytest.fixture(autouse=True)
 def terminal(monkeypatch):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
 
 
 def test_a_result_corrected_on_both_rows_is_one_decision_with_its_true_effect(played):

@@ -162,7 +162,7 @@ def test_a_league_that_could_not_start_makes_no_file(signed_in, google):
 
 
 def test_the_token_opens_no_other_sheet_until_the_gm_names_one(war, google, signed_in, monkeypatch):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
     shared, books = war
     private = google.create()
     del google.sheets[books["Jan"].address.split("/")[5]]  # losing a file asks for no more
@@ -178,7 +178,7 @@ def test_the_token_opens_no_other_sheet_until_the_gm_names_one(war, google, sign
 
 
 def test_a_lapsed_sign_in_asks_for_no_more_than_before(war, signed_in, home, monkeypatch):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
     next(home.glob("google/*.json")).unlink()
     assert (cli("sync").exit_code, signed_in) == (0, [[OWN_FILES]])
 
@@ -370,7 +370,7 @@ def test_a_named_sheet_is_finished_too_and_keeps_its_own_tab(signed_in, google):
 
 
 def test_order_books_alone_ask_for_no_wider_access(war, signed_in, home, tmp_path, monkeypatch):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
     war[0].sync()
     cli("restore", war[0].address, book := tmp_path / "league.xlsx")
     next(home.glob("google/*.json")).unlink()

@@ -185,7 +185,7 @@ def test_a_hex_campaign_has_tury_in_every_tab_briefing_and_command(club, tmp_pat
     ],
 )
 def test_the_prompt_offers_polish_keys_and_takes_english_ones_too(played, monkeypatch, keys, said):
-    monkeypatch.setattr("sheets_sync.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("sheets_sync.cli.frame.is_interactive", lambda: True)
     played.type(Setup="Language | pl").set("Results", D2=1)
     run = cli("sync", played.path, input=f"{keys}\n")
     assert "Zatwierdzić (z), odrzucić (o) czy zostawić na później (p)? [p]" in run.stderr

@@ -4,7 +4,7 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.campaign.views.result import result_of
-from sheets_sync.commands import watch
+from sheets_sync.syncing import watcher
 from sheets_sync.syncing.opener import BookOpener
 
 
@@ -24,9 +24,9 @@ class Script:
 
 
 def watched(club, script, monkeypatch):
-    monkeypatch.setattr(watch, "time", script)
+    monkeypatch.setattr(watcher, "time", script)
     outcomes = []
     with pytest.raises(KeyboardInterrupt):
-        for outcome in watch.watch(club.address, BookOpener(), 1):
+        for outcome in watcher.watch(club.address, BookOpener(), 1):
             outcomes.append(outcome.code if isinstance(outcome, SyncError) else result_of(outcome))
     return outcomes

@@ -3,8 +3,8 @@
 import pytest
 
 from sheets_sync import SyncError
-from sheets_sync.commands.watch import watch
 from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.syncing.watcher import watch
 from tests.support.club import Club, awaited, by_player, cli, codes
 from tests.support.served import pages_of
 

@@ -1,21 +1,24 @@
-"""The commands that make books."""
+"""The commands that make books, and get Google and this computer ready."""
 
 from functools import partial
 from pathlib import Path
 
 import click
 
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import SyncError, condensed
+from sheets_sync.campaign.gm.request import Invitation, SyncRequest
 from sheets_sync.cli import terminal
-from sheets_sync.cli.frame import LANGUAGES, command
-from sheets_sync.cli.server_commands import serve_until_stopped
-from sheets_sync.cli.terminal import quoted, say
+from sheets_sync.cli.everyday import serve_until_stopped
+from sheets_sync.cli.frame import command, language_option
+from sheets_sync.cli.terminal import quoted, say, section
 from sheets_sync.forms import words
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Way
-from sheets_sync.locale import Language, _
-from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_book_folders import how_to_share
+from sheets_sync.journal.ledger import Ledger
+from sheets_sync.locale import Joined, _
+from sheets_sync.syncing.opener import BookOpener, location_of
+from sheets_sync.syncing.order_book_folders import BESIDE, how_to_share, is_beside
+from sheets_sync.syncing.sync import run
 
 FIRST_GAME = next(iter(GAMES))
 
@@ -89,7 +92,7 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
     metavar="OLD_BOOK",
     help="Carry over an old book's settings, players and map.",
 )
-@click.option("--language", type=LANGUAGES, help="The language of the book.")
+@language_option(help="The language of the book.")
 @click.option(
     "--order-books",
     is_flag=False,
@@ -99,13 +102,7 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
 )
 @click.option("--open-orders", is_flag=True, help="Have orders typed where all can see them.")
 def new(
-    opener: BookOpener,
-    /,
-    book: str,
-    language: str | None,
-    order_books: str | None,
-    open_orders: bool,
-    **options: object,
+    opener: BookOpener, /, order_books: str | None, open_orders: bool, **options: object
 ) -> None:
     """Make a ready league, in which orders are secret.
 
@@ -117,8 +114,6 @@ def new(
     if open_orders and order_books is not None:
         raise SyncError("bad-options", _("Choose either --order-books or --open-orders."))
     request = SeasonRequest(
-        book=book,
-        language=Language(language) if language else None,
         way=Way.OPEN if open_orders else None if order_books is None else Way.ORDER_BOOKS,
         folder=Path(order_books).expanduser() if order_books else None,
         **options,  # type: ignore[arg-type]
@@ -146,3 +141,105 @@ def new(
         say(line, indent=2)
     books = ledger.order_books_by_name
     terminal.show_books(ledger.sheet, books, how_to_share(books.values()))
+
+
+@command(
+    "invite league.xlsx Ola",
+    "invite league.xlsx Ola ../private/ola.xlsx",
+    "invite league.xlsx --all ../private",
+    'invite "https://docs.google.com/…" --links links.txt',
+    "invite league.xlsx --withdraw Ola",
+)
+@click.argument("book")
+@click.argument("player", required=False)
+@click.argument("order_book", required=False)
+@click.option(
+    "--all",
+    "folder",
+    is_flag=False,
+    flag_value="",
+    metavar="[FOLDER]",
+    help="Make one for every player who has none.",
+)
+@click.option(
+    "--links", type=Path, metavar="FILE", help="A text file with a name and a link on each line."
+)
+@click.option("--withdraw", metavar="PLAYER", help="Take this player's order book away.")
+def invite(
+    opener: BookOpener,
+    book: str,
+    player: str | None,
+    order_book: str | None,
+    folder: str | None,
+    links: Path | None,
+    withdraw: str | None,
+) -> None:
+    """Give a player an order book of his own, for secret orders. It syncs too.
+
+    With no ORDER_BOOK or FOLDER, it is made where the league has its others.
+    """
+    from sheets_sync.commands import invite
+
+    if [player, folder, links, withdraw].count(None) != 3:
+        raise SyncError("bad-options", _("Give a player, or --all, --links or --withdraw."))
+    if withdraw is not None:
+        terminal.show_sync(run(book, SyncRequest(withdrawal=withdraw), opener).view)
+        say()
+        say(_("That order book is no longer read. Its answers count until new rows replace them."))
+        return
+    named = invite.listed_in(links) if links else [Invitation(player or "", order_book or "")]
+
+    def choose(ledger: Ledger) -> list[Invitation]:
+        if folder is not None:
+            return invite.all_players(ledger, Path(folder).expanduser() if folder else None)
+        return named if links or order_book else invite.one_player(ledger, named[0].player, opener)
+
+    # Later order books follow these, but never into the shared book's folder.
+    kept_in = location_of(folder) if folder and not is_beside(folder, book) else None
+    invited, view, notes = invite.invite(book, choose, opener, kept_in)
+    section(_("Order books"), [Joined(": ", *pair) for pair in invited] or [_("Nobody needs one.")])
+    section(_("Notices"), notes, "yellow")
+    section(_("Problems"), condensed(view.problems), "red")
+    say()
+    say(_("Share each with its player and nobody else. From now on, only it speaks for him."))
+    if any(is_beside(address, book) for _name, address in invited):
+        say(BESIDE, fg="yellow")
+
+
+@command("doctor --credentials client.json", 'doctor "https://docs.google.com/spreadsheets/d/…"')
+@click.argument("link", required=False)
+def doctor(opener: BookOpener, link: str | None) -> None:
+    """Check the Google key, the sharing, and a real write and read-back.
+
+    With no LINK it checks that a whole league can be made in your Drive.
+    """
+    from sheets_sync.commands.doctor import examine
+    from sheets_sync.commands.new_on_google import is_google
+
+    for passed in examine(None if not link or is_google(link) else link, opener):
+        say(Joined("  ", "OK", passed), fg="green")
+
+
+@command("shortcut")
+def shortcut(opener: BookOpener) -> None:
+    """Put an icon on the desktop that opens the console."""
+    from sheets_sync.commands.autostart import add_shortcut
+
+    say(Joined("\n", *add_shortcut(opener.credentials)))
+
+
+@command("autostart", "autostart --off")
+@click.option("--off", is_flag=True, help="Stop the job, and remove it.")
+@click.option("--print", "only_show", is_flag=True, help="Show the job, and install nothing.")
+def autostart(opener: BookOpener, off: bool, only_show: bool) -> None:
+    """Keep the server running whenever you are logged in."""
+    from sheets_sync.commands import autostart
+
+    if off and only_show:
+        raise SyncError("bad-options", _("Give --off or --print, not both."))
+    if only_show:
+        click.echo(autostart.job_text(opener.credentials), nl=False)
+    elif off:
+        say(autostart.remove(stop=True))
+    else:
+        say(Joined("\n", *autostart.install(opener.credentials)))

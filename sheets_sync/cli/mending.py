@@ -1,4 +1,4 @@
-"""The commands for order books, and for checking, mending and moving a campaign."""
+"""The commands that check, mend and move a campaign."""
 
 import os
 from pathlib import Path
@@ -6,98 +6,17 @@ from pathlib import Path
 import click
 
 from sheets_sync.base import disk
-from sheets_sync.base.problems import NEEDS_ATTENTION, SYNCED, SyncError, condensed
+from sheets_sync.base.problems import NEEDS_ATTENTION, SYNCED, SyncError
 from sheets_sync.books.excel.files import make_folder
-from sheets_sync.campaign.gm.request import Invitation, SyncRequest
+from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.result import result_of
 from sheets_sync.campaign.views.view import View
+from sheets_sync.cli import terminal
 from sheets_sync.cli.frame import command
-from sheets_sync.cli.prompts import agrees
-from sheets_sync.cli.terminal import quoted, say, section, show_standings, show_sync
-from sheets_sync.journal.ledger import Ledger
+from sheets_sync.cli.terminal import quoted, say, section
 from sheets_sync.locale import Joined, _
-from sheets_sync.syncing.opener import BookOpener, location_of
+from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run
-
-
-@command("doctor --credentials client.json", 'doctor "https://docs.google.com/spreadsheets/d/…"')
-@click.argument("link", required=False)
-def doctor(opener: BookOpener, link: str | None) -> None:
-    """Check the Google key, the sharing, and a real write and read-back.
-
-    With no LINK it checks that a whole league can be made in your Drive.
-    """
-    from sheets_sync.commands.doctor import examine
-    from sheets_sync.commands.new_on_google import is_google
-
-    for passed in examine(None if not link or is_google(link) else link, opener):
-        say(Joined("  ", "OK", passed), fg="green")
-
-
-@command(
-    "invite league.xlsx Ola",
-    "invite league.xlsx Ola ../private/ola.xlsx",
-    "invite league.xlsx --all ../private",
-    'invite "https://docs.google.com/…" --links links.txt',
-    "invite league.xlsx --withdraw Ola",
-)
-@click.argument("book")
-@click.argument("player", required=False)
-@click.argument("order_book", required=False)
-@click.option(
-    "--all",
-    "folder",
-    is_flag=False,
-    flag_value="",
-    metavar="[FOLDER]",
-    help="Make one for every player who has none.",
-)
-@click.option(
-    "--links", type=Path, metavar="FILE", help="A text file with a name and a link on each line."
-)
-@click.option("--withdraw", metavar="PLAYER", help="Take this player's order book away.")
-def invite(
-    opener: BookOpener,
-    book: str,
-    player: str | None,
-    order_book: str | None,
-    folder: str | None,
-    links: Path | None,
-    withdraw: str | None,
-) -> None:
-    """Give a player an order book of his own, for secret orders. It syncs too.
-
-    With no ORDER_BOOK or FOLDER, it is made where the league has its others.
-    """
-    from sheets_sync.commands import invite
-    from sheets_sync.syncing.order_book_folders import BESIDE, is_beside
-
-    if [player, folder, links, withdraw].count(None) != 3:
-        message = _("Give a player, or --all, --links or --withdraw.")
-        raise SyncError("bad-options", message)
-    if withdraw is not None:
-        show_sync(run(book, SyncRequest(withdrawal=withdraw), opener).view)
-        say()
-        say(_("That order book is no longer read. Its answers count until new rows replace them."))
-        return
-    named = invite.listed_in(links) if links else [Invitation(player or "", order_book or "")]
-    chosen = Path(folder).expanduser() if folder else None
-
-    def choose(ledger: Ledger) -> list[Invitation]:
-        if folder is not None:
-            return invite.all_players(ledger, chosen)
-        return named if links or order_book else invite.one_player(ledger, named[0].player, opener)
-
-    # Later order books follow these, but never into the shared book's folder.
-    kept_in = location_of(folder) if folder and not is_beside(folder, book) else None
-    invited, view, notes = invite.invite(book, choose, opener, kept_in)
-    section(_("Order books"), [Joined(": ", *pair) for pair in invited] or [_("Nobody needs one.")])
-    section(_("Notices"), notes, "yellow")
-    section(_("Problems"), condensed(view.problems), "red")
-    say()
-    say(_("Share each with its player and nobody else. From now on, only it speaks for him."))
-    if any(is_beside(address, book) for _name, address in invited):
-        say(BESIDE, fg="yellow")
 
 
 @command("undo league.xlsx")
@@ -108,7 +27,7 @@ def undo(opener: BookOpener, book: str) -> int:
     It may be yours or the clock's. Typed orders that were revealed stay, and so do dice.
     """
     view = run(book, SyncRequest(undo=True), opener).view
-    show_sync(view)
+    terminal.show_sync(view)
     return result_of(view).status
 
 
@@ -119,9 +38,7 @@ def restore(opener: BookOpener, book: str, new_file: str) -> None:
     """Write a fresh workbook from the campaign file. BOOK may be gone, or a campaign's id."""
     from sheets_sync.commands.restore import restore
 
-    view = restore(book, new_file, opener)
-    say(view.title, bold=True)
-    show_standings(view)
+    terminal.show_campaign(restore(book, new_file, opener))
     say()
     say(_("All that was settled or seen in the shared book is in {book}.", book=new_file))
     say(_("To go on from it, run: sheets-sync sync {book} --moved", book=quoted(new_file)))
@@ -136,12 +53,11 @@ def adopt(opener: BookOpener, book: str, yes: bool) -> None:
     from sheets_sync.commands.adopt import adopt
 
     def confirm(view: View, typed: Comparison) -> bool:
-        say(view.title, bold=True)
-        show_standings(view)
+        terminal.show_campaign(view)
         for title, lines in typed.sections:
             section(title, lines, "yellow")
         say()
-        return yes or (opener.may_ask and agrees(_("Go on from this Log?")))
+        return yes or (opener.may_ask and terminal.agrees(_("Go on from this Log?")))
 
     say(Joined("\n", *adopt(opener.open(book), confirm)))
 
@@ -208,8 +124,7 @@ def bring_in(opener: BookOpener, file: Path, folder: Path, go_back: bool) -> Non
     from sheets_sync.commands.bring_in import bring_in
 
     book, view, notes = bring_in(file.expanduser(), folder, go_back=go_back)
-    say(view.title, bold=True)
-    show_standings(view)
+    terminal.show_campaign(view)
     say()
     say(Joined("\n", *notes))
     say(_("To go on, run: sheets-sync sync {book}", book=quoted(book)))
