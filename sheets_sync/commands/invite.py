@@ -18,8 +18,7 @@ from sheets_sync.syncing.order_book_folders import file_name, folder_for, is_his
 from sheets_sync.syncing.order_book_reader import LOST, order_book_rows
 from sheets_sync.syncing.order_books import blank_order_book, make_order_book
 from sheets_sync.syncing.sync import run
-from sheets_sync.tabs.new_tabs import add_tabs, check_room
-from sheets_sync.tabs.stamps import Stamps
+from sheets_sync.tabs.stamps import Stamps, add_tabs, check_room
 
 _LISTED = re.compile(r'"?(?P<name>.+?)"?[\s,;:=]+"?(?P<link>[^\s,;"]+)"?[,;]*')
 _HEADINGS = re.compile(r"[^/]*\b(?:link|url)\b[^/]*", re.IGNORECASE)

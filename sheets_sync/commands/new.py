@@ -43,10 +43,9 @@ from sheets_sync.tabs.blank_forms import (
     setup_page,
 )
 from sheets_sync.tabs.briefing import briefing_page
-from sheets_sync.tabs.new_tabs import add_tabs, check_room
 from sheets_sync.tabs.notice_board import NoticeBoard
 from sheets_sync.tabs.results import log_page, result_pages
-from sheets_sync.tabs.stamps import Stamp, put_stamp, snapshot_mark
+from sheets_sync.tabs.stamps import Stamp, add_tabs, check_room, put_stamp, snapshot_mark
 from sheets_sync.tabs.to_do import to_do_page
 
 TOO_FEW = _("Type at least two names on {players}.", players=words.PLAYERS)

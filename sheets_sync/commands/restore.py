@@ -27,8 +27,7 @@ from sheets_sync.locale import set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.publish import lay_out
 from sheets_sync.tabs.blank_forms import INPUT, AsTyped, form_page, help_page
-from sheets_sync.tabs.new_tabs import add_tabs
-from sheets_sync.tabs.stamps import Stamp, Stamps
+from sheets_sync.tabs.stamps import Stamp, Stamps, add_tabs
 
 
 def restore(address: str, new_address: str, opener: BookOpener) -> View:

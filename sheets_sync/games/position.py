@@ -13,7 +13,7 @@ from sheets_sync.layout.styles import Columns, RoundRow
 from sheets_sync.locale import Joined, Phrase, Showable, Word, Wording, _
 
 if TYPE_CHECKING:
-    from sheets_sync.layout.picture import Picture
+    from sheets_sync.layout.drawing import Picture
 
 Figures = Mapping[str, int | str | None]  # a game's own figures, by their keys in the JSON
 REPORTED_BY = _("Reported for both by {player}.")  # the last line of a card

@@ -1,26 +1,23 @@
-"""The workbook's colours and cell styles, and the plain table that most tabs use."""
+"""The workbook's colours, cell styles and widths, and the plain table that most tabs use."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from sheets_sync.layout.page import SMALL_PRINT, Page, Style
-from sheets_sync.layout.widths import fitted
-from sheets_sync.locale import Showable, Word
+from sheets_sync.layout.text_size import DIGIT, EDGE, pixels, width_of
+from sheets_sync.locale import Showable, Word, show
 
 # A tab's colour says who fills it.
 PLAYERS_GREEN, GM_AMBER, SYNC_BLUE, HELP_GREY = "2F5D34", "9A5B13", "1F4E79", "635B4A"
 # The cells have the colours of the pages, which report/static/page.css names alike.
 PAPER, CARD, SOFT, LINE, ACCENT = "F4EFE2", "FFFDF7", "635B4A", "DCD2B9", "8E2A1E"
-GOLD, ON_GOLD, GOOD, ON_GOOD, BAD, ON_BAD = (
-    "F7E6B0",
-    "5C4300",
-    "DCEBD2",
-    "24511F",
-    "F8DDD6",
-    "7D1F14",
-)
+GOLD, GOOD, BAD = "F7E6B0", "DCEBD2", "F8DDD6"
+ON_GOLD, ON_GOOD, ON_BAD = "5C4300", "24511F", "7D1F14"
 BANNER, ON_BANNER, BRASS = "222E28", "F6EED8", "D9B45F"
 SERIF = "Georgia"
 ROW_HEIGHT = 22  # in points
+PHONE = 335  # pixels: a screen of 360, less the row numbers
+LONGEST_WORD = 20  # a longer one is broken, or it would push all else off the screen
 
 TEXT = Style(fill=CARD, middle=True, underline=LINE)
 NUMBER = TEXT._replace(align="center")
@@ -37,6 +34,31 @@ HEADING = Style(BANNER, ON_BANNER, size=9, bold=True, middle=True, underline=BRA
 
 Columns = Sequence[tuple[Showable, int, Style]]  # each column's heading, least width and style
 RoundRow = tuple[int, *tuple[Showable, ...]]
+
+
+def fitted(texts: Iterable[Showable], style: Style, least: int) -> int:
+    """Return a width of at least `least` at which these texts wrap only between words."""
+    words = {word for text in texts for word in show(text).split()}
+    widths = (width_of(word, style.size, style.bold) for word in words)
+    return max(least, min(LONGEST_WORD, max(widths, default=0)))
+
+
+def on_phone(widths: Iterable[int]) -> int:
+    """Return how many of these columns a phone shows whole."""
+    return sum(right <= PHONE for right in accumulate(map(pixels, widths)))
+
+
+def room_beside(widths: Iterable[int]) -> int:
+    """Return the width of a column that takes what these columns leave of a phone's screen."""
+    return (PHONE - sum(map(pixels, widths)) - EDGE) // DIGIT
+
+
+def squeezed(wanted: Sequence[int], least: Sequence[int]) -> list[int]:
+    """Return the widths narrowed, the widest first, so that a phone shows the most columns."""
+    widths, count = list(map(max, wanted, least)), on_phone(least)
+    while on_phone(widths) < count:
+        widths[max((n for n in range(count) if widths[n] > least[n]), key=widths.__getitem__)] -= 1
+    return widths
 
 
 def heading_widths(columns: Columns) -> list[int]:

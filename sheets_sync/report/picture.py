@@ -7,9 +7,21 @@ from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Standings
 from sheets_sync.layout.backdrop import data_url
-from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Element, moved, png, svg, tag
+from sheets_sync.layout.drawing import (
+    FAINT,
+    INK,
+    PAPER,
+    SYMBOL_SIZE,
+    Attribute,
+    Element,
+    LegendEntry,
+    Picture,
+    moved,
+    png,
+    svg,
+    tag,
+)
 from sheets_sync.layout.lettering import cut, within, wrapped
-from sheets_sync.layout.picture import SYMBOL_SIZE, LegendEntry, Picture
 from sheets_sync.locale import Joined, Showable, Wording, show
 
 BANNER, BRASS, LEADER, RULE = "#222e28", "#d9b45f", "#f3dc9b", "#d8ceb2"

@@ -12,8 +12,7 @@ from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
 from sheets_sync.games.position import Stage
 from sheets_sync.layout.backdrop import data_url
-from sheets_sync.layout.drawing import Element, source, tag
-from sheets_sync.layout.picture import SYMBOL_SIZE
+from sheets_sync.layout.drawing import SYMBOL_SIZE, Element, source, tag
 from sheets_sync.locale import Showable, Wording, show_on_a_page
 from sheets_sync.report import anchors
 from sheets_sync.report.fixtures import disputed_cards, fixtures, results

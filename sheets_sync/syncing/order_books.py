@@ -17,9 +17,8 @@ from sheets_sync.locale import Joined, Wording, show
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.order_book_folders import league_name, new_path
 from sheets_sync.tabs.blank_forms import AsTyped, form_page, prefilled, rounds_to_prefill
-from sheets_sync.tabs.new_tabs import add_tabs
 from sheets_sync.tabs.notice_board import NoticeBoard
-from sheets_sync.tabs.stamps import put_stamp
+from sheets_sync.tabs.stamps import add_tabs, put_stamp
 
 
 @contextmanager

@@ -18,10 +18,11 @@ from sheets_sync.layout.styles import (
     STRONG,
     TEXT,
     Columns,
+    fitted,
     heading_widths,
+    room_beside,
     table,
 )
-from sheets_sync.layout.widths import fitted, room_beside
 from sheets_sync.locale import Joined, Showable, _, show
 
 DETAILS_WIDTH = 56

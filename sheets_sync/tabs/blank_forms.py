@@ -14,7 +14,7 @@ from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Way
 from sheets_sync.layout import styles
 from sheets_sync.layout.page import Area, MaxLength, OneOf, Page, Style
-from sheets_sync.layout.widths import LONGEST_WORD, fitted, on_phone, room_beside, squeezed
+from sheets_sync.layout.styles import LONGEST_WORD, fitted, on_phone, room_beside, squeezed
 from sheets_sync.locale import _
 
 INPUT = Style(middle=True, underline=styles.LINE)

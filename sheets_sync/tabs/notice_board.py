@@ -7,8 +7,18 @@ from sheets_sync.base.problems import Place, Problem, capped, condensed
 from sheets_sync.campaign.views.view import Disputed, QuestionView, View
 from sheets_sync.forms import words
 from sheets_sync.layout.page import Link, Style, pieces
-from sheets_sync.layout.styles import ALERT, LINK, SECTION, STRONG, SUBTITLE, TEXT, TITLE, table
-from sheets_sync.layout.widths import fitted, room_beside
+from sheets_sync.layout.styles import (
+    ALERT,
+    LINK,
+    SECTION,
+    STRONG,
+    SUBTITLE,
+    TEXT,
+    TITLE,
+    fitted,
+    room_beside,
+    table,
+)
 from sheets_sync.locale import Joined, Showable, Word, Wording, _, show
 from sheets_sync.locale.moments import moment
 

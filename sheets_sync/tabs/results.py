@@ -3,8 +3,17 @@
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.layout.page import Page
-from sheets_sync.layout.styles import NOTE, NUMBER, STAMP, TEXT, Columns, by_round, heading_widths
-from sheets_sync.layout.widths import fitted, room_beside
+from sheets_sync.layout.styles import (
+    NOTE,
+    NUMBER,
+    STAMP,
+    TEXT,
+    Columns,
+    by_round,
+    fitted,
+    heading_widths,
+    room_beside,
+)
 from sheets_sync.locale import _
 from sheets_sync.tabs.battles import battles_page
 from sheets_sync.tabs.standings import standings_page

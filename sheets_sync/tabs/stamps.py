@@ -1,12 +1,13 @@
 """The stamp that ends the first row of every written tab. It names a campaign and a revision."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from rules.letters import column_name
 from sheets_sync.base.problems import Place, Problem, SyncError
-from sheets_sync.books.book import Book, Grid, Row, cell_name
+from sheets_sync.books.book import Book, BookChanged, Grid, Row, cell_name
 from sheets_sync.forms import words
 from sheets_sync.layout.page import Cell, Page
 from sheets_sync.layout.styles import STAMP
@@ -161,7 +162,7 @@ class Stamps:
             page.replaces = page.title = namesake
             cells = self.book.grid(namesake).values(page)
             if cells and not ours:
-                raise tab_in_the_way(namesake)
+                raise _tab_in_the_way(namesake)
             texts = {value for value in page.values().values() if isinstance(value, str)}
             if cells and texts.isdisjoint(cells.values()):
                 return list(cells)
@@ -219,7 +220,31 @@ def snapshot_mark(number: int | None) -> str | None:
     return f"[#{number}]" if number else None
 
 
-def tab_in_the_way(title: str) -> SyncError:
+def check_room(book: Book, pages: Sequence[Page]) -> None:
+    if Stamps(book).tabs:
+        message = _(
+            "This book already holds a campaign, which will not be overwritten. Name another book."
+        )
+        raise SyncError("tab-exists", message)
+    for page in pages:
+        # A tab that people fill is read under any of its names; a written one has just the one.
+        same = [title for title in book.titles if title.lower() == page.title.lower()]
+        for title in same if page.is_written else words.titles_of(page.tab, book.titles):
+            raise _tab_in_the_way(title)
+    book.check_writable()
+
+
+def add_tabs(book: Book, pages: Sequence[Page]) -> None:
+    """Add the first tabs of a campaign to a book, without overwriting any."""
+    check_room(book, pages)
+    try:
+        book.write(pages)
+    except BookChanged:
+        message = _("Somebody saved the book just now, so it was left alone. Try again.")
+        raise SyncError("book-busy", message) from None
+
+
+def _tab_in_the_way(title: str) -> SyncError:
     message = _(
         "The book already has a tab called {tab}, which will not be overwritten. Rename that tab, "
         "or use another book.",

@@ -20,10 +20,11 @@ from sheets_sync.layout.styles import (
     SOFT,
     STRONG,
     TEXT,
+    fitted,
     heading_widths,
+    room_beside,
     table,
 )
-from sheets_sync.layout.widths import fitted, room_beside
 from sheets_sync.locale import Joined, Showable, Word, _, show
 
 NAME_WIDTH = 18  # a longer name wraps, since its column stays on the screen

@@ -9,7 +9,7 @@ from rules.hexes import Hex, Point
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.scenes import Scene, SceneFight
 from sheets_sync.games.fire_and_sword.terrain import HEX, Terrain
-from sheets_sync.layout.boxes import Box
+from sheets_sync.layout.drawing import Box
 
 STEP = 3  # pixels between the spots that are tried
 RIM = 4  # pixels kept clear inside a hex's edge

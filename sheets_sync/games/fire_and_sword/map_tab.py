@@ -16,8 +16,7 @@ from sheets_sync.games.fire_and_sword.scenes import (
 )
 from sheets_sync.games.fire_and_sword.words import STATUSES
 from sheets_sync.layout.page import Area, Cell, Page, Style, text_height
-from sheets_sync.layout.styles import PAPER, SECTION, SYNC_BLUE, TITLE
-from sheets_sync.layout.widths import fitted, on_phone
+from sheets_sync.layout.styles import PAPER, SECTION, SYNC_BLUE, TITLE, fitted, on_phone
 from sheets_sync.locale import Joined, Wording, _, show
 
 WIDTH, HEIGHT = 12, 68  # a brick's least size, in characters and points

@@ -18,9 +18,8 @@ from sheets_sync.games.fire_and_sword.scenes import (
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import FRONTIER, Terrain
-from sheets_sync.layout.drawing import INK, Element, moved, tag
+from sheets_sync.layout.drawing import INK, Element, Frame, LegendEntry, Picture, moved, tag
 from sheets_sync.layout.lettering import short_names, within
-from sheets_sync.layout.picture import Frame, LegendEntry, Picture
 from sheets_sync.locale import Joined, Wording, _
 
 PARTY = (2.0, "2 3")  # an arrow's width and dashes

@@ -3,8 +3,7 @@
 import math
 
 from rules.hexes import Point
-from sheets_sync.layout.boxes import Box
-from sheets_sync.layout.drawing import INK, PAPER, Attribute, Element, moved, points, tag
+from sheets_sync.layout.drawing import INK, PAPER, Attribute, Box, Element, moved, points, tag
 from sheets_sync.layout.lettering import text_width
 from sheets_sync.locale import Showable
 

@@ -28,7 +28,7 @@ from sheets_sync.layout.styles import NUMBER, STRONG, Columns, RoundRow
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
 if TYPE_CHECKING:
-    from sheets_sync.layout.picture import Picture
+    from sheets_sync.layout.drawing import Picture
 
 COLUMNS = {"hex": HEX, "strength": STRENGTH, "big_points": BIG_POINTS, "small_points": SMALL_POINTS}
 SHORT = {

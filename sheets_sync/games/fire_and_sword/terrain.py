@@ -7,8 +7,7 @@ from rules.hexes import Hex, Layout, Point
 from sheets_sync.games.fire_and_sword.scenes import MapHistory, short_value
 from sheets_sync.games.fire_and_sword.start import is_built_in, town_name
 from sheets_sync.games.fire_and_sword.symbols import TEXT, castle, label
-from sheets_sync.layout.boxes import Box
-from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Element, points, tag
+from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Box, Element, points, tag
 from sheets_sync.layout.lettering import cut, text_width, within
 from sheets_sync.locale import _
 
