@@ -12,9 +12,9 @@ from sheets_sync.base.text import fold
 from sheets_sync.forms import words
 from sheets_sync.forms.discord_ids import DiscordId
 from sheets_sync.forms.form import ClockSetting, Column, Form, Group, Setting, SettingEntry, Step
-from sheets_sync.forms.kinds import Choice, Name, PlayerName, Switch, Text
+from sheets_sync.forms.kinds import Choice, Kind, Name, PlayerName, Switch, Text
 from sheets_sync.forms.numbers import Number
-from sheets_sync.locale import Language, Word, _
+from sheets_sync.locale import Language, Phrase, Word, _
 
 MakeEntry = Callable[[Iterable[Fact]], Entry]
 
@@ -134,6 +134,16 @@ def name_of(entrant: Entry) -> str:
 def discord_of(entrant: Entry) -> str:
     """Return the Discord cell, with which every game's entry for a row on Players ends."""
     return str(entrant[-1] or "")
+
+
+def added_in(edition: Edition, meaning: Phrase, *columns: Column) -> list[Column]:
+    return [column._replace(since=edition, meaning=meaning) for column in columns]
+
+
+def opponents(english: str, polish: str, kind: Kind[Fact], width: int = 8) -> Column:
+    """Return a column in which a full report speaks for the opponent."""
+    word = Word(f"Opponent's {english}", f"{polish} przeciwnika", f"Opponent {english}")
+    return Column(f"opponents_{english.replace(' ', '_')}", word, kind, width)
 
 
 def players_form(make_entry: MakeEntry, rule: str, *own: Column) -> Form:

@@ -167,6 +167,11 @@ class Setting(Generic[T_co]):
 
 
 @dataclass(frozen=True, eq=False)
+class HouseRule(Setting[T_co]):
+    is_house_rule: bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class ClockSetting(Setting[T_co]):
     """A setting that the clock reads. The first edition had no clock."""
 

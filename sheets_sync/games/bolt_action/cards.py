@@ -8,7 +8,7 @@ from rules.bolt_action.campaign import League
 from rules.bolt_action.entries import Outcome
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
 from sheets_sync.forms import words
-from sheets_sync.games.bolt_action.forms import FORTIFICATIONS, RESULTS, SCENARIO
+from sheets_sync.games.bolt_action.forms import FORTIFICATIONS, SCENARIO, UNITS_LOST
 from sheets_sync.games.bolt_action.prompts import would_miss
 from sheets_sync.games.bolt_action.sentences import EVENTS
 from sheets_sync.games.position import REPORTED_BY, Card, NewsItem, Stage, for_both, told, victory
@@ -17,7 +17,7 @@ from sheets_sync.locale import Joined, Showable, Wording, _
 
 BATTLE_COLUMNS: Columns = [
     (words.ORDERS, 18, TEXT),
-    (RESULTS.column["units_lost"].word, 12, NUMBER),
+    (UNITS_LOST, 12, NUMBER),
     (SCENARIO, 22, TEXT),
 ]
 

@@ -10,20 +10,13 @@ from rules.slots import HAND_DICE, Entry, Fact, Slot, entry_in
 from sheets_sync.base import limits
 from sheets_sync.base.text import key
 from sheets_sync.forms import common, words
+from sheets_sync.forms.common import added_in, opponents
 from sheets_sync.forms.context import Context, SettingValues
 from sheets_sync.forms.form import KEYS, Column, Form, Step
 from sheets_sync.forms.kinds import Choice, FromListing, Name, PlayerName, Unreadable
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number, Round
-from sheets_sync.games.bolt_action.settings import (
-    ATTACKER_DEFENDER_SCENARIOS,
-    BATTLE_SCENARIOS,
-    DEFENCE_SCENARIOS,
-    ORDERS_GIVEN,
-    PIN_SCORING,
-    PREPARED_POSITIONS,
-    ROUNDS,
-)
+from sheets_sync.games.bolt_action import settings
 from sheets_sync.layout.page import Check, OneOf
 from sheets_sync.locale import Showable, Word, _, register_spellings, show
 
@@ -58,6 +51,9 @@ VICTORY_POINTS = Word("Victory points", "Kampanijne Punkty Zwycięstwa")
 REPLACEMENT_POINTS = Word("Replacement points", "Punkty Uzupełnień", "PU")
 SCENARIO = Word("Scenario", "Scenariusz")
 FORTIFICATIONS = Word("Fortifications", "Umocnienia")
+OPPONENTS_FORTIFICATIONS = Word("Opponent's fortifications", "Umocnienia przeciwnika")
+UNITS_LOST = Word("Units lost", "Stracone oddziały", "Straty")
+ARMY = Word("Army", "Armia")
 BYE_WORD = Word("bye", "pauza", "wolny los")
 NO_OPPONENT: dict[Fact, Showable] = {
     entries.BYE: BYE_WORD,
@@ -113,22 +109,24 @@ def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
         yield slot._replace(player=opponent), Pairing(slot.player)
 
 
-def _report_columns(settings: SettingValues) -> list[str]:
+def _report_columns(values: SettingValues) -> list[str]:
     """Return the columns of Results, as a game is told: orders, scenario, outcome and losses."""
     orders = ["order", "opponents_order"]
     ending = ["outcome", "units_lost", "opponents_units_lost"]
-    ending += ["units_pinned", "assaults_won"] if settings[PIN_SCORING] else []
-    if settings[ORDERS_GIVEN] is OrdersGiven.AHEAD:
+    ending += ["units_pinned", "assaults_won"] if values[settings.PIN_SCORING] else []
+    if values[settings.ORDERS_GIVEN] is OrdersGiven.AHEAD:
         # Orders are in the report only of two who met without giving theirs (B22).
         return [*KEYS, *ending, *orders, "scenario"]
-    orders += ["fortifications", "opponents_fortifications"] if settings[PREPARED_POSITIONS] else []
+    if values[settings.PREPARED_POSITIONS]:
+        orders += ["fortifications", "opponents_fortifications"]
     return [*KEYS, *orders, "scenario", *ending]
 
 
-ACROSS_THE_TABLE = _(
-    "A report can then give both orders, if they were given across the table (B22)."
+ANY_SCENARIO = FromListing(
+    settings.BATTLE_SCENARIOS, settings.ATTACKER_DEFENDER_SCENARIOS, settings.DEFENCE_SCENARIOS
 )
-ROUND = Column("round", words.ROUND, Round(ROUNDS), 7, needed=True)
+HOW_MANY_BOUGHT = Number(0, len(entries.FORTIFICATION_COLUMNS))
+ROUND = Column("round", words.ROUND, Round(settings.ROUNDS), 7, needed=True)
 
 PLAYERS = common.players_form(
     entries.Entrant._make,
@@ -136,14 +134,10 @@ PLAYERS = common.players_form(
     Column("replacement_points", REPLACEMENT_POINTS, Number()),
     Column("first_round", Word("First round", "Od rundy"), Number(1, limits.ROUNDS), 8),
     Column("last_round", Word("Last round", "Do rundy"), Number(0, limits.ROUNDS), 8),
-    Column(
-        "army",
-        Word("Army", "Armia"),
-        Name(),
-        18,
-        is_remark=True,
-        since=Edition.SECOND,
-        meaning=_("It names each player's army, and changes no result."),
+    *added_in(
+        Edition.SECOND,
+        _("It names each player's army, and changes no result."),
+        Column("army", ARMY, Name(), 18, is_remark=True),
     ),
 )
 ORDERS = Form(
@@ -152,7 +146,7 @@ ORDERS = Form(
         ROUND,
         common.PLAYER_COLUMN,
         Column("order", words.ORDER, Choice(Stance), is_usual=True),
-        Column("scenario", SCENARIO, FromListing(ATTACKER_DEFENDER_SCENARIOS), 19),
+        Column("scenario", SCENARIO, FromListing(settings.ATTACKER_DEFENDER_SCENARIOS), 19),
         *(
             Column(key, Word(f"Fortification {n}", f"Umocnienie {n}"), Choice(Fortification), 18)
             for n, key in enumerate(entries.FORTIFICATION_COLUMNS, start=1)
@@ -180,56 +174,30 @@ RESULTS = Form(
         ROUND,
         common.PLAYER_COLUMN,
         Column("outcome", words.OUTCOME, OutcomeChoice(Outcome), 16, is_usual=True),
-        Column(
-            "units_lost",
-            Word("Units lost", "Stracone oddziały", "Straty"),
-            Number(),
-            8,
-            is_usual=True,
+        Column("units_lost", UNITS_LOST, Number(), 8, is_usual=True),
+        *added_in(
+            Edition.SECOND,
+            _("With it, one row reports a battle for both players (B21)."),
+            opponents("units lost", "Straty", Number()),
         ),
-        Column(
-            "opponents_units_lost",
-            Word("Opponent's units lost", "Straty przeciwnika", "Opponent units lost"),
-            Number(),
-            8,
-            since=Edition.SECOND,
-            meaning=_("With it, one row reports a battle for both players (B21)."),
+        *added_in(
+            Edition.SECOND,
+            _("A report can then give both orders, if they were given across the table (B22)."),
+            Column("order", words.ORDER, Choice(Stance)),
+            opponents("order", "Rozkaz", Choice(Stance), 10),
         ),
-        Column(
-            "order", words.ORDER, Choice(Stance), since=Edition.SECOND, meaning=ACROSS_THE_TABLE
-        ),
-        Column(
-            "opponents_order",
-            Word("Opponent's order", "Rozkaz przeciwnika", "Opponent order"),
-            Choice(Stance),
-            since=Edition.SECOND,
-            meaning=ACROSS_THE_TABLE,
-        ),
-        Column(
-            "scenario",
-            SCENARIO,
-            FromListing(BATTLE_SCENARIOS, ATTACKER_DEFENDER_SCENARIOS, DEFENCE_SCENARIOS),
-            19,
-            since=Edition.SECOND,
-            meaning=_("The scenario that was played takes the place of the die or the pick (B22)."),
+        *added_in(
+            Edition.SECOND,
+            _("The scenario that was played takes the place of the die or the pick (B22)."),
+            Column("scenario", SCENARIO, ANY_SCENARIO, 19),
         ),
         Column("units_pinned", Word("Units pinned", "Oddziały wroga z pinem", "Piny"), Number(), 9),
         Column("assaults_won", Word("Assaults won", "Wygrane walki wręcz"), Number(), 9),
-        *(
-            Column(
-                key,
-                word,
-                Number(0, len(entries.FORTIFICATION_COLUMNS)),
-                since=Edition.THIRD,
-                meaning=_("A report can then give the fortifications bought at the table (B28)."),
-            )
-            for key, word in (
-                ("fortifications", FORTIFICATIONS),
-                (
-                    "opponents_fortifications",
-                    Word("Opponent's fortifications", "Umocnienia przeciwnika"),
-                ),
-            )
+        *added_in(
+            Edition.THIRD,
+            _("A report can then give the fortifications bought at the table (B28)."),
+            Column("fortifications", FORTIFICATIONS, HOW_MANY_BOUGHT),
+            Column("opponents_fortifications", OPPONENTS_FORTIFICATIONS, HOW_MANY_BOUGHT),
         ),
     ),
     (
@@ -283,7 +251,7 @@ PAIRINGS = Form(
 RULINGS = common.rulings_form(
     entries.Ruling._make,
     "B19",
-    ROUND._replace(kind=Round(ROUNDS, low=0)),
+    ROUND._replace(kind=Round(settings.ROUNDS, low=0)),
     Award,
     Column("value", words.VALUE, Number(-limits.NUMBER), 8, needed=True),
 )

@@ -1,19 +1,11 @@
 """The settings of a Bolt Action league, as Setup shows them, and their preset."""
 
-from rules.bolt_action.settings import (
-    OrdersGiven,
-    PairingMode,
-    Settings,
-    Shortfall,
-    SideScoring,
-    TieBreak,
-    Winner,
-)
+from rules.bolt_action import settings as rules
 from rules.editions import Edition
 from rules.slots import Fact
 from sheets_sync.base import limits
 from sheets_sync.forms import common
-from sheets_sync.forms.form import Group, Setting
+from sheets_sync.forms.form import Group, HouseRule, Setting
 from sheets_sync.forms.kinds import Choice, Choices, Listing, Switch
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.game import Preset
@@ -21,27 +13,27 @@ from sheets_sync.locale import Word, _, register_spellings
 
 register_spellings(
     {
-        PairingMode.SWISS: "szwajcarski",
-        PairingMode.ROUND_ROBIN: "każdy z każdym",
-        PairingMode.MANUAL: "ręcznie",
-        OrdersGiven.AHEAD: "z wyprzedzeniem",
-        OrdersGiven.AT_THE_TABLE: "przy stole",
-        Shortfall.UNDERSTRENGTH: "niepełny stan",
-        Shortfall.DEBT: "dług",
-        Shortfall.PENALTY: "kara",
-        Shortfall.FORGIVE: "umorzenie",
-        Winner.PLAYER: "gracz",
-        Winner.SIDE: "strona",
-        TieBreak.HEAD_TO_HEAD: "bezpośrednie starcia; bezpośredni pojedynek; h2h",
-        TieBreak.VICTORIES: "zwycięstwa; liczba zwycięstw; wins",
-        TieBreak.OPPONENTS_SCORES: "wyniki przeciwników; opponents' score; Buchholz",
-        TieBreak.UNIT_DIFFERENCE: "różnica strat; różnica oddziałów",
-        SideScoring.SUM: "suma",
-        SideScoring.AVERAGE: "średnia; mean",
+        rules.PairingMode.SWISS: "szwajcarski",
+        rules.PairingMode.ROUND_ROBIN: "każdy z każdym",
+        rules.PairingMode.MANUAL: "ręcznie",
+        rules.OrdersGiven.AHEAD: "z wyprzedzeniem",
+        rules.OrdersGiven.AT_THE_TABLE: "przy stole",
+        rules.Shortfall.UNDERSTRENGTH: "niepełny stan",
+        rules.Shortfall.DEBT: "dług",
+        rules.Shortfall.PENALTY: "kara",
+        rules.Shortfall.FORGIVE: "umorzenie",
+        rules.Winner.PLAYER: "gracz",
+        rules.Winner.SIDE: "strona",
+        rules.TieBreak.HEAD_TO_HEAD: "bezpośrednie starcia; bezpośredni pojedynek; h2h",
+        rules.TieBreak.VICTORIES: "zwycięstwa; liczba zwycięstw; wins",
+        rules.TieBreak.OPPONENTS_SCORES: "wyniki przeciwników; opponents' score; Buchholz",
+        rules.TieBreak.UNIT_DIFFERENCE: "różnica strat; różnica oddziałów",
+        rules.SideScoring.SUM: "suma",
+        rules.SideScoring.AVERAGE: "średnia; mean",
     }
 )
 
-DEFAULTS = Settings()
+DEFAULTS = rules.Settings()
 FOR_A_DIE = Listing(1, 2, 3, 6)  # so that the names share its faces evenly
 ROUNDS = Setting(
     "rounds",
@@ -60,14 +52,13 @@ PREPARED_POSITIONS = Setting(
     _("Whether Defend may buy up to 3 fortifications, a point each."),
     "B8",
 )
-PAIRING = Setting(
+PAIRING = HouseRule(
     "pairing",
     Word("Pairing", "Dobór par"),
-    Choice(PairingMode),
+    Choice(rules.PairingMode),
     DEFAULTS.pairing,
     _("Who meets whom: swiss, round robin or manual."),
     "B3",
-    is_house_rule=True,
     group=Group.CAMPAIGN,
 )
 BATTLE_SCENARIOS = Setting(
@@ -95,47 +86,43 @@ DEFENCE_SCENARIOS = Setting(
     "B31",
     since=Edition.THIRD,
 )
-TIE_BREAKS = Setting[tuple[TieBreak, ...] | None](
+TIE_BREAKS = HouseRule[tuple[rules.TieBreak, ...] | None](
     "tie_breaks",
     Word("Tie-breaks", "Rozstrzyganie remisów", "Tiebreakers", "Tie-break", "Tiebreaki"),
-    Choices(TieBreak),
+    Choices(rules.TieBreak),
     DEFAULTS.tie_breaks,
     _("For equal scores, in order: head to head; victories; opponents' scores; unit difference."),
     "B25",
-    is_house_rule=True,
     since=Edition.SECOND,
     group=Group.POINTS,
 )
-PAIR_ALLIES = Setting(
+PAIR_ALLIES = HouseRule(
     "pair_allies",
     Word("Pair allies", "Pary sojuszników", "Parowanie sojuszników"),
     Switch(),
     DEFAULTS.pair_allies,
     _("Whether allies meet, where that saves byes."),
     "B26",
-    is_house_rule=True,
     since=Edition.SECOND,
     group=Group.CAMPAIGN,
 )
-SIDE_SCORE = Setting(
+SIDE_SCORE = HouseRule(
     "side_score",
     Word("Side score", "Wynik strony"),
-    Choice(SideScoring),
+    Choice(rules.SideScoring),
     DEFAULTS.side_score,
     _("A side's score: the sum or the average of its players' scores."),
     "B26",
-    is_house_rule=True,
     since=Edition.SECOND,
     group=Group.POINTS,
 )
-ORDERS_GIVEN = Setting(
+ORDERS_GIVEN = HouseRule(
     "orders_given",
     Word("Orders given", "Wydawanie rozkazów"),
-    Choice(OrdersGiven),
+    Choice(rules.OrdersGiven),
     DEFAULTS.orders_given,
     _("When orders are chosen: ahead, or at the table, to be reported with the result."),
     "B28",
-    is_house_rule=True,
     since=Edition.THIRD,
     group=Group.CAMPAIGN,
 )
@@ -160,14 +147,13 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         group=Group.CAMPAIGN,
     ),
     PAIRING,
-    Setting(
+    HouseRule(
         "bye_points",
         Word("Bye points", "KPZ za pauzę"),
         Number(),
         DEFAULTS.bye_points,
         _("Victory points for a round without an opponent."),
         "B4",
-        is_house_rule=True,
         group=Group.POINTS,
     ),
     Setting(
@@ -217,24 +203,22 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     ),
     BATTLE_SCENARIOS,
     ATTACKER_DEFENDER_SCENARIOS,
-    Setting(
+    HouseRule(
         "winning_margin",
         Word("Winning margin", "Przewaga PZ do zwycięstwa"),
         Number(),
         DEFAULTS.winning_margin,
         _("The lead in points that wins when both defend."),
         "B12",
-        is_house_rule=True,
     ),
-    Setting(
+    HouseRule(
         "shortfall",
         Word("Shortfall", "Gdy zabraknie PU"),
-        Choice(Shortfall),
+        Choice(rules.Shortfall),
         DEFAULTS.shortfall,
         _("When a pool runs out: understrength (he fields fewer units), debt, penalty or forgive."),
         "B16",
-        is_house_rule=True,
-        older_defaults=dict.fromkeys([Edition.FIRST, Edition.SECOND], Shortfall.DEBT),
+        older_defaults=dict.fromkeys([Edition.FIRST, Edition.SECOND], rules.Shortfall.DEBT),
         group=Group.ARMIES,
     ),
     Setting(
@@ -249,7 +233,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     Setting(
         "winner",
         Word("Winner", "Zwycięzca kampanii"),
-        Choice(Winner),
+        Choice(rules.Winner),
         DEFAULTS.winner,
         _("Who wins the campaign: a player or a side."),
         "B18",
@@ -260,25 +244,23 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     PAIR_ALLIES,
     SIDE_SCORE,
     ORDERS_GIVEN,
-    Setting(
+    HouseRule(
         "most_units_missing",
         Word("Most units missing", "Najwięcej brakujących oddziałów"),
         Number(),
         DEFAULTS.most_units_missing,
         _("Under understrength, the most units that an empty pool takes from a battle."),
         "B27",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.ARMIES,
     ),
-    Setting(
+    HouseRule(
         "draw_points",
         Word("Draw points", "KPZ za remis"),
         Number(),
         DEFAULTS.draw_points,
         _("Victory points for each player after a draw."),
         "B31",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.POINTS,
     ),
@@ -286,14 +268,5 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     PIN_SCORING,
 )
 CLUB = Preset(
-    {
-        TIE_BREAKS: (
-            TieBreak.HEAD_TO_HEAD,
-            TieBreak.VICTORIES,
-            TieBreak.OPPONENTS_SCORES,
-            TieBreak.UNIT_DIFFERENCE,
-        ),
-        PAIR_ALLIES: True,
-        SIDE_SCORE: SideScoring.AVERAGE,
-    }
+    {TIE_BREAKS: tuple(rules.TieBreak), PAIR_ALLIES: True, SIDE_SCORE: rules.SideScoring.AVERAGE}
 )

@@ -8,18 +8,8 @@ from rules.bolt_action.settings import SideScoring, TieBreak
 from rules.editions import Edition
 from sheets_sync.forms import words
 from sheets_sync.games.bolt_action.cards import BATTLE_COLUMNS, cards, rulings
-from sheets_sync.games.bolt_action.forms import (
-    PLAYERS,
-    REPLACEMENT_POINTS,
-    VICTORY_POINTS,
-)
-from sheets_sync.games.position import (
-    Chronicle,
-    Position,
-    SideScore,
-    Standing,
-    Standings,
-)
+from sheets_sync.games.bolt_action.forms import ARMY, REPLACEMENT_POINTS, VICTORY_POINTS
+from sheets_sync.games.position import Chronicle, Position, SideScore, Standing, Standings
 from sheets_sync.layout.styles import NUMBER, STRONG, Columns, RoundRow
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
@@ -42,7 +32,6 @@ TALLIES = (
     Word("Lost", "Przegrane"),
 )
 TIE_BREAK = Word("Tie-break", "Rozstrzyga")
-ARMY = PLAYERS.column["army"].word
 TIE_BREAKS = {
     TieBreak.HEAD_TO_HEAD: (
         Word("Head to head", "Bezpośrednie starcia"),

@@ -1,140 +1,28 @@
 """The tabs that a hex campaign fills."""
 
-import re
 import string
 from collections.abc import Iterator
 
 from rules.dice import roll_name
 from rules.editions import Edition
 from rules.fire_and_sword import entries
-from rules.fire_and_sword.campaign import WIDEST_MAP
-from rules.fire_and_sword.entries import Award, HandDice, Level, Order, Outcome, Ranking, Role, Roll
+from rules.fire_and_sword.entries import Award, HandDice, Level, Order, Outcome, Role, Roll
 from rules.fire_and_sword.rulings import ruling_faults
 from rules.fire_and_sword.settings import Battles
-from rules.hexes import Hex
-from rules.letters import column_number
 from rules.questions import Fault, blank
-from rules.slots import HAND_DICE, Answer, Fact, entry_in
+from rules.slots import HAND_DICE, Answer, entry_in
 from sheets_sync.base import limits
-from sheets_sync.base.text import fold, key, shorten
-from sheets_sync.books.book import Value
 from sheets_sync.forms import common, words
-from sheets_sync.forms.context import NO_CONTEXT, Context, SettingValues
+from sheets_sync.forms.common import added_in, opponents
+from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.form import KEYS, Column, Form, Step
-from sheets_sync.forms.kinds import Choice, Kind, Name, Stored, Text, Unreadable, expect_type
-from sheets_sync.forms.names import Names
+from sheets_sync.forms.kinds import Choice, Name, Text
 from sheets_sync.forms.numbers import Number, Round, RoundOrEvery
-from sheets_sync.games.fire_and_sword.ranges import HEX_PATTERN, hex_by_hex, rectangle
+from sheets_sync.games.fire_and_sword import hex_cells
+from sheets_sync.games.fire_and_sword.hex_cells import HexName
 from sheets_sync.games.fire_and_sword.settings import BATTLES, TURNS
 from sheets_sync.games.fire_and_sword.words import HEX, HEXES_TAB, SMALL_POINTS, STRENGTH
-from sheets_sync.layout.page import Check, FromColumn, MaxLength
-from sheets_sync.locale import Joined, Language, Phrase, Showable, Word, _, in_language, show
-
-_HEX = re.compile(HEX_PATTERN, re.ASCII)
-_BETWEEN_HEXES = re.compile(r"[;,>\n]|\b(?:or|lub|albo)\b|(?<=\d)\s")
-
-
-class HexName(Kind[Hex]):
-    description = _("a hex, like D6")
-
-    def parse(self, text: str, context: Context) -> Hex:
-        if found := _HEX.fullmatch(fold(text)):
-            return Hex(column_number(found[1].upper()), int(found[2]))
-        message = _(
-            "'{typed}' is not a hex. Type just one, as a letter and a number like D6 (the "
-            "limit is ZZ999).",
-            typed=shorten(text),
-        )
-        raise Unreadable("not-a-hex", message)
-
-    def load(self, stored: Stored) -> Hex:
-        return self.parse(expect_type(stored, str), NO_CONTEXT)
-
-    def check(self, context: Context) -> Check:
-        # Hexes may hold ranges, or nothing, so a hex that it does not list may well be legal.
-        return FromColumn(str(HEXES_TAB), limits.LISTED_HEXES, warns=False)
-
-
-class HexOrRanking(Kind[Hex | Ranking]):
-    """The Hex cell of Orders, in which a Move may rank several hexes, and end with Stay (F31)."""
-
-    description = _("a hex, like D6; for a Move also several, like F5; G4; Stay")
-    _hex, _stay = HexName(), Choice([Order.STAY])
-
-    def in_row(self, selected: Fact) -> Kind[Fact]:
-        return self if selected is Order.MOVE else self._hex
-
-    def parse(self, text: str, context: Context) -> Hex | Ranking:
-        ranked: list[Hex | Order] = []
-        for part in filter(key, _BETWEEN_HEXES.split(text)):
-            if Order.STAY in ranked:
-                message = _("nothing can follow Stay. Put it last, as in F5; G4; Stay.")
-                raise Unreadable("stay-not-last", message)
-            is_stay = self._stay.recognises(part)
-            ranked.append(Order.STAY if is_stay else self._hex.parse(part.strip(), context))
-        first = ranked[0] if ranked else self._hex.parse(text, context)
-        return first if isinstance(first, Hex) and not ranked[1:] else tuple(ranked)
-
-    def recognises(self, value: Value) -> bool:
-        return self._hex.recognises(value)
-
-    def dump(self, value: Fact) -> Stored:
-        with in_language(Language.ENGLISH):
-            return show(self.shown(value, NO_CONTEXT.names))
-
-    def load(self, stored: Stored) -> Hex | Ranking:
-        return self.parse(expect_type(stored, str), NO_CONTEXT)
-
-    def shown(self, value: Fact, names: Names) -> Showable:
-        return Joined("; ", *value) if type(value) is tuple else value
-
-    def check(self, context: Context) -> Check:
-        return self._hex.check(context)
-
-
-class HexOrRange(HexName):
-    """A cell of the Hexes tab. `hex_by_hex` has spread its range already, unless it is too big."""
-
-    description = _("a hex, like D6, or a range, like A1:K10")
-
-    def parse(self, text: str, context: Context) -> Hex:
-        if not (area := rectangle(text)):
-            message = _(
-                "'{typed}' is not a hex or a range. Type one hex, like D6, or two corners, like "
-                "A1:K10 (the limit is ZZ999).",
-                typed=shorten(text),
-            )
-            raise Unreadable("not-a-hex", message)
-        if area.size > 1:
-            message = _(
-                "the range {typed} is too large: the limit is {most} columns and rows, and {hexes} "
-                "hexes in all ranges together. Type a smaller one.",
-                typed=shorten(text),
-                most=WIDEST_MAP,
-                hexes=limits.ROWS,
-            )
-            raise Unreadable("range-too-large", message)
-        return next(area.hexes())
-
-    def recognises(self, value: Value) -> bool:
-        return rectangle(value) is not None
-
-    def check(self, context: Context) -> Check:
-        return MaxLength(20)
-
-
-class NumberOrHex(Kind[int | Hex]):
-    description = _("a number, or a hex")
-    _number, _hex = Number(-limits.NUMBER), HexName()
-
-    def parse(self, text: str, context: Context) -> int | Hex:
-        return (self._hex if _HEX.fullmatch(fold(text)) else self._number).parse(text, context)
-
-    def load(self, stored: Stored) -> int | Hex:
-        return stored if isinstance(stored, int) else self._hex.load(stored)
-
-    def check(self, context: Context) -> Check:
-        return MaxLength(10)
+from sheets_sync.locale import Word, _
 
 
 def _dice_faults(answer: Answer) -> Iterator[Fault]:
@@ -151,19 +39,6 @@ def _dice_subject(name: str) -> str:
     return division if name.startswith(division) else name
 
 
-def _opponents_column(english: str, polish: str, kind: Number) -> Column:
-    word = Word(f"Opponent's {english}", f"{polish} przeciwnika", f"Opponent {english}")
-    meaning = _(
-        "With the opponent's figures, one row reports a battle for both players (rule F26)."
-    )
-    name = f"opponents_{english.replace(' ', '_')}"
-    return Column(name, word, kind, 8, since=Edition.SECOND, meaning=meaning)
-
-
-def _third_edition(name: str, word: Word, kind: Kind[Fact], meaning: Phrase) -> Column:
-    return Column(name, word, kind, 8, since=Edition.THIRD, meaning=meaning)
-
-
 def _report_columns(settings: SettingValues) -> list[str]:
     """Return the columns of Results, as a fight is told. Dice need no figures (F9)."""
     if settings[BATTLES] is Battles.DICE:
@@ -173,8 +48,8 @@ def _report_columns(settings: SettingValues) -> list[str]:
     return [*KEYS, "battle", "hex", "fielded", "opponents_fielded", "outcome", *figures, "decision"]
 
 
-OWN_VALUE = _("It gives a hex a value of its own, for the army that ends a turn there (rule F34).")
-PLAYED_AT_ONCE = _("A report can then give what was settled across the table (rule F30).")
+COHESION = Word("Cohesion", "Zwartość", "Punkty Zwartości")
+DECISION = Word("Decision", "Decyzja zwycięzcy", "Decyzja")
 TURN = Column("round", words.TURN, Round(TURNS), 6, needed=True)
 HEX_COLUMN = Column("hex", HEX, HexName(), 7)
 
@@ -184,20 +59,23 @@ PLAYERS = common.players_form(
     Column("faction", Word("Faction", "Frakcja"), Name(), 20, is_remark=True),
     Column("start_hex", Word("Start hex", "Heks startowy"), HexName(), needed=True),
     Column("strength", STRENGTH, Number()),
-    _third_edition(
-        "first_turn",
-        Word("First turn", "Od tury"),
-        Number(1, limits.TURNS),
+    *added_in(
+        Edition.THIRD,
         _("An army that has one arrives as that turn begins (rule F33)."),
+        Column("first_turn", Word("First turn", "Od tury"), Number(1, limits.TURNS), 8),
     ),
 )
 HEXES = Form(
     HEXES_TAB,
     (
-        Column("hex", HEX, HexOrRange(), 10, needed=True),
+        Column("hex", HEX, hex_cells.HexOrRange(), 10, needed=True),
         Column("name", Word("Name", "Nazwa"), Name(), 24, is_remark=True),
-        _third_edition("points", Word("Points", "Punkty", "DP"), Number(), OWN_VALUE),
-        _third_edition("reinforcement", Word("Reinforcement", "Posiłki"), Number(), OWN_VALUE),
+        *added_in(
+            Edition.THIRD,
+            _("It gives a hex a value of its own, for the army that ends a turn there (rule F34)."),
+            Column("points", Word("Points", "Punkty", "DP"), Number(), 8),
+            Column("reinforcement", Word("Reinforcement", "Posiłki"), Number(), 8),
+        ),
     ),
     (
         Step(
@@ -213,7 +91,7 @@ HEXES = Form(
     ),
     _("The map. If it is empty, it is the built-in Moldavia."),
     identified_by=("hex",),
-    spread=hex_by_hex,
+    spread=hex_cells.hex_by_hex,
 )
 ORDERS = Form(
     words.ORDERS,
@@ -221,7 +99,7 @@ ORDERS = Form(
         TURN._replace(kind=RoundOrEvery(TURNS), width=8),
         common.PLAYER_COLUMN,
         Column("order", words.ORDER, Choice(Order), 18, needed=True),
-        HEX_COLUMN._replace(kind=HexOrRanking(), width=12),
+        HEX_COLUMN._replace(kind=hex_cells.HexOrRanking(), width=12),
         Column("strength", STRENGTH, Number(), 8, is_usual=True),
         Column("roster", Word("Roster", "Rozpiska"), Text(), 40),
         Column("role", Word("Role", "Rola"), Choice(Role), 11),
@@ -281,24 +159,20 @@ RESULTS = Form(
         Column("outcome", words.OUTCOME, Choice(Outcome), 23, is_usual=True),
         Column("small_points", SMALL_POINTS, Number(-limits.NUMBER), 8, is_usual=True),
         Column("loss_points", Word("Loss points", "Punkty Strat"), Number(), 8, is_usual=True),
-        Column(
-            "cohesion", Word("Cohesion", "Zwartość", "Punkty Zwartości"), Number(), 8, is_usual=True
+        Column("cohesion", COHESION, Number(), 8, is_usual=True),
+        *added_in(
+            Edition.SECOND,
+            _("With the opponent's figures, one row reports a battle for both players (rule F26)."),
+            opponents("small points", "Małe Punkty", Number(-limits.NUMBER)),
+            opponents("loss points", "Punkty Strat", Number()),
+            opponents("cohesion", "Zwartość", Number()),
         ),
-        _opponents_column("small points", "Małe Punkty", Number(-limits.NUMBER)),
-        _opponents_column("loss points", "Punkty Strat", Number()),
-        _opponents_column("cohesion", "Zwartość", Number()),
-        _third_edition(
-            "decision",
-            Word("Decision", "Decyzja zwycięzcy", "Decyzja"),
-            Choice([Order.FIGHT, Order.WITHDRAW]),
-            PLAYED_AT_ONCE,
-        ),
-        _third_edition("fielded", Word("Fielded", "Wystawione PS"), Number(), PLAYED_AT_ONCE),
-        _third_edition(
-            "opponents_fielded",
-            Word("Opponent's fielded", "Wystawione PS przeciwnika", "Opponent fielded"),
-            Number(),
-            PLAYED_AT_ONCE,
+        *added_in(
+            Edition.THIRD,
+            _("A report can then give what was settled across the table (rule F30)."),
+            Column("decision", DECISION, Choice([Order.FIGHT, Order.WITHDRAW]), 8),
+            Column("fielded", Word("Fielded", "Wystawione PS"), Number(), 8),
+            opponents("fielded", "Wystawione PS", Number()),
         ),
     ),
     (
@@ -332,7 +206,7 @@ RULINGS = common.rulings_form(
     "F23",
     TURN._replace(kind=Round(TURNS, low=0)),
     Award,
-    Column("value", words.VALUE, NumberOrHex(), 8, is_usual=True),
+    Column("value", words.VALUE, hex_cells.NumberOrHex(), 8, is_usual=True),
     faults=ruling_faults,
 )
 DICE = common.dice_form(

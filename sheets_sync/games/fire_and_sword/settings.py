@@ -7,7 +7,7 @@ from rules.hexes import Layout
 from rules.slots import Fact
 from sheets_sync.base import limits
 from sheets_sync.forms import common
-from sheets_sync.forms.form import Group, Setting
+from sheets_sync.forms.form import Group, HouseRule, Setting
 from sheets_sync.forms.kinds import Choice, Switch
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS
@@ -35,19 +35,17 @@ def _big_points(outcome: Outcome) -> Setting[int]:
     )
     meaning = _("Our own default: put in your tournament's table.")
     key, default = f"big_points_{english.lower().replace(' ', '_')}", DEFAULTS.big_points(outcome)
-    kind = Number(-limits.NUMBER)
-    return Setting(key, word, kind, default, meaning, "F22", Group.POINTS, is_house_rule=True)
+    return HouseRule(key, word, Number(-limits.NUMBER), default, meaning, "F22", Group.POINTS)
 
 
 DEFAULTS = Settings()
-TURNS = Setting[int | None](
+TURNS = HouseRule[int | None](
     "turns",
     Word("Turns", "Liczba tur"),
     Number(1, limits.TURNS),
     DEFAULTS.turns,
     _("The last turn. Blank: until one side is left."),
     "F24",
-    is_house_rule=True,
     group=Group.CAMPAIGN,
 )
 HEX_LAYOUT = Setting(
@@ -68,46 +66,42 @@ BATTLES = Setting(
     "F9",
     group=Group.CAMPAIGN,
 )
-SEPARATE_FRONTS = Setting(
+SEPARATE_FRONTS = HouseRule(
     "separate_fronts",
     Word("Separate fronts", "Osobne fronty", "Oddzielne fronty"),
     Switch(),
     DEFAULTS.separate_fronts,
     _("Whether armies that have met fight on without waiting for the others."),
     "F27",
-    is_house_rule=True,
     since=Edition.SECOND,
     group=Group.CAMPAIGN,
 )
-PROBE_CLAIMS = Setting(
+PROBE_CLAIMS = HouseRule(
     "probe_claims",
     Word("Probe claims", "Bitwa po sprawdzeniu sił"),
     Choice(ProbeClaims),
     DEFAULTS.probe_claims,
     _("Whether a probe claims its division battle first, or last, after every skirmish."),
     "F29",
-    is_house_rule=True,
     since=Edition.SECOND,
 )
-MINIMUM_DIVISION = Setting(
+MINIMUM_DIVISION = HouseRule(
     "minimum_division",
     Word("Minimum division", "Najmniejsza dywizja"),
     Number(1),
     DEFAULTS.minimum_division,
     _("The least strength that an army may field, if it has that much."),
     "F29",
-    is_house_rule=True,
     since=Edition.SECOND,
     group=Group.ARMIES,
 )
-MINIMUM_PARTY = Setting(
+MINIMUM_PARTY = HouseRule(
     "minimum_party",
     Word("Minimum party", "Najmniejszy podjazd"),
     Number(1),
     DEFAULTS.minimum_party,
     _("A tiny party probes cheaply; the rulebook's forces start near 4."),
     "F4",
-    is_house_rule=True,
     group=Group.ARMIES,
 )
 SETTINGS: tuple[Setting[Fact], ...] = (
@@ -141,23 +135,21 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         group=Group.ARMIES,
     ),
     BATTLES,
-    Setting(
+    HouseRule(
         "skirmish_draw_margin",
         Word("Skirmish draw margin", "Próg remisu: Podjazd"),
         Number(),
         DEFAULTS.skirmish_draw_margin,
         _("By dice, a lead of at most this is a draw."),
         "F9",
-        is_house_rule=True,
     ),
-    Setting(
+    HouseRule(
         "division_draw_margin",
         Word("Division draw margin", "Próg remisu: Dywizja"),
         Number(),
         DEFAULTS.division_draw_margin,
         _("By dice, a lead of at most this is a draw."),
         "F18",
-        is_house_rule=True,
     ),
     HEX_LAYOUT,
     *map(_big_points, PLAYED),
@@ -165,47 +157,43 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     SEPARATE_FRONTS,
     PROBE_CLAIMS,
     MINIMUM_DIVISION,
-    Setting(
+    HouseRule(
         "town_points",
         Word("Town points", "DP za miasto"),
         Number(),
         DEFAULTS.town_points,
         _("Big points for an army that ends a turn on a hex with a name."),
         "F34",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.POINTS,
     ),
-    Setting(
+    HouseRule(
         "town_reinforcement",
         Word("Town reinforcement", "Posiłki z miasta"),
         Number(),
         DEFAULTS.town_reinforcement,
         _("Strength that such an army gains, up to what it started with."),
         "F34",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.ARMIES,
     ),
-    Setting(
+    HouseRule(
         "return_after",
         Word("Return after", "Powrót po turach"),
         Number(0, limits.TURNS),
         DEFAULTS.return_after,
         _("The whole turns that a broken army sits out. Blank: it never returns."),
         "F35",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.ARMIES,
     ),
-    Setting(
+    HouseRule(
         "return_strength",
         Word("Return strength", "PS po powrocie"),
         Number(1),
         DEFAULTS.return_strength,
         _("The strength with which a broken army returns."),
         "F35",
-        is_house_rule=True,
         since=Edition.THIRD,
         group=Group.ARMIES,
     ),
