@@ -1,6 +1,6 @@
 """A campaign as a sync left it, secrets and all. Each audience sees it through `seen_by`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -11,15 +11,16 @@ from sheets_sync.base.problems import Problem
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock.timekeeping import next_sync_at
 from sheets_sync.campaign.gm.changes import Change, without_cells
-from sheets_sync.campaign.views.agenda import Agenda, agenda
+from sheets_sync.campaign.gm.effects import Effects
+from sheets_sync.campaign.gm.review import MOST_WARNED
 from sheets_sync.campaign.views.narrator import Narration
-from sheets_sync.campaign.views.view import LEAGUE, Note, View
+from sheets_sync.campaign.views.view import LEAGUE, Agenda, Note, QuestionView, View, Wait
 from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Language, Wording, _
+from sheets_sync.locale import Joined, Language, Wording, _
 
 
 @dataclass
@@ -101,8 +102,17 @@ class Campaign:
     @cached_property
     def agenda(self) -> Agenda:
         """What the GM can decide now, which the console shows beside the league's view."""
-        view = self.seen_by(LEAGUE)
-        return agenda(self.ledger, self.replay.transcript, self.changes, self.rejected, view)
+        ledger, view, changes = self.ledger, self.seen_by(LEAGUE), self.changes[:MOST_WARNED]
+        told = describe.act_lines(ledger, max(ledger.acts)) if ledger.acts else []
+        unread = {it.place.owner for it in view.problems if it.place and not it.place.tab}
+        books = ((ledger.names[player], book) for player, book in ledger.order_book_of.items())
+        return Agenda(
+            effects={it.id: Effects(ledger, it.answers).on_standings() for it in changes},
+            waits=list(self._waits(view)),
+            last_decision=Joined("; ", *told[:3], "…" if told[3:] else None) if told else None,
+            rejected=[it.notice for it in self.rejected],
+            without_order_book=[name for name, book in books if not book or name in unread],
+        )
 
     @property
     def language(self) -> Language:
@@ -126,3 +136,23 @@ class Campaign:
         round = describe.round_title(ledger, state.present_round)
         last = ledger.settings[ledger.game.last_round]
         return _("{round} of {last}", round=round, last=last) if last else round
+
+    def _waits(self, view: View) -> Iterator[Wait]:
+        ledger, transcript = self.ledger, self.replay.transcript
+        closable = {open.slot for open in transcript.awaited if open.can_be_closed}
+        postponable = {(slot.round, slot.player) for slot in transcript.postponable}
+        groups: dict[Hashable, list[QuestionView]] = {}
+        for asked in sorted(view.awaited, key=lambda it: (it.is_postponed, it.since or view.now)):
+            slot, against = asked.question.slot, asked.question.against
+            groups.setdefault((*slot[:2], frozenset([slot.player, against])), []).append(asked)
+        for group in groups.values():
+            slot, against = group[0].question.slot, group[0].question.against
+            step = ledger.game.steps[slot.step].title
+            title = describe.battle_title(ledger, slot, against) if against else None
+            yield Wait(
+                Joined(": ", title, step) if title else group[0].step,
+                slot.round,
+                group,
+                ledger.game.form_of[slot.step].closed_by if slot in closable else None,
+                (slot.round, slot.player) in postponable,
+            )

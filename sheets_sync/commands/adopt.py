@@ -10,7 +10,7 @@ from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
 from sheets_sync.intake.rows import book_rows
-from sheets_sync.journal import copies, file
+from sheets_sync.journal import file
 from sheets_sync.journal.adoption import left_behind, same_players
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import SHARED_BOOK, Snapshot
@@ -72,4 +72,4 @@ def _own_ledger(adopted: Ledger) -> Ledger | None:
     if own and adopted.revision in own.revisions:
         message = _("The campaign file on this computer has all that the book has. Just sync.")
         raise SyncError("nothing-to-adopt", message)
-    return own if own and copies.is_sound(file.path_of(own.id)) else None
+    return own if own and file.is_sound(file.path_of(own.id)) else None

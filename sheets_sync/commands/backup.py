@@ -11,7 +11,7 @@ from sheets_sync.books.excel.book import ExcelBook
 from sheets_sync.books.links import is_link
 from sheets_sync.commands.ledgers import stored_ledger
 from sheets_sync.commands.restore import restore
-from sheets_sync.journal import archive, copies, file
+from sheets_sync.journal import archive, file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener, location_of
@@ -51,7 +51,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
                     player=ledger.names[player],
                 )
                 notes.append(note)
-        copies.write(campaign, copy := scratch / archive.CAMPAIGN)
+        file.write_copy(campaign, copy := scratch / archive.CAMPAIGN)
         contents = archive.Contents(archive.FORMAT, campaign, book, order_books)
         data = archive.pack(archive.Archive(contents, copy.read_bytes(), books))
     stem = Path(book).stem if book in books else campaign

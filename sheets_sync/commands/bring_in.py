@@ -16,7 +16,7 @@ from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import Review
 from sheets_sync.campaign.views.view import LEAGUE, View
-from sheets_sync.journal import archive, copies, file
+from sheets_sync.journal import archive, file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _, set_language
 from sheets_sync.syncing.commit import commit_brought_in, commit_gone_back
@@ -47,7 +47,7 @@ def bring_in(backup: Path, folder: Path, *, go_back: bool = False) -> BroughtIn:
     location = str(folder / contents.book) if contents.book in books else location_of(contents.book)
     with file.saving(), home.scratch() as scratch:
         disk.write_private(copy := scratch / archive.CAMPAIGN, campaign_file)
-        ledger = file.read_unless_damaged(copy) if copies.is_sound(copy) else None
+        ledger = file.read_unless_damaged(copy) if file.is_sound(copy) else None
         if not ledger or ledger.id != contents.campaign:
             raise archive.damaged()
         set_language(ledger.language)
@@ -58,7 +58,7 @@ def bring_in(backup: Path, folder: Path, *, go_back: bool = False) -> BroughtIn:
         }
         with file.locked(location), file.locked(ledger.id):
             later = _later_campaign(ledger, location, go_back)
-            if own := file.load(ledger.id) if copies.is_behind(copy, ledger) else None:
+            if own := file.load(ledger.id) if file.is_behind(copy, ledger) else None:
                 told = [*_take_back(own, ledger, go_back), *([PUT_AWAY] if later else [])]
                 if not go_back:
                     raise Behind("campaign-ahead", GO_BACK, [Problem("ahead", it) for it in told])

@@ -10,7 +10,7 @@ from rules.slots import Origin, Slot
 from sheets_sync.base.text import fold
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.journal.links import LINKS, Links
+from sheets_sync.journal.links import handed_on
 from sheets_sync.journal.snapshots import SHARED_BOOK
 
 # These are about the former Log, or are made anew from what they add up to. The rest are kept.
@@ -54,12 +54,8 @@ def carry_over(own: Ledger, adopted: Ledger) -> dict[str, bytes]:
             adopted.add(row if max(row.against, 0) in known else replace(row, against=slot.player))
     for slot, it in own.settled.items():
         is_answer = it.sealed and it.origin is not Origin.DEFAULT  # a close is not on the Log
-        if (
-            is_answer
-            and slot not in adopted.settled
-            and slot.player in same
-            and it.against in known
-        ):
+        is_kept = slot.player in same and it.against in known
+        if is_answer and is_kept and slot not in adopted.settled:
             adopted.settle({slot: it})
     news = _only_on(adopted, own)
     withdrawn = {record.player for record in news if isinstance(record, records.Uninvited)}
@@ -70,10 +66,7 @@ def carry_over(own: Ledger, adopted: Ledger) -> dict[str, bytes]:
         snapshots += own.snapshots_of(player).values()
     for snapshot in snapshots:
         adopted.add_snapshot(snapshot)
-    if not (links := LINKS.read(own.id)):
-        return {}
-    tokens = {player: token for player, token in links.players.items() if player in same}
-    return {LINKS.name: LINKS.packed(Links(links.league, tokens))}
+    return handed_on(own.id, {player: player for player in same})
 
 
 def left_behind(own: Ledger, adopted: Ledger) -> list[Slot]:

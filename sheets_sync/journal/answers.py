@@ -1,41 +1,19 @@
 """A game's settled answers as records, and back."""
 
-from datetime import datetime
-
 from rules.slots import Answer, Settled, Slot
 from sheets_sync.forms.kinds import Stored
 from sheets_sync.games.game import Game
-from sheets_sync.journal.records import Act, Answered, NewerFormat, Sealed
+from sheets_sync.journal.records import Answered, NewerFormat, Sealed
 
 
 def rows_of(game: Game, slot: Slot, answer: Answer) -> list[dict[str, Stored]]:
-    kinds = game.kinds(slot).items()
-    return [
-        {
-            column: kind.dump(value)
-            for (column, kind), value in zip(kinds, entry, strict=True)
-            if value is not None
-        }
-        for entry in answer
-    ]
+    rows = (zip(game.kinds(slot).items(), entry, strict=True) for entry in answer)
+    return [{key: kind.dump(it) for (key, kind), it in row if it is not None} for row in rows]
 
 
-def record_of(
-    game: Game, slot: Slot, settled: Settled, act: int, by: Act | None, time: datetime | None
-) -> Answered:
-    return (Sealed if settled.sealed else Answered)(
-        round=slot.round,
-        step=slot.step,
-        player=slot.player,
-        subject=slot.subject,
-        nth=slot.nth,
-        against=settled.against,
-        origin=settled.origin,
-        rows=rows_of(game, slot, settled.answer),
-        act=act,
-        by=by,
-        time=time,
-    )
+def record_of(game: Game, slot: Slot, settled: Settled) -> Answered:
+    kind, rows = Sealed if settled.sealed else Answered, rows_of(game, slot, settled.answer)
+    return kind(**slot._asdict(), against=settled.against, origin=settled.origin, rows=rows)
 
 
 def answer_in(game: Game, record: Answered) -> tuple[Slot, Settled]:

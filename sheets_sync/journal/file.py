@@ -2,15 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from sqlite3 import connect
 
+from rules.slots import Settled, Slot
 from sheets_sync.base import disk, home, locks
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.journal import records
+from sheets_sync.journal.answers import record_of
 from sheets_sync.journal.inbox import LONG_AGO, Inbox, InboxRow, UptimeInterval
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import Snapshot
@@ -29,6 +32,8 @@ CREATE TABLE IF NOT EXISTS uptime (start TEXT PRIMARY KEY, until TEXT);
 CREATE TABLE IF NOT EXISTS visits (player INTEGER, start TEXT, until TEXT, UNIQUE (player, start));
 """
 STORE_VALUE = "INSERT OR REPLACE INTO shelves VALUES (?, ?)"
+# Records that a move or an idle sync adds, with no news in them.
+UPKEEP = records.Located, records.OrderBook, records.Published, records.LastChange, records.Ticked
 
 
 def path_of(campaign: str, *, create: bool = False) -> Path:
@@ -55,8 +60,8 @@ def read(path: Path) -> Ledger | None:
             texts = _select(database, "record", "journal", "ORDER BY n")
             snapshots = _select(database, "*", "sightings", "ORDER BY number")
             rows = _select(database, "*", "inbox", "ORDER BY n")
-            uptime = _select(database, "*", "uptime", "")
-            visits = _select(database, "*", "visits", "")
+            uptime = _select(database, "*", "uptime")
+            visits = _select(database, "*", "visits")
         intervals = (UptimeInterval(*map(datetime.fromisoformat, times)) for times in uptime)
         inbox = Inbox([*map(InboxRow._make, rows)], intervals)
         for player, *times in visits:
@@ -132,24 +137,20 @@ def commit(
             database.execute("DELETE FROM journal")
             database.execute("DELETE FROM sightings")
             database.executemany("REPLACE INTO inbox VALUES (?, ?, ?)", ledger.inbox.rows)
-        database.executemany(
-            "INSERT INTO journal (kind, record) VALUES (?, ?)",
-            [(line.kind, line.text) for line in ledger.unsaved],
-        )
-        database.executemany(
-            "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ledger.unsaved_snapshots,
-        )
+        lines, snapshots = [(it.kind, it.text) for it in ledger.unsaved], ledger.unsaved_snapshots
+        database.executemany("INSERT INTO journal (kind, record) VALUES (?, ?)", lines)
+        database.executemany("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)", snapshots)
         database.executemany(STORE_VALUE, stored_values)
     ledger.stored += len(ledger.unsaved)
     ledger.unsaved, ledger.unsaved_snapshots = [], []
 
 
-def receive(campaign: str, rules: str, answers: Iterable[records.Answered]) -> int:
+def receive(ledger: Ledger, answers: Mapping[Slot, Settled]) -> int:
     """Store answers from a page, all or none. Return the last one's number."""
-    with _writing(campaign) as database:
-        rows = [(rules, records.write(answer, "").text) for answer in answers]
-        database.executemany("INSERT INTO inbox (rules, record) VALUES (?, ?)", rows)
+    with _writing(ledger.id) as database:
+        for slot, settled in answers.items():
+            row = ledger.game.name, records.write(record_of(ledger.game, slot, settled), "").text
+            database.execute("INSERT INTO inbox (rules, record) VALUES (?, ?)", row)
         return int(database.execute("SELECT max(n) FROM inbox").fetchone()[0])
 
 
@@ -218,7 +219,7 @@ def _busy() -> SyncError:
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Read in one transaction, so no lock is needed. A missing file has no tables."""
-    with closing(sqlite3.connect(path if path.exists() else ":memory:")) as database:
+    with closing(connect(path if path.exists() else ":memory:")) as database:
         database.execute("BEGIN")
         yield database
 
@@ -226,14 +227,14 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def _writing(campaign: str) -> Iterator[sqlite3.Connection]:
     """Write in one transaction."""
-    with saving(), closing(sqlite3.connect(path_of(campaign, create=True))) as database:
+    with saving(), closing(connect(path_of(campaign, create=True))) as database:
         database.executescript(SCHEMA)
         with database:
             yield database
 
 
 def _select(
-    database: sqlite3.Connection, columns: str, table: str, clause: str, *values: str
+    database: sqlite3.Connection, columns: str, table: str, clause: str = "", *values: str
 ) -> list[sqlite3.Row]:
     if not database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
         return []  # the file is older than the table, or its first sync was cut short
@@ -254,3 +255,48 @@ def saving() -> Iterator[None]:
             reason=getattr(error, "strerror", None) or str(error),
         )
         raise SyncError("campaign-not-saved", message) from error
+
+
+def write_copy(campaign: str, copy: Path) -> None:
+    """Copy a campaign file as it stands at one commit, whatever tables it has."""
+    path = path_of(campaign)
+    with saving(), closing(connect(path)) as source, closing(connect(copy)) as target:
+        source.backup(target)
+
+
+def is_sound(copy: Path) -> bool:
+    with suppress(sqlite3.Error, ValueError), closing(connect(copy)) as database:
+        return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    return False
+
+
+def is_behind(copy: Path, copied: Ledger) -> bool:
+    """Return whether this computer's campaign file knows something that the copy does not."""
+    path = path_of(copied.id)
+    own = read_unless_damaged(path)
+    if own is None or not is_sound(path):
+        return False
+    here, there = _history(own), _history(copied)
+    # Other tables change in place, so only a longer history shows that the copy's rows are later.
+    return not (here < there or (here == there and _other_rows(path) <= _other_rows(copy)))
+
+
+def _history(ledger: Ledger) -> set[object]:
+    seen = (snapshot for book in ledger.snapshots.values() for snapshot in book.values())
+    return {
+        *(line.text for line in ledger.journal if not isinstance(line.record, UPKEEP)),
+        *((snapshot.number, snapshot.packed_rows) for snapshot in seen),
+        *ledger.inbox.rows,
+    }
+
+
+def _other_rows(path: Path) -> set[object]:
+    """Return the rows of the tables that `_history` leaves out. Uptime and visits are no news."""
+    with closing(connect(path)) as database:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {
+            (table, row)
+            for (table,) in tables
+            if table not in ("journal", "sightings", "uptime", "visits")
+            for row in database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
+        }

@@ -10,6 +10,8 @@ from datetime import datetime
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.editions import LATEST
 from rules.slots import PLAYER, SETTING, Answer, Entry, Past, Settled, Slot
 from rules.submissions import BadRows, Submissions
@@ -265,10 +267,10 @@ class Ledger:
         time: datetime | None = None,
     ) -> None:
         """Record the answers that are not in force yet, as part of the numbered `act` if any."""
-        kind = by if act else None
         for slot, settled in new.items():
             if self.settled.get(slot) != settled:
-                self.add(answers.record_of(self.game, slot, settled, act, kind, time))
+                record = answers.record_of(self.game, slot, settled)
+                self.add(replace(record, act=act, by=by, time=time) if act else record)
 
     def apply(self, line: Line) -> None:
         match record := line.record:

@@ -1,7 +1,7 @@
 """The secret token in each link. Whoever has a player's token is that player."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from string import ascii_letters, digits
 
 import msgspec
@@ -36,18 +36,9 @@ def links_of(ledger: Ledger, reset: int | None = None) -> Links:
     return links
 
 
-def without_links_of(campaign: str, players: Collection[int]) -> dict[str, bytes]:
-    """Return a campaign's tokens as a stored value, but for those of these players."""
-    old = LINKS.read(campaign)
-    return _kept(old, {n: n for n in old.players if n not in players}) if old else {}
-
-
-def handed_on(former: Ledger, heirs: Mapping[int, int]) -> dict[str, bytes]:
-    """Return a campaign's tokens as a stored value, with each `heir` in place of the old number."""
-    old = LINKS.read(former.id)
-    return _kept(old, heirs) if old else {}
-
-
-def _kept(old: Links, heirs: Mapping[int, int]) -> dict[str, bytes]:
+def handed_on(campaign: str, heirs: Mapping[int, int]) -> dict[str, bytes]:
+    """Return a campaign's tokens as a stored value. A player's goes to his heir, or is dropped."""
+    if not (old := LINKS.read(campaign)):
+        return {}
     players = {heirs[n]: token for n, token in old.players.items() if n in heirs}
     return {LINKS.name: LINKS.packed(Links(old.league, players))}

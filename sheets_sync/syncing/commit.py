@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from rules.slots import Settled
+from rules.slots import PLAYER, Settled
 from sheets_sync.base import disk
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.edits import same_people
 from sheets_sync.forms.common import LINKS_ONLY
-from sheets_sync.journal import answers, copies, file, records
+from sheets_sync.journal import file, records
 from sheets_sync.journal.adoption import carry_over, earlier_logs, same_players
 from sheets_sync.journal.ledger import Ledger, new_secret
-from sheets_sync.journal.links import LINKS, handed_on, without_links_of
+from sheets_sync.journal.links import LINKS, handed_on
 from sheets_sync.journal.snapshots import Snapshot
 
 
@@ -34,10 +34,10 @@ def commit(
         ledger.add_snapshot(snapshot)
     values = {}
     if former := ledger.predecessor:
-        values = file.stored_values(former.id) | handed_on(former, same_people(former, ledger))
+        values = file.stored_values(former.id) | handed_on(former.id, same_people(former, ledger))
     unsaved = (line.record for line in ledger.unsaved)
-    if replaced := [it.player for it in unsaved if isinstance(it, records.Replaced)]:
-        values |= without_links_of(ledger.id, replaced)
+    if replaced := {it.player for it in unsaved if isinstance(it, records.Replaced)}:
+        values |= handed_on(ledger.id, {n: n for n in ledger.numbers_used(PLAYER) - replaced})
     file.commit(ledger, values.items())
     if former:
         _leave_without_book(former.id)  # even if its book was at another location
@@ -108,7 +108,7 @@ def commit_adopted(log: Ledger, own: Ledger | None, location: str, *, finished: 
     if own:  # the file is rewritten in one transaction, so that its other tables stay
         with file.saving():
             disk.write_private(old := file.old_path(ledger.id), b"")
-        copies.write(ledger.id, old)
+        file.write_copy(ledger.id, old)
     else:
         file.set_aside(ledger.id)
     if file.campaign_at(location) != ledger.id:
@@ -140,13 +140,13 @@ def commit_gone_back(ledger: Ledger, backup: Ledger, later: Ledger | None, locat
     """Move a campaign to its backup's book, with the pages' answers that only the backup has."""
     game, same = ledger.game, {0, *same_players(backup, ledger)}
     answered_here = ledger.inbox.slots(game)
-    sent = [
-        answers.record_of(game, slot, Settled(it.answer, against=it.against), 0, None, None)
+    sent = {
+        slot: Settled(it.answer, against=it.against)
         for slot, it in backup.inbox.answers(game).items()
         if slot not in answered_here and {slot.player, it.against} <= same
-    ]
+    }
     if sent:
-        file.receive(ledger.id, game.name, sent)
+        file.receive(ledger, sent)
     if later:
         take_over(ledger, later)
     commit(ledger, location)

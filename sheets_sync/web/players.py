@@ -8,7 +8,6 @@ from werkzeug.wrappers import Response as Reply
 
 from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.answer_forms import page_view
-from sheets_sync.campaign.pages.receipt import repeats_last_row
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.stored_values import MAP_PICTURE
@@ -141,7 +140,7 @@ def _take(guest: Guest, form: Form) -> Response | None:
     except sending.Illegal as illegal:
         refusal = Refusal(form.tab, request.form.get("form_id"), rows, illegal.faults)
         return reply(guest.own_page(None, refusal), 422)
-    is_double_tap = not guest.is_behind and repeats_last_row(campaign, guest.audience, new)
+    is_double_tap = not guest.is_behind and sending.repeats_last_row(campaign, guest.audience, new)
     if new and not is_double_tap:
         guest.worker.receive(campaign.ledger, guest.audience, new)
     return None

@@ -12,7 +12,7 @@ from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.chat.poster import Poster
-from sheets_sync.journal import answers, file
+from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
@@ -91,8 +91,7 @@ class CampaignWorker:
 
     def receive(self, ledger: Ledger, player: int, new: Mapping[Slot, Settled]) -> None:
         """Save a player's answers in the inbox, and wake the worker."""
-        sent = (answers.record_of(ledger.game, slot, it, 0, None, None) for slot, it in new.items())
-        self._last_sent[ledger.id, player] = file.receive(ledger.id, ledger.game.name, sent)
+        self._last_sent[ledger.id, player] = file.receive(ledger, new)
         self._wake.set()
 
     def carry_out(self, request: SyncRequest) -> Synced:

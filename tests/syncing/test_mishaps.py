@@ -16,7 +16,6 @@ from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.pages.sending import Preconditions, validated_answers
 from sheets_sync.games.bolt_action.forms import ORDERS
 from sheets_sync.journal import file
-from sheets_sync.journal.answers import record_of
 from tests.support.club import Club, awaited, cli
 from tests.support.outside import ROOT
 from tests.support.watching import Script, watched
@@ -36,10 +35,8 @@ def ready(league, tmp_path):
     """
     cli("invite", league.path, "Ola", tmp_path / "ola.xlsx")
     ledger, order = file.load(*file.campaigns()), {"round": "1", "order": "Attack"}
-    for slot, it in validated_answers(
-        as_settled(ledger), 1, ORDERS, [order], Preconditions(None, None)
-    ).items():
-        file.receive(ledger.id, "bolt-action", [record_of(ledger.game, slot, it, 0, None, None)])
+    answers = validated_answers(as_settled(ledger), 1, ORDERS, [order], Preconditions(None, None))
+    file.receive(ledger, answers)
     league.type(Orders="1 | Merry | Defend\n1 | Jan | Defend\n1 | Zofia | Defend")
     return league, Club(tmp_path / "ola.xlsx").set("Orders", B2="Attack")
 

@@ -1,23 +1,25 @@
 """The making of the view for a player's page, with a form for each answer that he can send."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from rules.questions import Among, Field, Question, Within
 from rules.reports import ReportQuestion
 from rules.slots import EVERY, Answer, Fact, Origin, Slot
 from rules.transcript import Status
-from sheets_sync.base.home import digest
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.pages.page_view import AnswerForm, Need, PageView
-from sheets_sync.campaign.pages.receipt import receipt
+from sheets_sync.campaign.pages.sending import (
+    as_last_reported,
+    opponent_key,
+    receipt,
+    report_digest,
+)
 from sheets_sync.campaign.views.view import QuestionView
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import Choice, Text
 from sheets_sync.games.prompt import Prompt
-from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
 
 OVERRULED = _("(overruled by the GM)")
@@ -232,27 +234,6 @@ class _FormBuilder:
 
     def _uses(self, step: str, field: Field) -> bool:
         return self._context.uses(self._game.form_of[step].column[field.column])
-
-
-def opponent_key(ledger: Ledger, question: Question) -> str:
-    """Return the opponent's number, and for a stand-in also how many had that number before him."""
-    earlier = ledger.stand_ins[question.against]
-    return f"{question.against}_{earlier}" if earlier else str(question.against)
-
-
-def as_last_reported(campaign: Campaign, question: Question) -> Question:
-    """Return the question with the opponent's latest report, though that may wait for the GM."""
-    opposite = campaign.replay.transcript.opposite.get(question.slot)
-    correction = opposite and campaign.narration.waiting.get(opposite)
-    if correction and isinstance(question, ReportQuestion):
-        return replace(question, opponents_report=correction[0])
-    return question
-
-
-def report_digest(question: Question) -> str:
-    """Return a digest of the opponent's report, which ties a confirmation to the report shown."""
-    report = question.opponents_report if isinstance(question, ReportQuestion) else None
-    return digest(repr(report))[:12]
 
 
 def _optional_field(form: Form, column: str) -> Field:

@@ -1,20 +1,23 @@
-"""The checks on the rows that a page sends: by the reader of cells, and against the questions."""
+"""What a player sends from his page: the checks on its rows, and whether it still counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.questions import Question, Within
-from rules.slots import EVERY, Answer, Entry, Settled, Slot
+from rules.reports import ReportQuestion
+from rules.slots import EVERY, Answer, Entry, Origin, Settled, Slot
+from sheets_sync.base.home import digest
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.pages.answer_forms import as_last_reported, opponent_key, report_digest
-from sheets_sync.campaign.pages.page_view import Cell
+from sheets_sync.campaign.pages.page_view import Cell, Receipt
 from sheets_sync.forms.form import Form, Step, Values
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import Source, TabRows, TypedRow
+from sheets_sync.journal.inbox import PageAnswer
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Wording, _
+from sheets_sync.locale import Joined, Wording, _
 
 BLANK = _("fill this in.")
 # By a fault's code: what a page says where the reader's message would name a cell.
@@ -43,6 +46,27 @@ class Preconditions(NamedTuple):
             return self == (None, None)
         is_same_report = self.report in (None, report_digest(question))
         return self.against in (None, opponent_key(ledger, question)) and is_same_report
+
+
+def opponent_key(ledger: Ledger, question: Question) -> str:
+    """Return the opponent's number, and for a stand-in also how many had that number before him."""
+    earlier = ledger.stand_ins[question.against]
+    return f"{question.against}_{earlier}" if earlier else str(question.against)
+
+
+def as_last_reported(campaign: Campaign, question: Question) -> Question:
+    """Return the question with the opponent's latest report, though that may wait for the GM."""
+    opposite = campaign.replay.transcript.opposite.get(question.slot)
+    correction = opposite and campaign.narration.waiting.get(opposite)
+    if correction and isinstance(question, ReportQuestion):
+        return replace(question, opponents_report=correction[0])
+    return question
+
+
+def report_digest(question: Question) -> str:
+    """Return a digest of the opponent's report, which ties a confirmation to the report shown."""
+    report = question.opponents_report if isinstance(question, ReportQuestion) else None
+    return digest(repr(report))[:12]
 
 
 def validated_answers(
@@ -169,3 +193,93 @@ def _faults(
         source = parsed.source(slot, fault.entry)
         message = BLANK if fault.is_blank else describe.fault_text(campaign.ledger, fault)
         yield (source.row - 1 if source else 0, fault.column), message
+
+
+def receipt(campaign: Campaign, player: int) -> Receipt | None:
+    ledger = campaign.ledger
+    if not (row := _last_row(ledger, player)):
+        return None
+    parts = [
+        Joined(
+            ": ",
+            describe.slot_title(ledger, slot._replace(player=0), with_round=not n),
+            describe.answer_text(ledger, slot, sent.answer) if sent.answer else _("taken back"),
+        )
+        for n, (slot, sent) in enumerate(row.items())
+    ]
+    setbacks = [_setback(campaign, slot, sent) for slot, sent in row.items()]
+    setbacks += (_news_of(campaign, slot) for slot in _sent_for_later(campaign, min(row)))
+    return Receipt(min(row).round, Joined("; ", *parts), next(filter(None, setbacks), None))
+
+
+def repeats_last_row(campaign: Campaign, player: int, new: Mapping[Slot, Settled]) -> bool:
+    """Whether he has just sent this. An earlier answer that is sent again needs a new receipt."""
+    last = _last_row(campaign.ledger, player)
+    sent = {slot: Settled(it.answer, against=it.against) for slot, it in last.items()}
+    is_held = any(campaign.replay.transcript.submissions.at(slot).is_held for slot in new)
+    return new.items() <= sent.items() and not is_held
+
+
+def _last_row(ledger: Ledger, player: int) -> dict[Slot, PageAnswer]:
+    """Return the row that he sent last. It may fill several slots, as a division and its role."""
+    game = ledger.game
+    his = {slot: it for slot, it in ledger.inbox.answers(game).items() if slot.player == player}
+    if not (last := next(reversed(his), None)):
+        return {}
+    beside = (s for s in his if s.step != last.step and his[s].answer and game.share_a_row(last, s))
+    return {s: his[s] for s in sorted([last, *beside], key=lambda s: [*game.steps].index(s.step))}
+
+
+def _sent_for_later(campaign: Campaign, last: Slot) -> list[Slot]:
+    """Return what he had sent ahead, for steps of the same round that come after this one."""
+    ledger, trail = campaign.ledger, campaign.replay.transcript.trail
+    if last not in trail:
+        return []
+    sent = ledger.inbox.answers(ledger.game)
+    his = (it for it in sent if (it.round, it.player) == (last.round, last.player))
+    earlier = trail[: trail.index(last) + 1]
+    return [it for it in his if it not in earlier]
+
+
+def _news_of(campaign: Campaign, slot: Slot) -> Wording | None:
+    """Return what the news says of an order, if it came to nothing."""
+    about = slot.round, campaign.ledger.names[slot.player], slot.step
+    news = campaign.replay.position.news_items
+    told = [it.text for it in news if (it.round, it.player, it.failed_step) == about]
+    return Joined(" ", *told) if told else None
+
+
+def _failure(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
+    """Return why an order came to nothing, or that it was never needed."""
+    ledger, replay = campaign.ledger, campaign.replay
+    if told := _news_of(campaign, slot):
+        return told
+    is_past = slot.round != EVERY and (replay.state.finished or slot.round < replay.state.round)
+    was_asked = slot in replay.transcript.asked or slot in ledger.settled
+    is_its_own = ledger.game.form_of[slot.step].leads_its_row(slot.step)
+    is_unused = sent.answer and is_past and is_its_own and not was_asked
+    return _("Its step never came, so it was not used.") if is_unused else None
+
+
+def _setback(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
+    """Return why an answer from a page does not count, or None if it does."""
+    transcript, settled = campaign.replay.transcript, campaign.ledger.settled.get(slot)
+    question = transcript.asked.get(slot)
+    if sent.answer and question and sent.against not in (0, question.against):
+        return _("That was for another opponent, so it no longer counts.")
+    if transcript.submissions.at(slot).is_held:
+        return _("A row has been typed under your name since. Send your order again, if it holds.")
+    if failure := _failure(campaign, slot, sent):
+        return failure
+    if not settled or any(slot in change.answers for change in campaign.changes):
+        return None
+    if settled.sealed and settled.answer != sent.answer:
+        return _(
+            "Your first order stands, since the enemy's scouts have seen it. This one goes to the "
+            "GM as a change, once both are revealed."
+        )
+    if any(edit.slot == slot for edit in transcript.edits):
+        return _("The GM has rejected that change, so the settled answer stands.")
+    if settled.origin is Origin.OVERRULED:
+        return _("The GM has upheld your opponent's report instead.")
+    return None

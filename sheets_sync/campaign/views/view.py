@@ -11,6 +11,7 @@ from rules.questions import Question
 from rules.slots import Slot
 from rules.transcript import Status
 from sheets_sync.base.problems import Place, Problem
+from sheets_sync.forms.form import Closing
 from sheets_sync.games.position import Position
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
 from sheets_sync.locale.moments import moment
@@ -132,3 +133,28 @@ class View(NamedTuple):
     def rounds_played(self) -> list[int]:
         """Return the round of each answer in play, in the Log's order."""
         return [line.round for line in self.log if line.is_play and line.record]
+
+
+class Wait(NamedTuple):
+    """The players who are awaited for one step of one battle, or one player with no battle."""
+
+    title: Wording
+    round: int
+    asked: Sequence[QuestionView]
+    closing: Closing | None  # None if it can't be closed
+    can_postpone: bool
+
+    @property
+    def needs_the_gm(self) -> bool:
+        """Whether it is the GM's own turn, or the clock has only reminded a player who is late."""
+        return any(asked.is_overdue or not asked.player for asked in self.asked)
+
+
+class Agenda(NamedTuple):
+    """What the GM can decide now. It holds nothing that the league may not see."""
+
+    effects: Mapping[str, Sequence[Wording]]  # on the standings, by each change's id
+    waits: Sequence[Wait]  # the longest first
+    last_decision: Wording | None  # what `undo` would take back
+    rejected: Sequence[Problem]  # the changes that he can accept after all, each with its id
+    without_order_book: Sequence[str]  # the players whose own is unknown, or can't be read
