@@ -17,7 +17,7 @@ from sheets_sync.games.game import Way
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, _
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.order_book_folders import BESIDE, how_to_share, is_beside
+from sheets_sync.syncing.order_books import BESIDE, how_to_share, is_beside
 from sheets_sync.syncing.sync import run
 
 FIRST_GAME = next(iter(GAMES))

@@ -23,7 +23,7 @@ from sheets_sync.journal import file
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_book_folders import own_folder
+from sheets_sync.syncing.order_books import own_folder
 from sheets_sync.syncing.sync import run
 from sheets_sync.tabs.blank_forms import form_page, prefilled, rounds_to_prefill
 

@@ -13,10 +13,16 @@ from sheets_sync.campaign.gm.request import Invitation, SyncRequest, player_numb
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
+from sheets_sync.syncing.open_book import LOST, order_book_rows
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.order_book_folders import file_name, folder_for, is_his, stem_for
-from sheets_sync.syncing.order_book_reader import LOST, order_book_rows
-from sheets_sync.syncing.order_books import blank_order_book, make_order_book
+from sheets_sync.syncing.order_books import (
+    blank_order_book,
+    file_name,
+    folder_for,
+    is_his,
+    make_order_book,
+    stem_for,
+)
 from sheets_sync.syncing.sync import run
 from sheets_sync.tabs.stamps import Stamps, add_tabs, check_room
 

@@ -20,7 +20,7 @@ from sheets_sync.journal.links import links_of
 from sheets_sync.locale import Wording, _
 from sheets_sync.report.templating import render
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_book_folders import how_to_share
+from sheets_sync.syncing.order_books import how_to_share
 
 
 class Handout(NamedTuple):

@@ -33,8 +33,7 @@ from sheets_sync.layout.styles import NOTE, STRONG
 from sheets_sync.locale import _, current_language
 from sheets_sync.syncing.commit import commit_new
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.order_book_folders import is_beside, new_path, own_folder
-from sheets_sync.syncing.order_books import fill, order_book_forms
+from sheets_sync.syncing.order_books import fill, is_beside, new_path, order_book_forms, own_folder
 from sheets_sync.tabs.blank_forms import (
     form_page,
     help_page,

@@ -13,8 +13,7 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Joined, _
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_book_folders import league_name
-from sheets_sync.syncing.order_books import attempt, new_sheet
+from sheets_sync.syncing.order_books import attempt, league_name, new_sheet
 from sheets_sync.tabs.stamps import Stamps
 
 if TYPE_CHECKING:

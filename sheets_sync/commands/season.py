@@ -31,7 +31,7 @@ from sheets_sync.games.game import Game, Opening, Preset, Way
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_book_folders import BESIDE, goes_to_drive, is_beside
+from sheets_sync.syncing.order_books import BESIDE, goes_to_drive, is_beside
 from sheets_sync.tabs.blank_forms import rounds_to_prefill
 
 

@@ -34,11 +34,15 @@ def campaign_of(stamps: Stamps, request: SyncRequest, remarks: list[Wording]) ->
         if request.restart:
             former = file.campaign_at(location) or _moved_here(stamp)
             is_sound = former and file.read_unless_damaged(file.path_of(former))
-            yield _restarted(load(former) if is_sound else None, remarks)
+            ledger = load(former) if is_sound else None
+            yield _restarted(ledger, remarks) if ledger else Ledger()
         elif not stamp:
             yield _unstamped(load(file.campaign_at(location)), request)
         elif made := _never_synced(stamps, ledger := load(stamp.campaign), request):
-            yield _placed(made, ledger, load(file.campaign_at(location)), request, remarks)
+            if (present := load(file.campaign_at(location))) and present.published:
+                yield present if present.is_own(made.id) else _unstamped(present, request)
+            else:
+                yield _placed(made, ledger, remarks)
         elif ledger is None:
             raise no_campaign_file(stamp.campaign)
         elif ledger.location is None and (present := load(file.campaign_at(location))):
@@ -60,16 +64,8 @@ def _never_synced(stamps: Stamps, ledger: Ledger | None, request: SyncRequest) -
     return None
 
 
-def _placed(
-    made: Ledger,
-    stored: Ledger | None,
-    present: Ledger | None,
-    request: SyncRequest,
-    remarks: list[Wording],
-) -> Ledger:
+def _placed(made: Ledger, stored: Ledger | None, remarks: list[Wording]) -> Ledger:
     """Return the campaign for a book that was copied or uploaded before its first sync (W1)."""
-    if present and present.published:
-        return present if present.is_own(made.id) else _unstamped(present, request)
     if made is not stored:
         made.unsaved = list(made.log)
         made.add(records.TookOver(made.id))
@@ -93,46 +89,36 @@ def has_lost_its_book(ledger: Ledger) -> bool:
     return book is not None and not is_link(book) and not Path(book).exists()
 
 
-def _restarted(former: Ledger | None, remarks: list[Wording]) -> Ledger:
-    ledger = Ledger()
-    if former:
-        take_over(ledger, former)
-        if owners := [former.names[player] for player in former.order_book_of]:
-            remark = _("The order books go on with the new campaign: {players}.", players=owners)
-            remarks.append(remark)
-        sent = [slot for slot, it in former.inbox.answers(former.game).items() if it.answer]
-        sent += former.withdrawn_answers
-        public = {slot for slot, settled in former.settled.items() if not settled.sealed}
-        if left := [slot for slot in sent if slot not in public]:
-            remark = _(
-                "These open answers are in no book, and must be given again: {answers}.",
-                answers=Joined("; ", *(slot_title(former, slot) for slot in sorted(set(left)))),
-            )
-            remarks.append(remark)
-        if sent:
-            remark = _(
-                "What these players sent from their pages, or typed in an order book that was "
-                "withdrawn, is not in this book, so the new campaign is without it: {players}.",
-                players=list(dict.fromkeys(former.names[slot.player] for slot in sent)),
-            ).with_cure(
-                _(
-                    "For a book that has all that was settled as rows, run: sheets-sync "
-                    "restore {campaign} old.xlsx",
-                    campaign=former.id,
-                )
-            )
-            remarks.append(remark)
+def _restarted(former: Ledger, remarks: list[Wording]) -> Ledger:
+    take_over(ledger := Ledger(), former)
+    if owners := [former.names[player] for player in former.order_book_of]:
+        remarks.append(_("The order books go on with the new campaign: {players}.", players=owners))
+    sent = [slot for slot, it in former.inbox.answers(former.game).items() if it.answer]
+    sent += former.withdrawn_answers
+    public = {slot for slot, settled in former.settled.items() if not settled.sealed}
+    if left := [slot_title(former, slot) for slot in sorted(set(sent) - public)]:
+        remark = _("These open answers are in no book, and must be given again: {answers}.")
+        remarks.append(remark.fill({"answers": Joined("; ", *left)}))
+    if sent:
+        remark = _(
+            "What these players sent from their pages, or typed in an order book that was "
+            "withdrawn, is not in this book, so the new campaign is without it: {players}.",
+            players=list(dict.fromkeys(former.names[slot.player] for slot in sent)),
+        )
+        cure = _(
+            "For a book that has all that was settled as rows, run: sheets-sync restore "
+            "{campaign} old.xlsx",
+            campaign=former.id,
+        )
+        remarks.append(remark.with_cure(cure))
     return ledger
 
 
 def _unstamped(ledger: Ledger | None, request: SyncRequest) -> Ledger:
     if ledger and ledger.published and not request.republish:
-        message = _(
-            "This book carries no campaign's id, but a campaign has been run from it."
-        ).with_cure(
-            _("Add --republish to go on with that campaign, or --restart to start a new one.")
-        )
-        raise SyncError("campaign-lives-here", message)
+        message = _("This book carries no campaign's id, but a campaign has been run from it.")
+        cure = _("Add --republish to go on with that campaign, or --restart to start a new one.")
+        raise SyncError("campaign-lives-here", message.with_cure(cure))
     return ledger or Ledger()
 
 

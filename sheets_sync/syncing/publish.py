@@ -8,6 +8,7 @@ from itertools import product
 from sheets_sync.base.home import digest
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import BookChanged
+from sheets_sync.books.links import is_link
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.views.view import LEAGUE
@@ -18,7 +19,7 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import Language, Word, _, in_language
 from sheets_sync.syncing.commit import commit_not_written, commit_published
-from sheets_sync.syncing.open_book import OpenBook
+from sheets_sync.syncing.open_book import OpenBook, awaited_in_secret
 from sheets_sync.syncing.opener import side_by_side
 from sheets_sync.tabs.blank_forms import help_page
 from sheets_sync.tabs.briefing import briefing_page, retired_briefing_page
@@ -60,22 +61,20 @@ def publish(book: OpenBook, pages: Sequence[Page], ledger: Ledger) -> None:
         raise error.partway(advice) from error
 
 
-def write_briefings(campaign: Campaign, books: Mapping[int, OpenBook]) -> dict[int, bool]:
-    """Return whether each player's Briefing had changed. One that is left for later is missing."""
-    ledger = campaign.ledger
+def write_briefings(campaign: Campaign, books: Mapping[int, OpenBook]) -> tuple[bool, list[str]]:
+    """Return whether every owner of an order book got his Briefing, and the files that changed."""
+    ledger, silent = campaign.ledger, awaited_in_secret(campaign)
 
     def write(player: int) -> bool | None:
-        stamps, number = books[player].stamps, books[player].merge.snapshot.number
-        pages = [briefing_page(campaign.seen_by(player), number)]
+        book = books[player]
+        page = briefing_page(campaign.seen_by(player), book.merge.snapshot.number)
         # Checked whether or not there is news, for that would tell of his secret orders.
-        stamps.book.check_writable()
-        stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=True)
-        with suppress(BookChanged):
-            return stamps.book.write(pages)
-        return None
+        book.stamps.book.check_writable()
+        return _write_briefing(book.stamps, page, ledger)
 
-    outcomes = side_by_side(write, {n: book.stamps.book.location for n, book in books.items()})
-    for player, outcome in outcomes.items():
+    locations = {player: book.stamps.book.location for player, book in books.items()}
+    written, changed = 0, []
+    for player, outcome in side_by_side(write, locations).items():
         if isinstance(outcome, SyncError):
             _note_failure(books[player], ledger)
         if not isinstance(outcome, bool):
@@ -85,15 +84,28 @@ def write_briefings(campaign: Campaign, books: Mapping[int, OpenBook]) -> dict[i
                 reason=outcome.as_problem().message if outcome else None,
             )
             campaign.remarks.append(remark)
-    return {player: it for player, it in outcomes.items() if isinstance(it, bool)}
+            continue
+        written += 1
+        # To name the file of a player who is still awaited would tell of an illegal order.
+        stamp = books[player].stamps.stamp
+        is_public = player not in silent or not stamp or stamp.revision != ledger.revision
+        if outcome and is_public and not is_link(locations[player]):
+            changed.append(locations[player])
+    return written == sum(map(bool, ledger.order_book_of.values())), changed
 
 
-def write_last_briefing(book: OpenBook, ledger: Ledger) -> None:
+def write_last_briefing(stamps: Stamps, ledger: Ledger) -> None:
     """Write into an order book, if possible, that it is no longer read."""
-    pages = [retired_briefing_page(book.stamps.owner)]
-    with suppress(SyncError, BookChanged):
-        book.stamps.fit(pages, Stamp(ledger.id, ledger.revision), ours=True)
-        book.stamps.book.write(pages)
+    with suppress(SyncError):
+        _write_briefing(stamps, retired_briefing_page(stamps.owner), ledger)
+
+
+def _write_briefing(stamps: Stamps, page: Page, ledger: Ledger) -> bool | None:
+    """Return whether the Briefing had changed, or None if somebody has just saved the book."""
+    stamps.fit(pages := [page], Stamp(ledger.id, ledger.revision), ours=True)
+    with suppress(BookChanged):
+        return stamps.book.write(pages)
+    return None
 
 
 def _note_failure(book: OpenBook, ledger: Ledger) -> None:
