@@ -1,7 +1,6 @@
 """The web application, and what holds for every request to it."""
 
 import ipaddress
-import logging
 import os
 import socket
 from contextlib import suppress
@@ -19,6 +18,7 @@ from sheets_sync.locale import Language, Wording, _, set_language
 from sheets_sync.report import templating
 from sheets_sync.web import console, pages, players
 from sheets_sync.web.site import Site, without_ending
+from sheets_sync.web.worker import log
 
 LARGEST_BODY = 64_000
 ICON_SIZE = 512
@@ -39,8 +39,6 @@ REFUSALS: dict[int, Wording] = {
 FAILURE = _(
     "Something went wrong on the GM's computer, and that was not saved. Try again, or tell him."
 )
-
-log = logging.getLogger("sheets_sync")
 
 
 class PastedRequest(Request):

@@ -38,18 +38,24 @@ class Option(NamedTuple):
     is_chosen: bool
 
 
-class Input(NamedTuple):
-    """One field in one row of a form."""
+class Input:
+    """One field in one row of a form. With a `rank`, from 1, it is one of the cell's choices."""
 
-    id: str
-    field: Field
-    label: Word  # its English spelling is the input's name
-    value: str
-    options: Sequence[Option]  # empty for a number or a text
-    within: Within | None
-    fault: Wording | None
-    earlier: Sequence[Mapping[str, str]]  # his earlier rows to copy from, by the inputs' names
-    rank: int = 0  # which of a cell's ranked choices it holds, from 1
+    def __init__(self, form: AnswerForm, field: Field, row: int = 0, rank: int = 0) -> None:
+        self.id = f"{form.id}-{row}-{field.column}" + (f"-{rank}" if rank else "")
+        self.field, self.rank = field._replace(needed=False) if rank else field, rank
+        self.label = form.headings[field.column]  # its English spelling is the input's name
+        self.value = _text(form.rows[row].get(field.column) if row < len(form.rows) else None)
+        self.ranked = dict(enumerate(self.value.split(BETWEEN_RANKS), start=1))
+        self.options = _options(form, field, self.ranked.get(rank, "") if rank else self.value)
+        self.within = field.legal if isinstance(field.legal, Within) else None
+        self.fault = form.faults.get((row, field.column)) if rank <= 1 else None
+        # He may copy from his earlier rows, which are given by the inputs' names.
+        copied = [it.column for it in form.fields[1:] if not isinstance(it.legal, Among)]
+        earlier = form.earlier.get(field.column, ())
+        self.earlier = [
+            named(form, {column: it.get(column) for column in copied}) for it in earlier
+        ]
 
 
 def path_of(tab: Word) -> str:
@@ -57,53 +63,25 @@ def path_of(tab: Word) -> str:
     return tab.english.lower()
 
 
-def input_for(form: AnswerForm, field: Field, row: int = 0) -> Input:
-    value = _text(form.rows[row].get(field.column) if row < len(form.rows) else None)
-    copied = [it.column for it in form.fields[1:] if not isinstance(it.legal, Among)]
-    earlier = form.earlier.get(field.column, ())
-    return Input(
-        id=f"{form.id}-{row}-{field.column}",
-        field=field,
-        label=form.headings[field.column],
-        value=value,
-        options=_options(form, field, value),
-        within=field.legal if isinstance(field.legal, Within) else None,
-        fault=form.faults.get((row, field.column)),
-        earlier=[named(form, {column: it.get(column) for column in copied}) for it in earlier],
-    )
-
-
-def ranked_inputs(form: AnswerForm, field: Field, row: int) -> list[Input]:
+def _ranked_inputs(form: AnswerForm, field: Field, row: int) -> list[Input]:
     """Return a field's input, or one for each choice that its cell may rank."""
-    whole = input_for(form, field, row)
+    whole = Input(form, field, row)
     if field.ranks == 1:
         return [whole]
-    chosen = whole.value.split(BETWEEN_RANKS)
-    return [
-        whole._replace(
-            id=f"{whole.id}-{rank}",
-            field=field._replace(needed=False),
-            options=_options(form, field, value),
-            fault=whole.fault if rank == 1 else None,
-            rank=rank,
-        )
-        for rank, value in enumerate(chosen + [""] * (field.ranks - len(chosen)), start=1)
-    ]
+    return [Input(form, field, row, n + 1) for n in range(max(field.ranks, len(whole.ranked)))]
 
 
 def paired_inputs(form: AnswerForm) -> list[list[Input]]:
     """Return each input for a figure of the player's own, with the one for his opponent's."""
     fields = {field.column: field for field in form.fields}
-    return [[input_for(form, fields[column]) for column in pair] for pair in _pairs(form, fields)]
+    return [[Input(form, fields[column]) for column in pair] for pair in _pairs(form, fields)]
 
 
 def input_rows(form: AnswerForm) -> list[list[Input]]:
     """Return the inputs of each row, without the first field and the paired ones."""
     fields = _row_fields(form)
-    count = max(form.most_rows, len(form.rows)) if fields else 0
-    return [
-        [it for field in fields for it in ranked_inputs(form, field, row)] for row in range(count)
-    ]
+    rows = range(max(form.most_rows, len(form.rows)) if fields else 0)
+    return [[it for field in fields for it in _ranked_inputs(form, field, row)] for row in rows]
 
 
 def other_faults(form: AnswerForm) -> list[Wording]:
@@ -121,11 +99,8 @@ def first_fault_id(form: AnswerForm) -> str:
 
 def reported_figures(form: AnswerForm, report: Values) -> list[tuple[Word, Fact, Fact]]:
     """Return the heading of each figure in a report, the player's own, and his opponent's."""
-    return [
-        (form.headings[own], report[own], report[other])
-        for own, other in _pairs(form, report)
-        if (report[own], report[other]) != (None, None)
-    ]
+    figures = ((form.headings[a], report[a], report[b]) for a, b in _pairs(form, report))
+    return [it for it in figures if it[1:] != (None, None)]
 
 
 def reported_for_both(form: AnswerForm, report: Values) -> list[Wording]:
@@ -163,16 +138,14 @@ def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
 
 def form_meant(forms: Sequence[AnswerForm], refusal: Refusal) -> AnswerForm | None:
     """Return the form that the request names, or else the most pressing that its first row fits."""
-    row = refusal.rows[0]
+    row, round = refusal.rows[0], refusal.rows[0].get("round")
 
     def has_the_choice(form: AnswerForm) -> bool:
         first = form.fields[0]
         return any(it.is_chosen for it in _options(form, first, row.get(first.column, "")))
 
     by_id = (it for it in forms if it.id == refusal.form_id)
-    alike = [
-        it for it in forms if it.tab is refusal.tab and row.get("round") in (None, _round_of(it))
-    ]
+    alike = [it for it in forms if it.tab is refusal.tab and round in (None, _round_of(it))]
     # Where he has a form for a skirmish and one for a battle, the row says which it is.
     alike.sort(key=lambda it: sum(row.get(c) != _text(value) for c, value in it.fixed.items()))
     return next(chain(by_id, filter(has_the_choice, alike), alike), None)
@@ -188,12 +161,9 @@ def _pairs(form: AnswerForm, columns: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def _row_fields(form: AnswerForm) -> list[Field]:
-    columns = {field.column for field in form.fields}
-    return [
-        it
-        for it in form.fields[1:]
-        if form.counterparts.get(it.column) not in columns - {it.column}
-    ]
+    """Return the fields after the first that are in no pair."""
+    paired = {*chain(*_pairs(form, (field.column for field in form.fields)))}
+    return [field for field in form.fields[1:] if field.column not in paired]
 
 
 def _filled(cells: Mapping[str, str]) -> dict[str, str]:

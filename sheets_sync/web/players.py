@@ -1,10 +1,12 @@
 """The routes of a player's page and of the league's, each reached by the secret in its link."""
 
+import re
 import time
 from collections import defaultdict, deque
+from functools import partial
 
-from flask import Blueprint, Response, abort, jsonify, redirect, request
-from werkzeug.wrappers import Response as Reply
+from flask import Blueprint, abort, jsonify, redirect, request
+from werkzeug import Response
 
 from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.answer_forms import page_view
@@ -12,14 +14,14 @@ from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.stored_values import MAP_PICTURE
 from sheets_sync.locale import Language, Wording, _, current_language, set_language, show
+from sheets_sync.web import pages
 from sheets_sync.web.forms import Refusal, path_of, rows_sent
-from sheets_sync.web.guest_pages import Addresses, league_page, player_page
-from sheets_sync.web.pages import ASSETS, Page, language_named, other_language, reply
 from sheets_sync.web.site import Site
-from sheets_sync.web.uptime import PREVIEWER
 
 MINUTE = 60
 MOST_ANSWERS = 60  # that one link may send in a minute
+# The User-Agents with which chat programs fetch a pasted link, to show a preview of it.
+PREVIEWER = re.compile(r"bot[/-]|telegrambot|externalhit|preview|^whatsapp|^viber", re.I)
 SAVED = _("Your answer is saved, and will show here in a moment.")
 OUTDATED = _(
     "The campaign has moved on since that form was shown, so it was not taken. Look again."
@@ -31,71 +33,64 @@ class Guest:
 
     def __init__(self, site: Site, token: str, *, as_player: bool) -> None:
         visit = site.visit(token, as_player=as_player) or abort(404)
-        self.worker = visit.worker
-        self.audience = visit.audience
-        self._page_cache = visit.page_cache
-        self.campaign = visit.page_cache.campaign
+        self.worker, self.audience, self._page_cache, token, league = visit
+        self.campaign = self._page_cache.campaign
         if as_player and self.audience not in self.campaign.ledger.names.playing:
             abort(404)
         if as_player and request.method != "HEAD" and not PREVIEWER.search(str(request.user_agent)):
             self.worker.uptime.note(self.campaign.ledger.id, self.audience)
         self.is_behind = self.worker.is_behind_for(self.audience, self.campaign.ledger)
         usual = self.campaign.language
-        set_language(language_named(request.args.get("lang")) or usual)
+        set_language(pages.language_named(request.args.get("lang")) or usual)
         # The language travels in the address, so that a GET stores no choice.
         self._queries = {it: "" if it is usual else f"?lang={it.value}" for it in Language}
-        self.path = f"/{'p' if as_player else 'l'}/{visit.token}"
-        self._league = f"/l/{visit.league}"
+        self.path = f"/{'p' if as_player else 'l'}/{token}"
+        self._league = f"/l/{league}"
         self.address = self.path + self._queries[current_language()]
 
-    def page(self) -> Page:
+    def page(self) -> pages.Page:
         """Return the visitor's page, which is rendered once after each sync."""
-
-        def render() -> Page:
-            if self.audience == LEAGUE:
-                return league_page(self.campaign.seen_by(LEAGUE), self._addresses())
-            return self.own_page(SAVED if self.is_behind else None)
-
+        render = partial(self.render, SAVED if self.is_behind else None)
         return self._page_cache.page((self.address, self.is_behind), self.audience, render)
 
-    def own_page(self, alert: Wording | None, refusal: Refusal | None = None) -> Page:
-        page = page_view(self.campaign, self.audience)
-        return player_page(page, self._addresses(), alert, refusal)
-
-    def _addresses(self) -> Addresses:
-        query = self._queries[current_language()]
-        return Addresses(
-            path=self.path,
-            language_query=query,
-            live=self.address,
-            switch=self.path + self._queries[other_language()],
-            league="" if self.audience == LEAGUE else self._league + query,
-            backdrop=f"{self._league}/map" if MAP_PICTURE.read(self.campaign.ledger.id) else None,
-        )
+    def render(self, alert: Wording | None, refusal: Refusal | None = None) -> pages.Page:
+        campaign, query = self.campaign, self._queries[current_language()]
+        addresses = {
+            "path": self.path,
+            "language_query": query,
+            "live": self.address,  # from which the page refreshes itself
+            "switch": self.path + self._queries[pages.other_language()],
+            "league": "" if self.audience == LEAGUE else self._league + query,
+            "backdrop": f"{self._league}/map" if MAP_PICTURE.read(campaign.ledger.id) else None,
+        }
+        if self.audience == LEAGUE:
+            return pages.render(
+                "league.html", view=campaign.seen_by(LEAGUE), caveat=None, **addresses
+            )
+        return pages.player_page(page_view(campaign, self.audience), addresses, alert, refusal)
 
 
 def blueprint(site: Site) -> Blueprint:
-    pages = Blueprint("players", __name__)
+    routes = Blueprint("players", __name__)
     answered: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_ANSWERS))
 
-    @pages.get("/l/<token>")
+    @routes.get("/l/<token>")
     def league(token: str) -> Response:
-        return reply(Guest(site, token, as_player=False).page())
+        return pages.reply(Guest(site, token, as_player=False).page())
 
-    @pages.get("/l/<token>/map")
+    @routes.get("/l/<token>/map")
     def map_picture(token: str) -> Response:
         picture = MAP_PICTURE.read(Guest(site, token, as_player=False).worker.id) or abort(404)
         response = Response(picture, mimetype="image/jpeg")
         response.add_etag()
         response.headers["Cache-Control"] = "private, no-cache"
-        response.make_conditional(request)
-        return response
+        return response.make_conditional(request)
 
-    @pages.get("/p/<token>")
+    @routes.get("/p/<token>")
     def player(token: str) -> Response:
-        return reply(Guest(site, token, as_player=True).page())
+        return pages.reply(Guest(site, token, as_player=True).page())
 
-    @pages.get("/p/<token>/manifest.json")
+    @routes.get("/p/<token>/manifest.json")
     def manifest(token: str) -> Response:
         guest = Guest(site, token, as_player=True)
         return jsonify(
@@ -103,11 +98,11 @@ def blueprint(site: Site) -> Blueprint:
             start_url=guest.address,
             scope="/",
             display="standalone",
-            icons=[{"src": f"{ASSETS}/icon.png", "sizes": "512x512", "type": "image/png"}],
+            icons=[{"src": f"{pages.ASSETS}/icon.png", "sizes": "512x512", "type": "image/png"}],
         )
 
-    @pages.route("/p/<token>/<tab>", methods=["GET", "POST"])
-    def answer(token: str, tab: str) -> Reply:
+    @routes.route("/p/<token>/<tab>", methods=["GET", "POST"])
+    def answer(token: str, tab: str) -> Response:
         guest = Guest(site, token, as_player=True)
         forms = {path_of(form.tab): form for form in guest.campaign.ledger.game.player_forms}
         form = forms.get(tab) or abort(404)
@@ -123,7 +118,7 @@ def blueprint(site: Site) -> Blueprint:
         worker.current(player)
         return redirect(back, 303)
 
-    return pages
+    return routes
 
 
 def _take(guest: Guest, form: Form) -> Response | None:
@@ -136,10 +131,10 @@ def _take(guest: Guest, form: Form) -> Response | None:
         else:
             new = sending.validated_answers(campaign, guest.audience, form, rows, preconditions)
     except sending.Outdated:
-        return reply(guest.own_page(OUTDATED), 409)
+        return pages.reply(guest.render(OUTDATED), 409)
     except sending.Illegal as illegal:
         refusal = Refusal(form.tab, request.form.get("form_id"), rows, illegal.faults)
-        return reply(guest.own_page(None, refusal), 422)
+        return pages.reply(guest.render(None, refusal), 422)
     is_double_tap = not guest.is_behind and sending.repeats_last_row(campaign, guest.audience, new)
     if new and not is_double_tap:
         guest.worker.receive(campaign.ledger, guest.audience, new)

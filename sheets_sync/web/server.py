@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from logging.handlers import RotatingFileHandler
 from queue import SimpleQueue
 
@@ -28,6 +28,7 @@ from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web.app import application
 from sheets_sync.web.site import Site
+from sheets_sync.web.worker import log
 
 THREADS = 32  # most of them wait for a sync
 CONNECTIONS = 400  # Windows can watch 512 sockets
@@ -113,9 +114,7 @@ def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Ite
         held.enter_context(_logging())
         site = Site(opener, only)
         held.callback(site.stop)
-        server = Server(site, listener)
-        held.callback(server.close)
-        yield server
+        yield held.enter_context(closing(Server(site, listener)))
 
 
 def _allow_open_files() -> int:
@@ -174,16 +173,15 @@ def _logging() -> Iterator[None]:
     path = home.folder("server") / "serve.log"
     handler = RotatingFileHandler(path, maxBytes=limits.MEGABYTE, backupCount=3, encoding="utf-8")
     handler.setFormatter(_WithoutTokens("%(asctime)s %(levelname)s %(message)s"))
-    ours = logging.getLogger("sheets_sync")
-    loggers = [ours, logging.getLogger("waitress")]
-    ours.setLevel(logging.INFO)
+    loggers = [log, logging.getLogger("waitress")]
+    log.setLevel(logging.INFO)
     for logger in loggers:
         logger.addHandler(handler)
-    ours.info("Started")
+    log.info("Started")
     try:
         yield
     finally:
-        ours.info("Stopped")
+        log.info("Stopped")
         for logger in loggers:
             logger.removeHandler(handler)
         handler.close()

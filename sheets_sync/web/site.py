@@ -1,7 +1,6 @@
 """The campaigns that the server hosts, and whose link is which."""
 
 import hmac
-import logging
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -18,9 +17,7 @@ from sheets_sync.journal.server_settings import Changes, remember
 from sheets_sync.syncing.commit import evict
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.web.page_cache import PageCache
-from sheets_sync.web.worker import CampaignWorker
-
-log = logging.getLogger("sheets_sync")
+from sheets_sync.web.worker import CampaignWorker, log
 
 
 class Visit(NamedTuple):
@@ -81,7 +78,9 @@ class Site:
                 continue
             tokens = links.players if as_player else {LEAGUE: links.league}
             owners = [owner for owner, known in tokens.items() if is_same_token(known, token)]
-            if owners and (worker := worker or self._host_by_id(id)):
+            if owners and not worker and (ledger := _load(id)):
+                worker = self.host(ledger)
+            if owners and worker:
                 page_cache = worker.current(owners[0])
                 # A restart numbers the players anew, so a number is good in its campaign alone.
                 if page_cache.campaign.ledger.id == id:
@@ -93,18 +92,14 @@ class Site:
             worker.stop()
 
     def _not_hosted(self) -> Iterator[str]:
-        for id, book in file.locations().items() if self._hosts_all else ():
-            if not self._worker_of(id, book):
-                yield id
+        stored = file.locations() if self._hosts_all else {}
+        return (id for id, book in stored.items() if not self._worker_of(id, book))
 
     def _campaigns(self) -> Iterator[tuple[str, CampaignWorker | None]]:
         """Yield the campaigns that are shown first, since finding the others takes longer."""
         yield from ((worker.id, worker) for worker in self.workers)
         yield from ((worker.current_id(), worker) for worker in self.workers)
         yield from ((id, None) for id in self._not_hosted())
-
-    def _host_by_id(self, id: str) -> CampaignWorker | None:
-        return self.host(ledger) if (ledger := _load(id)) else None
 
     def _worker_of(self, id: str, book: str) -> CampaignWorker | None:
         for worker in self.workers:
