@@ -6,10 +6,12 @@ from pathlib import Path
 
 import click
 
+from sheets_sync.base import limits
 from sheets_sync.cli.main import main
 from sheets_sync.commands.new import NewLeague
 from sheets_sync.forms import common, deadlines, words
 from sheets_sync.games import GAMES
+from sheets_sync.games.game import Opening
 from sheets_sync.locale import Language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
 
@@ -27,6 +29,29 @@ WRITTEN = {
     words.LOG: "All that is settled, in order, with rule numbers and a machine-readable record.",
     words.BRIEFING: "In an order book: its player's problems, tasks, advice, news and receipts.",
     words.HELP: "Five lines for a new player. It is rewritten only when the language changes.",
+}
+LIMITS = {
+    "PLAYERS": "Players",
+    "ROUNDS": "Rounds of a league",
+    "TURNS": "Turns of a hex campaign",
+    "NUMBER": "A number",
+    "NAME_LENGTH": "Characters in a name",
+    "SETTING_LENGTH": "Characters in Name, Deadline or Dice seed",
+    "TEXT_LENGTH": "Characters in a roster or reason",
+    "CELL_LENGTH": "Characters in any cell",
+    "ROWS": "Filled rows on a tab that people fill",
+    "CELLS": "Filled cells on a tab that is read",
+    "PICTURE_SIZE": "Your own picture of the map",
+    "FILE_SIZE": "A workbook",
+    "UNPACKED_SIZE": "A workbook or a backup, unpacked",
+    "FILLED_TAB_SIZE": "The filled part of one tab, unpacked",
+    "PART_SIZE": "A workbook's styles, one row or one shared string, unpacked",
+    "PART_MARKUP": "XML tags and attributes in the styles",
+    "ROW_MARKUP": "XML tags and attributes in one row or shared string",
+    "LISTED_HEXES": "Rows of Hexes that a dropdown offers; any hex can be typed",
+    "PREFILLED_ROWS": "Prefilled rows on a tab of a new book",
+    "SPARE_ROWS": "Rows with dropdowns below those; further rows are read too",
+    "CONFLICT_ROWS": "Rows named in the warning about a conflict copy",
 }
 
 
@@ -65,6 +90,13 @@ def tabs():
             yield f"### {form.tab} ({polish(form.tab)})\n\n{form.purpose} Filled by {who}.\n"
             rows = [(c.word, polish(c.word), takes(c.kind)) for c in form.columns]
             yield table(["Column", "Also read", "Takes"], rows)
+    yield "## Limits\n"
+    yield table(["What", "At most"], [(what, limit(name)) for name, what in LIMITS.items()])
+
+
+def limit(name):
+    value = getattr(limits, name)
+    return f"{value // limits.MEGABYTE} MB" if name.endswith("SIZE") else f"{value:,}"
 
 
 def takes(kind):
@@ -90,8 +122,8 @@ def settings():
     yield "# Settings\n"
     yield (
         f"These are the rows of Setup. `Rules` is {' or '.join(f'`{name}`' for name in GAMES)}, "
-        f"and `Format` is {common.FORMAT.default}. Any other may be left out. Once orders have "
-        "been revealed, an edit counts for the whole campaign, past rounds too, and waits for the "
+        f"and `Format` is {common.FORMAT.default}. Any other may be left out. Once a player has "
+        "answered, an edit counts for the whole campaign, past rounds too, and waits for the "
         "GM's acceptance; only Name, Language and Deadline are free.\n"
     )
     yield "## Every game\n"
@@ -102,6 +134,12 @@ def settings():
     for game in GAMES.values():
         yield f"## {game.title}\n"
         yield table(headings, rows([*game.settings, game.late_results]))
+        for name, preset in game.presets.items():
+            yield f"`new --preset {name}` writes these:\n"
+            written = [(s.word, s.kind.shown(value, None)) for s, value in preset.settings.items()]
+            yield table(["Setting", "Value"], written)
+            if preset.opening is Opening.IN_CONTACT:
+                yield "It also starts the armies so close that parties can meet in turn 1.\n"
 
 
 def references():

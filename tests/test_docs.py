@@ -51,17 +51,38 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
         assert any(f"images/{picture.name}" in text for text in (readme, *manual)), picture
 
 
-def test_the_manual_states_the_limits():
-    text = (ROOT / "docs/input.md").read_text(encoding="utf-8")
-    for name, value in vars(limits).items():
-        if name.isupper() and name != "MEGABYTE":
-            assert (f"{value // limits.MEGABYTE} MB" if "SIZE" in name else f"{value:,}") in text
+def test_the_reference_states_every_limit():
+    assert set(generate.LIMITS) == set(filter(str.isupper, vars(limits))) - {"MEGABYTE"}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/gm.md"])
-def test_the_first_commands_run_as_printed(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = (ROOT / page).read_text(encoding="utf-8")
-    lines = re.findall(r"(?m)^sheets-sync (new .*|sync league\.xlsx)$", text)
+def test_the_manual_is_short():
+    def words(page):
+        return len(page.read_text(encoding="utf-8").split())
+
+    left_out = {*generate.references(), "architecture.md", "speed.md", "forecast.md"}
+    english = [it for it in PAGES if it.parent.name != "pl" and it.name not in left_out]
+    assert sum(map(words, english)) <= 9_500
+    assert words(ROOT / "docs/gm.md") < 900
+
+
+@pytest.mark.parametrize(
+    ("english", "polish"),
+    [("bolt-action.md", "bolt-action.md"), ("fire-and-sword.md", "ogniem-i-mieczem.md")],
+)
+def test_both_languages_have_every_rule(english, polish):
+    def numbers(page):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+        return [int(it) for it in re.findall(r"(?m)^\*\*[BF](\d+)\*\*", text)]
+
+    found = numbers(english)
+    assert sorted(found) == list(range(1, max(found) + 1))
+    assert numbers(f"pl/{polish}") == found
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/gm.md", "docs/pl/szybki-start.md"])
+def test_the_commands_run_as_printed(page, tmp_path, monkeypatch):
+    (tmp_path / "club").mkdir()
+    monkeypatch.chdir(tmp_path / "club")
+    lines = re.findall(r"(?m)^sheets-sync (.*)", (ROOT / page).read_text(encoding="utf-8"))
     assert "--preset club" in lines[0]
     assert [cli(*shlex.split(line)).exit_code for line in lines] == [0] * len(lines)
