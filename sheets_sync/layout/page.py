@@ -194,10 +194,8 @@ def pieces(text: str, width: int) -> list[str]:
     parts: list[list[str]] = [[]]
     for line in text.split("\n"):
         for part in wrap(line, width * MOST_LINES // 2):
-            if (
-                count_lines("\n".join([*parts[-1], part]), width, FONT_SIZE) > MOST_LINES
-                and parts[-1]
-            ):
+            longer = "\n".join([*parts[-1], part])
+            if parts[-1] and count_lines(longer, width, FONT_SIZE) > MOST_LINES:
                 parts.append([])
             parts[-1].append(part)
     return ["\n".join(part) for part in parts]

@@ -7,13 +7,7 @@ from typing import NamedTuple
 from sheets_sync.campaign.views.view import QuestionView, View
 from sheets_sync.games.position import Card, Stage
 
-
-class Waiting(NamedTuple):
-    """The open questions that belong to one step and are due at the same time."""
-
-    step: str
-    due: datetime | None
-    asked: Sequence[QuestionView]
+Waiting = Sequence[QuestionView]  # open questions of one step, which are due at the same time
 
 
 class Fixture(NamedTuple):
@@ -23,7 +17,7 @@ class Fixture(NamedTuple):
     waiting: Sequence[Waiting]
 
     def awaits(self, player: str) -> bool:
-        return any(asked.player == player for it in self.waiting for asked in it.asked)
+        return any(asked.player == player for it in self.waiting for asked in it)
 
 
 class Fixtures(NamedTuple):
@@ -88,4 +82,4 @@ def _grouped(awaited: Sequence[QuestionView]) -> list[Waiting]:
     groups: dict[tuple[str, datetime | None], list[QuestionView]] = {}
     for asked in awaited:
         groups.setdefault((str(asked.step), asked.due), []).append(asked)
-    return [Waiting(step, due, asked) for (step, due), asked in groups.items()]
+    return [*groups.values()]

@@ -1,11 +1,11 @@
 """Gather one player's season: his standing, his figures round by round, and his games."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from sheets_sync.campaign.views.view import View
-from sheets_sync.games.position import Card, Standing
+from sheets_sync.games.position import Card, NewsItem, Standing
 from sheets_sync.locale import Joined, Word, Wording, _, show
 
 LEFT, RIGHT, TOP, BOTTOM = 7, 92, 20, 74  # percent of a chart, so that its text never scales
@@ -26,14 +26,6 @@ class Chart(NamedTuple):
     dots: Sequence[Dot]
 
 
-class Round(NamedTuple):
-    number: int
-    standing: Standing | None  # after it, or as far as it has been played
-    games: Sequence[Card]
-    news: Sequence[Wording]
-    account: Sequence[Wording]  # the figures of his row in the Chronicle
-
-
 class Season:
     """A Season is one player's campaign. Each part is worked out when a page asks for it."""
 
@@ -49,22 +41,15 @@ class Season:
         """His games, the newest first."""
         return [card for card in reversed(self._position.cards) if self._player in card.players]
 
+    @cached_property
+    def news(self) -> list[NewsItem]:
+        return [it for it in self._position.news_items if it.player == self._player]
+
     @property
-    def rounds(self) -> list[Round]:
+    def rounds(self) -> list[int]:
         """The rounds in which he played or anything happened to him, the newest first."""
-        news = [it for it in self._position.news_items if it.player == self._player]
-        accounts = dict(self._accounts())
-        numbers = {*[*self._course][1:], *(it.round for it in self.games), *accounts}
-        return [
-            Round(
-                n,
-                self._course.get(n),
-                [card for card in self.games if card.round == n],
-                [it.text for it in news if it.round == n],
-                accounts.get(n, ()),
-            )
-            for n in sorted(numbers | {it.round for it in news}, reverse=True)
-        ]
+        eventful = {*(card.round for card in self.games), *(it.round for it in self.news)}
+        return sorted({*[*self.course][1:], *eventful, *self.accounts}, reverse=True)
 
     def chart(self, key: str) -> Chart:
         """Chart one figure since the player joined, on a scale that all players share."""
@@ -72,7 +57,7 @@ class Season:
         tables = [*position.by_round, *position.unfinished]
         all_values = {it.figures[key] or 0 for table in tables for it in table}
         low, high = min(0, *map(int, all_values)), max(1, *map(int, all_values))
-        values = {n: int(it.figures[key] or 0) for n, it in self._course.items()}
+        values = {n: int(it.figures[key] or 0) for n, it in self.course.items()}
         across = {n: LEFT + (RIGHT - LEFT) * n / max(1, len(tables) - 1) for n in values}
         names = {n: str(n) for n in values}
         if max(values) >= position.present_round and not position.finished:
@@ -91,17 +76,19 @@ class Season:
         return Chart(position.standings.columns[key], height(0), dots)
 
     @cached_property
-    def _course(self) -> dict[int, Standing]:
+    def course(self) -> dict[int, Standing]:
         return self._position.course(self._player)
 
-    def _accounts(self) -> Iterator[tuple[int, list[Wording]]]:
-        """Yield each of his rows in the Chronicle, without the zeros that only lengthen its sum."""
-        chronicle = self._position.chronicle
+    @cached_property
+    def accounts(self) -> dict[int, list[Wording]]:
+        """His rows in the Chronicle by round, without the zeros that only lengthen a sum."""
+        chronicle, accounts = self._position.chronicle, dict[int, list[Wording]]()
         for round, *row in chronicle.rows:
             if row[0] == self._player:
                 cells = zip(chronicle.columns[2:], row[1:], strict=True)
                 kept = ((title, it) for (title, _width, style), it in cells if it or style.bold)
-                yield round, [Joined(" ", title, it) for title, it in kept]
+                accounts[round] = [Joined(" ", title, it) for title, it in kept]
+        return accounts
 
 
 def _with_room(texts: Mapping[int, str], across: Mapping[int, float]) -> dict[int, str]:

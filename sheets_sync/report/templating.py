@@ -1,6 +1,5 @@
 """Rendering web pages, all with the one Jinja2 environment."""
 
-from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -8,13 +7,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from sheets_sync import locale
+from sheets_sync.base.home import digest
 from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
-from sheets_sync.games.position import Stage
+from sheets_sync.games.position import Card, Stage
 from sheets_sync.layout.backdrop import data_url
-from sheets_sync.layout.drawing import SYMBOL_SIZE, Element, source, tag
-from sheets_sync.locale import Showable, Wording, show_on_a_page
-from sheets_sync.report import anchors
+from sheets_sync.layout.drawing import SYMBOL_SIZE, Element, source
+from sheets_sync.locale import Language, Showable, Wording, in_language, show_on_a_page
 from sheets_sync.report.fixtures import disputed_cards, fixtures, results
 from sheets_sync.report.seasons import Season
 
@@ -40,14 +39,15 @@ def environment() -> Environment:
         language=locale.current_language,
         words=words,
         Stage=Stage,
-        anchors=anchors,
+        player_id=_player_id,
+        battle_id=_battle_id,
         fixtures=fixtures,
         disputed_cards=disputed_cards,
         results=results,
         season=Season,
         by_step=by_step,
-        icon=_icon,
-        inlined=_inlined,
+        SYMBOL_SIZE=SYMBOL_SIZE,
+        inlined=lambda name: Markup((STATIC / name).read_text(encoding="utf-8")),
     )
     return jinja
 
@@ -64,14 +64,14 @@ def _printed(value: Element | Showable) -> str | int:
     return Markup(source(value)) if isinstance(value, Element) else show_on_a_page(value)
 
 
-def _icon(symbol: Element) -> Element:
-    size = SYMBOL_SIZE
-    box = f"{-size // 2} {-size // 2} {size} {size}"
-    return tag("svg", deepcopy(symbol), viewBox=box, width=size, height=size, aria_hidden="true")
+def _player_id(name: str) -> str:
+    """Return an id within a page. It comes from the name, so links outlast a change of places."""
+    return f"player-{digest(name)[:10]}"
 
 
-def _inlined(name: str) -> Markup:
-    return Markup((STATIC / name).read_text(encoding="utf-8"))
+def _battle_id(card: Card) -> str:
+    with in_language(Language.ENGLISH):
+        return f"battle-{card.round}-{digest(str(card.title))[:10]}"
 
 
 def web_page(view: View, map_picture: bytes | None, caveat: Wording | None) -> str:

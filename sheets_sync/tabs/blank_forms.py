@@ -8,7 +8,7 @@ from sheets_sync.base import limits
 from sheets_sync.books.book import UnreadableCell
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import Context
-from sheets_sync.forms.form import KEYS, Cells, Column, Form, Group, Setting, Values
+from sheets_sync.forms.form import KEYS, Cells, Column, Form, Group, Values
 from sheets_sync.forms.kinds import PlayerName
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Way
@@ -18,6 +18,7 @@ from sheets_sync.layout.styles import LONGEST_WORD, fitted, on_phone, room_besid
 from sheets_sync.locale import _
 
 INPUT = Style(middle=True, underline=styles.LINE)
+STEP_NUMBER = styles.NUMBER._replace(bold=True)
 LEAST_FOR_A_NAME = 11  # a width; somebody with a longer name may join later
 OPEN_ENDED_ROUNDS = 6  # prefilled where a campaign has no last round
 WHERE_TO_TYPE = {
@@ -39,9 +40,7 @@ class AsTyped(dict[str, Fact]):
             self[column] = value if type(value) is int else text
 
 
-def form_page(
-    form: Form, rows: Sequence[Values], context: Context, without: str | None = None
-) -> Page:
+def form_page(form: Form, rows: Sequence[Values], context: Context, without: str = "") -> Page:
     """Return a form's tab with these rows. `without` is the key of a column to leave out."""
     filled = {key for row in rows for key, value in row.items() if value is not None}
     wanted = [*form.columns_under(context.settings), *(c for c in form.columns if c.key in filled)]
@@ -71,9 +70,8 @@ def form_page(
     ]
     page.widths = squeezed(page.widths, least)
     if on_phone(page.widths) < len(columns):
-        page.frozen = len(
-            list(takewhile(lambda c: c.key in (*KEYS, *form.identified_by[:1]), columns))
-        )
+        naming = *KEYS, *form.identified_by[:1]
+        page.frozen = len(list(takewhile(lambda column: column.key in naming, columns)))
     last = len(page.rows) + limits.SPARE_ROWS
     page.checks = [(Area(2, n, last, n), c.kind.check(context)) for n, c in enumerate(columns, 1)]
     return page
@@ -122,42 +120,30 @@ def setup_page(game: Game, context: Context) -> Page:
         # The reader passes over a row that names no setting and has no value.
         page.add([group.value, None, None], [styles.SECTION] * 3)
         for setting in (it for it in settings if it.group is group):
-            _add_setting(page, setting, game, context)
+            given = game.name if setting is common.RULES else context.settings[setting]
+            shown = None if given is None else setting.kind.shown(given, context.names)
+            style = INPUT._replace(as_text=not setting.kind.is_number)
+            page.add([setting.word, shown, setting.note], [styles.STRONG, style, styles.ASIDE])
+            check = OneOf(list(GAMES)) if setting is common.RULES else setting.kind.check(context)
+            page.checks.append((Area(len(page.rows), 2, len(page.rows), 2), check))
     return page
 
 
-def _add_setting(page: Page, setting: Setting[Fact], game: Game, context: Context) -> None:
-    given = game.name if setting is common.RULES else context.settings[setting]
-    shown = None if given is None else setting.kind.shown(given, context.names)
-    value = INPUT._replace(as_text=not setting.kind.is_number)
-    page.add([setting.word, shown, setting.note], [styles.STRONG, value, styles.ASIDE])
-    check = OneOf(list(GAMES)) if setting is common.RULES else setting.kind.check(context)
-    page.checks.append((Area(len(page.rows), 2, len(page.rows), 2), check))
-
-
 def help_page(game: Game, way: Way) -> Page:
-    page = styles.table(
-        words.HELP,
-        [(None, 4, styles.TEXT), (_("How to play"), room_beside([4]), styles.TEXT)],
-        styles.HELP_GREY,
-    )
+    columns = [(None, 4, styles.TEXT), (_("How to play"), room_beside([4]), styles.TEXT)]
+    page = styles.table(words.HELP, columns, styles.HELP_GREY)
     page.add_note(WHERE_TO_TYPE[way].fill(game.tab_names), styles.ALERT)
     for number, line in enumerate(game.help[way], start=1):
-        page.add(
-            [number, line.fill(game.tab_names)], [styles.NUMBER._replace(bold=True), styles.TEXT]
-        )
+        page.add([number, line.fill(game.tab_names)], [STEP_NUMBER, styles.TEXT])
     page.add_gap()
     page.add_note(_("The colours of the tabs"), styles.SECTION)
     blue = _("Blue: the sync writes these. Keep your own notes to the right of its columns.")
-    green = [(styles.PLAYERS_GREEN, _("Green: players fill these."))]
-    for colour, meaning in (
-        *(green if way is not Way.ORDER_BOOKS else ()),
-        (styles.GM_AMBER, _("Amber: the GM fills these.")),
-        (styles.SYNC_BLUE, blue),
-    ):
+    colours = {styles.GM_AMBER: _("Amber: the GM fills these."), styles.SYNC_BLUE: blue}
+    if way is not Way.ORDER_BOOKS:
+        colours = {styles.PLAYERS_GREEN: _("Green: players fill these.")} | colours
+    for colour, meaning in colours.items():
         page.add([None, meaning], [Style(fill=colour), styles.TEXT])
     page.add_gap()
-    page.add_note(
-        _("For the GM: run sheets-sync sync with the book's file name or link."), styles.NOTE
-    )
+    for_the_gm = _("For the GM: run sheets-sync sync with the book's file name or link.")
+    page.add_note(for_the_gm, styles.NOTE)
     return page

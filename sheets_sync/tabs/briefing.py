@@ -1,14 +1,14 @@
 """A Briefing: all that one player needs, in his order book."""
 
 from rules.transcript import Status
-from sheets_sync.base.problems import Place, Problem
+from sheets_sync.base.problems import Place, Problem, condensed
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Card
 from sheets_sync.layout.page import Page
 from sheets_sync.layout.styles import ALERT, NOTE, SECTION, TEXT
 from sheets_sync.locale import Joined, Wording, _, show
-from sheets_sync.tabs.notice_board import NoticeBoard, due_line, undisputed
+from sheets_sync.tabs.notice_board import NoticeBoard, nothing_to_do, task_of, undisputed
 from sheets_sync.tabs.stamps import snapshot_mark
 
 RECENT_CARDS = 8
@@ -21,33 +21,29 @@ def briefing_page(view: View, snapshot_number: int) -> Page:
     board = NoticeBoard(words.BRIEFING, view.player, names)
     board.add_title(view)
     problems = undisputed(view)
-    board.add_problems(_("Problems"), (_for_his_book(it, view) for it in problems), ALERT)
+    board.add_notes(_("Problems"), condensed(_for_his_book(it, view) for it in problems), ALERT)
     for place in [it.place for it in problems if it.place and it.place.owner == view.player][:1]:
         board.add_link(_("Go to {cell}", cell=str(_from_his_book(place, view))), place)
     for dispute in view.disputes:
         his = (version.place for version in dispute.versions if version.player == view.player)
         cure = _("If yours is wrong, correct it: {cell}.")
-        board.add_dispute(
-            dispute,
-            *(cure.fill({"cell": str(_from_his_book(it, view))}) for it in his if it and it.owner),
-        )
-    board.add_problems(_("News from the scouts"), view.intelligence)
+        cells = (str(_from_his_book(it, view)) for it in his if it and it.owner)
+        board.add_dispute(dispute, *(cure.fill({"cell": cell}) for cell in cells))
+    board.add_notes(_("News from the scouts"), condensed(view.intelligence))
     _add_tasks(board, view)
-    board.add(_("News"), [(None, note.text) for note in view.news])
-    board.add(_("Rows that were read"), [(None, note.text) for note in view.receipts])
+    board.add_notes(_("News"), [note.text for note in view.news])
+    board.add_notes(_("Rows that were read"), [note.text for note in view.receipts])
     board.add_changes(view)
-    board.add_problems(_("Notices"), (_for_his_book(it, view) for it in view.notices))
+    board.add_notes(_("Notices"), condensed(_for_his_book(it, view) for it in view.notices))
     if (atlas := view.position.atlas) and view.player:
         for text, style in atlas.around(view.player):
             board.page.add_note(text, style)
-    board.add(
-        words.STANDINGS,
-        [(f"{s.place}. {s.player}", standings.summary(s)) for s in standings.players],
-    )
+    table = [(f"{it.place}. {it.player}", standings.summary(it)) for it in standings.players]
+    board.add(words.STANDINGS, table)
     board.add_how(asked for asked in view.questions if asked.status is not Status.ANSWERED)
     cards = [it for it in view.position.cards if view.player in it.players or not it.players]
-    stories = [(None, _story(card, view)) for card in reversed(cards[-RECENT_CARDS:])]
-    board.add(_("The story so far, newest first"), stories)
+    stories = [_story(card, view) for card in reversed(cards[-RECENT_CARDS:])]
+    board.add_notes(_("The story so far, newest first"), stories)
     board.page.add_gap()
     when = _("What you type shows here after the GM's next sync.")
     board.page.add_note(Joined(" ", when, snapshot_mark(snapshot_number)), NOTE)
@@ -72,8 +68,7 @@ def _add_tasks(board: NoticeBoard, view: View) -> None:
     length = len(page.rows)
     for asked in view.questions:
         if asked.status is Status.AWAITED:
-            postponed = _("Postponed, and holding nobody up") if asked.is_postponed else None
-            page.add_note(Joined("\n", postponed, asked.task, due_line(asked)), TEXT)
+            page.add_note(task_of(asked), TEXT)
             if asked.hint and asked.hint.place:
                 board.add_link(str(_for_his_book(asked.hint, view)), asked.hint.place)
         # Until an answer is revealed, he may think again.
@@ -82,20 +77,12 @@ def _add_tasks(board: NoticeBoard, view: View) -> None:
                 page.add_note(ANSWER_IS_IN.fill({"step": asked.step}), TEXT)
             page.add_note(Joined("\n", *asked.advice), TEXT)
     if len(page.rows) == length:
-        page.add_note(_nothing_to_do(view), TEXT)
-    if ahead := [it.advice for it in view.questions if it.question.is_ahead and it.advice]:
-        page.add_note(_("You can do this now too, and spare everybody a wait"), SECTION)
-        for lines in ahead:
-            page.add_note(Joined("\n", *lines), TEXT)
-
-
-def _nothing_to_do(view: View) -> Wording:
-    (his,) = (it for it in view.position.standings.players if it.player == view.player)
-    if his.remark:
-        return _("Nothing: you are not in play ({reason}).", reason=his.remark)
-    if others := list(dict.fromkeys(show(asked.who) for asked in view.awaited)):
-        return _("Nothing for now. Awaited: {players}.", players=others)
-    return _("Nothing.")
+        others = list(dict.fromkeys(show(asked.who) for asked in view.awaited))
+        usual = _("Nothing for now. Awaited: {players}.", players=others)
+        page.add_note(nothing_to_do(view, view.player, usual if others else _("Nothing.")), TEXT)
+    ahead = [it.advice for it in view.questions if it.question.is_ahead and it.advice]
+    title = _("You can do this now too, and spare everybody a wait")
+    board.add_notes(title, [Joined("\n", *lines) for lines in ahead])
 
 
 def _for_his_book(problem: Problem, view: View) -> Problem:

@@ -3,22 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sheets_sync.base.problems import Place, Problem, capped, condensed
+from sheets_sync.base.problems import Place, Problem, capped
 from sheets_sync.campaign.views.view import Disputed, QuestionView, View
 from sheets_sync.forms import words
+from sheets_sync.layout import styles
 from sheets_sync.layout.page import Link, Style, pieces
-from sheets_sync.layout.styles import (
-    ALERT,
-    LINK,
-    SECTION,
-    STRONG,
-    SUBTITLE,
-    TEXT,
-    TITLE,
-    fitted,
-    room_beside,
-    table,
-)
+from sheets_sync.layout.styles import ALERT, LINK, SECTION, STRONG, TEXT
 from sheets_sync.locale import Joined, Showable, Word, Wording, _, show
 from sheets_sync.locale.moments import moment
 
@@ -38,9 +28,9 @@ class NoticeBoard:
     """Builds such a tab, section by section. A section with no items is left out."""
 
     def __init__(self, tab: Word, heading: Showable, labels: Iterable[Showable]) -> None:
-        width = fitted([heading, *labels], STRONG, 8)
-        self._room = room_beside([width])
-        self.page = table(tab, [(heading, width, TEXT), (_("What to do"), self._room, TEXT)])
+        width = styles.fitted([heading, *labels], STRONG, 8)
+        self._room = styles.room_beside([width])
+        self.page = styles.table(tab, [(heading, width, TEXT), (_("What to do"), self._room, TEXT)])
 
     def add(self, title: Wording, items: Sequence[Item], style: Style = SECTION) -> None:
         if items:
@@ -57,8 +47,8 @@ class NoticeBoard:
         rows = [(part, it) for it in lines for part in pieces(show(it.text), self._room) if part]
         for n, (text, line) in enumerate(rows, start=1):
             rule = TEXT.underline if n == len(rows) else None
-            styles = [style._replace(underline=rule) for style in (name_style, line.style)]
-            self.page.add([who if n == 1 else None, text], styles)
+            ruled = [style._replace(underline=rule) for style in (name_style, line.style)]
+            self.page.add([who if n == 1 else None, text], ruled)
             self._link(2, line.leads_to)
 
     def add_link(self, text: Wording, place: Place) -> None:
@@ -67,13 +57,11 @@ class NoticeBoard:
         self._link(1, place)
 
     def add_title(self, view: View) -> None:
-        self.page.add_note(view.name, TITLE)
-        self.page.add_note(Joined("\n", view.progress, view.deadline), SUBTITLE)
+        self.page.add_note(view.name, styles.TITLE)
+        self.page.add_note(Joined("\n", view.progress, view.deadline), styles.SUBTITLE)
 
-    def add_problems(
-        self, title: Wording, problems: Iterable[Problem], style: Style = SECTION
-    ) -> None:
-        self.add(title, [(None, line) for line in condensed(problems)], style)
+    def add_notes(self, title: Wording, notes: Iterable[Showable], style: Style = SECTION) -> None:
+        self.add(title, [(None, note) for note in notes], style)
 
     def add_dispute(self, dispute: Disputed, *lines: Showable) -> None:
         versions: list[Item] = [(version.player, version.text) for version in dispute.versions]
@@ -82,7 +70,7 @@ class NoticeBoard:
 
     def add_how(self, questions: Iterable[QuestionView]) -> None:
         lines = dict.fromkeys(show(line) for asked in questions for line in asked.how)
-        self.add(_("How to type it"), [(None, line) for line in lines])
+        self.add_notes(_("How to type it"), lines)
 
     def add_changes(self, view: View) -> None:
         changes, more = capped(view.changes)
@@ -98,9 +86,19 @@ def link(text: Showable, place: Place) -> Line:
     return Line(Joined(" ", "→", text), LINK, place)
 
 
-def due_line(asked: QuestionView) -> Wording | None:
+def task_of(asked: QuestionView) -> Wording:
+    """Return what a player is asked for, and by when."""
+    postponed = _("Postponed, and holding nobody up") if asked.is_postponed else None
     line = _("Late! It was due {moment}.") if asked.is_overdue else _("Due {moment}.")
-    return line.fill({"moment": moment(asked.due)}) if asked.due else None
+    due = line.fill({"moment": moment(asked.due)}) if asked.due else None
+    return Joined("\n", postponed, asked.task, due)
+
+
+def nothing_to_do(view: View, player: str | None, usual: Wording) -> Wording:
+    """Return why the player is not in play, or else the `usual` words."""
+    standings = view.position.standings.players
+    reason = next((it.remark for it in standings if it.player == player), None)
+    return _("Nothing: you are not in play ({reason}).", reason=reason) if reason else usual
 
 
 def undisputed(view: View) -> list[Problem]:

@@ -116,14 +116,12 @@ class Stamps:
         # A formula that gives an empty text looks like an empty cell. A map has empty columns.
         if others - filled and not (page.is_picture and tab.width == page.columns + 1):
             filled |= self.book.columns_with_formulas(tab.title)
-        return [
-            Problem(
-                "inserted-column",
-                INSERTED.fill({"column": column_name(column), "stamp": PREFIX}),
-                Place(page.tab, tab.title, cell_name(tab.row, column)),
-            )
-            for column in sorted(others & filled)
-        ]
+        problems = []
+        for column in sorted(others & filled):
+            message = INSERTED.fill({"column": column_name(column), "stamp": PREFIX})
+            place = Place(page.tab, tab.title, cell_name(tab.row, column))
+            problems.append(Problem("inserted-column", message, place))
+        return problems
 
     def _patches(self, page: Page) -> list[Page]:
         """Return what must be written even to a tab that is left alone, or the book would seem old.
@@ -169,9 +167,10 @@ class Stamps:
             width = _width_without_stamp(page, self.book.grid(namesake))
         else:
             return []
-        if width >= len(page.widths):
+        if width >= len(page.widths):  # `width` is the column that the stamp was in
             return []
-        return _covered_cells(width, self.book.grid(page.replaces), page)
+        filled = self.book.grid(page.replaces).values(page)
+        return [(row, column) for row, column in filled if column >= width + (row == 1)]
 
     def _find_by_heading(self, page: Page) -> WrittenTab | None:
         """Return the page's tab, in a stamped book, if its stamp is gone but not its headings."""
@@ -189,11 +188,6 @@ class Stamps:
                     stamp = Stamp(*found.groups()) if found[1] else None
                     return WrittenTab(title, number, column, stamp)
         return None
-
-
-def _covered_cells(width: int, grid: Grid, page: Page) -> list[tuple[int, int]]:
-    """Return the members' cells that a page would cover, if the stamp was in column `width`."""
-    return [(row, column) for row, column in grid.values(page) if column >= width + (row == 1)]
 
 
 def _width_without_stamp(page: Page, grid: Grid) -> int:

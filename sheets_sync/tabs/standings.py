@@ -9,22 +9,9 @@ from typing import NamedTuple
 from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.games.position import Position, Standing, Standings
+from sheets_sync.layout import styles
 from sheets_sync.layout.page import Page, Style
-from sheets_sync.layout.styles import (
-    ACCENT,
-    GOLD,
-    NOTE,
-    NUMBER,
-    ON_GOOD,
-    SECTION,
-    SOFT,
-    STRONG,
-    TEXT,
-    fitted,
-    heading_widths,
-    room_beside,
-    table,
-)
+from sheets_sync.layout.styles import NOTE, NUMBER, SECTION, STRONG, TEXT, fitted
 from sheets_sync.locale import Joined, Showable, Word, _, show
 
 NAME_WIDTH = 18  # a longer name wraps, since its column stays on the screen
@@ -33,8 +20,8 @@ WON, DRAWN, LOST = Word("W", "W"), Word("D", "R"), Word("L", "P")
 FORM_LENGTH, COURSE_LENGTH = 5, 12  # in battles and in rounds
 BARS = "▁▂▃▅▆▇"  # Arial has just the two others, which would not line up with these
 TOTAL, SIDE_TOTAL = NUMBER._replace(bold=True, size=12), NUMBER._replace(bold=True)
-RISEN, FALLEN = NUMBER._replace(colour=ON_GOOD), NUMBER._replace(colour=ACCENT)
-BAR = TEXT._replace(colour=ACCENT)
+RISEN, FALLEN = NUMBER._replace(colour=styles.ON_GOOD), NUMBER._replace(colour=styles.ACCENT)
+BAR = TEXT._replace(colour=styles.ACCENT)
 
 
 class Column(NamedTuple):
@@ -49,19 +36,22 @@ def standings_page(view: View, most_columns: int | None = None) -> Page:
     """Return the tab. Where members' cells leave too few columns, it does without the last ones."""
     position, standings = view.position, view.position.standings
     players, trends = standings.players, trend_columns(position)
-    total, *state = (_figure(standings, key) for key in (standings.total, *standings.state))
+    figures = {
+        key: Column(heading, {it.player: it.figures[key] for it in players})
+        for key, heading in standings.columns.items()
+    }
+    total, *state = map(figures.pop, (standings.total, *standings.state))
     place = Column(words.PLACE, {it.player: it.place for it in players})
     first = [place, total._replace(style=TOTAL, least_width=7), *state]
     first.insert(1, _names(standings, first))
-    others = (key for key in standings.columns if key not in (standings.total, *standings.state))
-    figures = [_figure(standings, key) for key in others]
-    sides = [_text(words.SIDE, {it.player: it.side for it in players})] if standings.sides else []
-    extras = [_extra(word, players) for word in standings.extras]
+    sides = [_extra(words.SIDE, {it.player: it.side for it in players})] if standings.sides else []
+    extras = [_extra(w, {it.player: it.extras[w] for it in players}) for w in standings.extras]
     optional = [*sides, *trends, *extras]
     dropped = optional[max(0, most_columns - len(first) - len(figures)) :] if most_columns else []
-    columns = [it for it in (*first, *trends, *figures, *sides, *extras) if it not in dropped]
+    ordered = *first, *trends, *figures.values(), *sides, *extras
+    columns = [it for it in ordered if it not in dropped]
 
-    page = table(words.STANDINGS, [(it.heading, it.least_width, it.style) for it in columns])
+    page = styles.table(words.STANDINGS, [(it.heading, it.least_width, it.style) for it in columns])
     page.frozen = 2  # place and name
     page.optional = [it.heading for it in optional if it not in dropped]
     page.possible = [words.SIDE, *(it.heading for it in trends), *standings.possible_extras]
@@ -69,8 +59,7 @@ def standings_page(view: View, most_columns: int | None = None) -> Page:
     page.narrowed = partial(standings_page, view)
     for it in players:
         row = [column.values.get(it.player) for column in columns]
-        styles = (column.own_styles.get(it.player, column.style) for column in columns)
-        page.add(row, [_marked(style, it, standings) for style in styles])
+        page.add(row, [_style(column, it, standings) for column in columns])
     if standings.sides:
         page.add_gap()
         page.add_note(_("Sides"), SECTION, page.frozen)
@@ -86,10 +75,11 @@ def standings_page(view: View, most_columns: int | None = None) -> Page:
     return page
 
 
-def _marked(style: Style, standing: Standing, standings: Standings) -> Style:
+def _style(column: Column, standing: Standing, standings: Standings) -> Style:
     """Return the style in gold for a leader, and faded for a player who is out."""
-    style = style._replace(colour=SOFT, bold=False) if standing.remark else style
-    return style._replace(fill=GOLD) if standings.leads(standing) else style
+    style = column.own_styles.get(standing.player, column.style)
+    style = style._replace(colour=styles.SOFT, bold=False) if standing.remark else style
+    return style._replace(fill=styles.GOLD) if standings.leads(standing) else style
 
 
 def _add_notes(page: Page, view: View) -> None:
@@ -110,23 +100,16 @@ def _add_notes(page: Page, view: View) -> None:
 
 def _names(standings: Standings, beside: Sequence[Column]) -> Column:
     """Return the column of names, as wide as the others leave room for on a phone."""
-    room = room_beside(heading_widths([(it.heading, it.least_width, it.style) for it in beside]))
+    room = styles.room_beside(fitted([it.heading], styles.HEADING, it.least_width) for it in beside)
     names = {it.player: it.player for it in standings.players}
     width = fitted([*names, *(it.side for it in standings.sides)], STRONG, min(room, NAME_WIDTH))
     return Column(words.PLAYER, names, STRONG, width)
 
 
-def _figure(standings: Standings, key: str) -> Column:
-    return Column(standings.columns[key], {it.player: it.figures[key] for it in standings.players})
-
-
-def _extra(heading: Word, players: Sequence[Standing]) -> Column:
-    values = {it.player: it.extras[heading] for it in players}
-    is_number = all(isinstance(value, int) for value in values.values())
-    return Column(heading, values) if is_number else _text(heading, values)
-
-
-def _text(heading: Word, values: Mapping[str, Showable]) -> Column:
+def _extra(heading: Word, values: Mapping[str, Showable]) -> Column:
+    """Return a column of numbers, or else one that is wide enough for its texts."""
+    if all(isinstance(value, int) for value in values.values()):
+        return Column(heading, values)
     longest = max(len(line) for text in values.values() for line in show(text).split("\n"))
     return Column(heading, values, TEXT, fitted(values.values(), TEXT, min(24, longest + 2)))
 
@@ -135,13 +118,12 @@ def trend_columns(position: Position) -> list[Column]:
     """Return the columns that show which way each player is going."""
     gains = position.places_gained().items()
     moves = {player: f"{'▲' if n > 0 else '▼'} {abs(n)}" for player, n in gains if n}
-    courses, figure = _courses(position), position.standings.short[position.standings.charted]
+    course = _("Course of {figure}", figure=position.standings.short[position.standings.charted])
+    courses = _courses(position)
     return [
         Column(MOVE, moves, FALLEN, 7, own_styles={player: RISEN for player, n in gains if n > 0}),
         Column(FORM, _forms(position), TEXT, 13),
-        Column(
-            _("Course of {figure}", figure=figure), courses, BAR, fitted(courses.values(), BAR, 9)
-        ),
+        Column(course, courses, BAR, fitted(courses.values(), BAR, 9)),
     ]
 
 
@@ -149,9 +131,8 @@ def _forms(position: Position) -> dict[str, Showable]:
     letters = defaultdict[str, list[Word]](list)
     for card in position.cards:
         for player in card.players if card.winner or card.is_drawn else ():
-            letters[player].append(
-                DRAWN if card.is_drawn else WON if card.winner == player else LOST
-            )
+            letter = DRAWN if card.is_drawn else WON if card.winner == player else LOST
+            letters[player].append(letter)
     return {player: Joined(" ", *his[-FORM_LENGTH:]) for player, his in letters.items()}
 
 
