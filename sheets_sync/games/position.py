@@ -110,13 +110,19 @@ def told(events: Iterable[Event], sentences: Mapping[str, Phrase]) -> list[Wordi
     return [Joined(" ", event_sentence(it, sentences), it.facts.get("reason")) for it in known]
 
 
+def versus(first: str, second: str) -> Wording:
+    return _("{first} vs {second}", first=first, second=second)
+
+
 def victory(player: str, how: Showable) -> Wording:
     """Return the result of a battle that was won, as a cell of Battles."""
     return Joined("\n", _("{player} wins", player=player), how)
 
 
-def for_both(first: Showable, second: Showable) -> Wording:
+def for_both(first: Showable = None, second: Showable = None) -> Wording | None:
     """Return a cell of Battles, such as "4 / 3", with the players in the title's order."""
+    if first is None and second is None:
+        return None
     return Joined(" / ", *("-" if it is None else it for it in (first, second)))
 
 

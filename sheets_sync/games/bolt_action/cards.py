@@ -7,11 +7,13 @@ from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.campaign import League
 from rules.bolt_action.entries import Outcome
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
+from rules.bolt_action.settings import Settings
 from sheets_sync.forms import words
+from sheets_sync.games import position
 from sheets_sync.games.bolt_action.forms import FORTIFICATIONS, SCENARIO, UNITS_LOST
 from sheets_sync.games.bolt_action.prompts import would_miss
 from sheets_sync.games.bolt_action.sentences import EVENTS
-from sheets_sync.games.position import REPORTED_BY, Card, NewsItem, Stage, for_both, told, victory
+from sheets_sync.games.position import Card, NewsItem, Stage, for_both, told, versus, victory
 from sheets_sync.layout.styles import NUMBER, TEXT, Columns
 from sheets_sync.locale import Joined, Showable, Wording, _
 
@@ -24,7 +26,7 @@ BATTLE_COLUMNS: Columns = [
 
 def cards(league: League) -> list[Card]:
     """Return the battles, byes and rulings, round by round."""
-    battles = (_card(battle, league) for battle in league.battles)
+    battles = (_card(battle, league.settings) for battle in league.battles)
     rulings = (
         Card(round, (), words.RULINGS, told(its, EVENTS), Stage.OVER)
         for round, its in groupby(league.rulings, lambda it: it.round)
@@ -36,102 +38,70 @@ def rulings(league: League) -> list[NewsItem]:
     return [NewsItem(it.round, it.players[0], told([it], EVENTS)[0]) for it in league.rulings]
 
 
-def _card(battle: Battle, league: League) -> Card:
-    names, stage = [seat.force.name for seat in battle.seats], _stage(battle)
+def _card(battle: Battle, settings: Settings) -> Card:
+    names, (stage, waiting) = [*battle.names.values()], _stage(battle)
     if len(names) == 1:
-        points = league.settings.bye_points
-        bye = _("A bye. Victory points: {points:+}.", points=points)
-        return Card(
-            battle.round, names, names[0], [bye], stage, _("a bye ({points:+})", points=points)
-        )
-    outcomes = [seat.outcome for seat in battle.seats] if stage is Stage.OVER else []
+        bye = _("A bye. Victory points: {points:+}.", points=settings.bye_points)
+        in_short = _("a bye ({points:+})", points=settings.bye_points)
+        return Card(battle.round, names, names[0], [bye], stage, in_short)
+    fought = battle.seats if stage is Stage.OVER else ()
     winner = next((seat for seat in battle.seats if seat.outcome is Outcome.VICTORY), None)
-    gist = _gist(battle, stage, winner)
-    result = winner and victory(winner.force.name, _outcome(winner))
+    gist, remarks = _gist(battle, stage, winner), _remarks(battle, stage, settings)
+    orders = [_order(seat, battle.round) for seat in battle.seats if seat.order]
+    results = [_result(seat, battle.counts_pins) for seat in fought]
+    result = waiting or (victory(winner.force.name, _outcome(winner)) if winner else gist)
+    details = Joined(" ", *(_details(seat, battle.counts_pins) for seat in battle.seats), *remarks)
     return Card(
         battle.round,
         names,
-        _("{first} vs {second}", first=names[0], second=names[1]),
-        list(_story(battle, stage, league)),
+        versus(*names),
+        [line for line in (waiting, *orders, _scenario(battle), *results, *remarks) if line],
         stage,
         gist,
-        outcomes=outcomes,
+        outcomes=[seat.outcome for seat in fought],
         winner=winner.force.name if winner else None,
-        is_drawn=Outcome.DRAW in outcomes,
-        cells=[
-            _state(battle, stage) or result or gist,
-            *_columns(battle),
-            Joined(" ", *_details(battle, stage, league)),
-        ],
+        is_drawn=any(seat.outcome is Outcome.DRAW for seat in fought),
+        cells=[result, *_columns(battle), details],
     )
 
 
-def _stage(battle: Battle) -> Stage:
+def _stage(battle: Battle) -> tuple[Stage, Wording | None]:
+    """Return how far the battle has come, and what it waits for."""
     if not battle.is_open:
-        return Stage.COMING
+        return Stage.COMING, _("Opens when both have finished their earlier rounds.")
     if battle.is_postponed:
-        return Stage.POSTPONED
-    return Stage.OVER if len(battle.seats) == 1 or battle.seats[0].result else Stage.OPEN
-
-
-def _state(battle: Battle, stage: Stage) -> Wording | None:
-    """Return what an unfinished battle waits for."""
-    if stage is Stage.COMING:
-        return _("Opens when both have finished their earlier rounds.")
-    if stage is Stage.POSTPONED:
-        return _("Postponed: it counts in this round once it is played.")
-    if stage is Stage.OVER:
-        return None
+        return Stage.POSTPONED, _("Postponed: it counts in this round once it is played.")
+    if len(battle.seats) == 1 or battle.seats[0].result:
+        return Stage.OVER, None
     if battle.seats[0].order:
-        return _("Waiting for the result.")
-    at_the_table = _("To be played: the two choose their orders at the table.")
-    return at_the_table if battle.is_at_the_table else _("Waiting for the orders.")
+        return Stage.OPEN, _("Waiting for the result.")
+    if battle.is_at_the_table:
+        return Stage.OPEN, _("To be played: the two choose their orders at the table.")
+    return Stage.OPEN, _("Waiting for the orders.")
 
 
-def _story(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
-    if state := _state(battle, stage):
-        yield state
-    yield from (_order(seat, battle.round) for seat in battle.seats if seat.order)
-    if battle.scenario:
-        yield _scenario(battle)
+def _remarks(battle: Battle, stage: Stage, settings: Settings) -> list[Wording]:
     if stage is Stage.OVER:
-        yield from (_result(seat, battle.counts_pins) for seat in battle.seats)
-    yield from _remarks(battle, stage, league)
-
-
-def _remarks(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
-    if stage is Stage.OVER:
-        if battle.reporter:
-            yield REPORTED_BY.fill({"player": battle.reporter})
-    elif battle.seats[0].order:
-        yield from _how_to_play(battle, league)
-    elif stage is not Stage.COMING:
-        yield from _shortfalls(battle)
+        return [position.REPORTED_BY.fill({"player": battle.reporter})] if battle.reporter else []
+    if battle.seats[0].order:
+        return [*_how_to_play(battle, settings)]
+    return [] if stage is Stage.COMING else _shortfalls(battle)
 
 
 def _columns(battle: Battle) -> list[Showable]:
     """Return the battle's cells under `BATTLE_COLUMNS`."""
-    first, second = battle.seats
-    orders = [_with_fortifications(seat) for seat in battle.seats]
-    lost = [_lost(seat) if seat.result else None for seat in battle.seats]
     scenario: Showable = battle.scenario
     if battle.scenario and battle.die and not battle.is_scenario_reported:
         scenario = _("{scenario} (die: {die})", scenario=battle.scenario, die=battle.die)
-    return [
-        for_both(*orders) if first.order or second.order else None,
-        for_both(*lost) if lost != [None, None] else None,
-        scenario,
-    ]
+    orders, lost = map(_with_fortifications, battle.seats), map(_lost, battle.seats)
+    return [for_both(*orders), for_both(*lost), scenario]
 
 
-def _details(battle: Battle, stage: Stage, league: League) -> Iterator[Wording]:
-    """Yield what the story tells and no column does."""
-    for seat in battle.seats:
-        ending = _outcome(seat) if seat.outcome in (Outcome.WITHDREW, Outcome.FORFEIT) else None
-        points = _points(seat) if battle.counts_pins else None
-        if facts := [it for it in (ending, _missing(seat), points) if it]:
-            yield Joined("", Joined(": ", seat.force.name, facts), ".")
-    yield from _remarks(battle, stage, league)
+def _details(seat: Seat, counts_pins: bool) -> Wording | None:
+    """Return what the sentences tell of a player, and no column does."""
+    ending = _outcome(seat) if seat.outcome in (Outcome.WITHDREW, Outcome.FORFEIT) else None
+    facts = [it for it in (ending, _missing(seat), _points(seat) if counts_pins else None) if it]
+    return Joined("", Joined(": ", seat.force.name, facts), ".") if facts else None
 
 
 def _shortfalls(battle: Battle) -> list[Wording]:
@@ -185,19 +155,18 @@ def _missing(seat: Seat) -> Wording | None:
     return _("units missing: {missing}", missing=seat.units_missing) if seat.units_missing else None
 
 
-def _scenario(battle: Battle) -> Wording:
+def _scenario(battle: Battle) -> Wording | None:
+    if not (scenario := battle.scenario):
+        return None
     if battle.is_scenario_reported:
-        return _("Scenario: {scenario}, as reported.", scenario=battle.scenario)
+        return _("Scenario: {scenario}, as reported.", scenario=scenario)
     if len(battle.attackers) == 1:
-        return _(
-            "Scenario: {scenario}, picked by {attacker}.",
-            scenario=battle.scenario,
-            attacker=battle.attackers[0].force.name,
-        )
-    return _("Scenario: {scenario} (die: {die}).", scenario=battle.scenario, die=battle.die)
+        picker = battle.attackers[0].force.name
+        return _("Scenario: {scenario}, picked by {attacker}.", scenario=scenario, attacker=picker)
+    return _("Scenario: {scenario} (die: {die}).", scenario=scenario, die=battle.die)
 
 
-def _how_to_play(battle: Battle, league: League) -> Iterator[Wording]:
+def _how_to_play(battle: Battle, settings: Settings) -> Iterator[Wording]:
     defenders = [seat.force.name for seat in battle.seats if not seat.attacks]
     if not defenders:
         yield _("Table edges follow the scenario.")
@@ -207,7 +176,7 @@ def _how_to_play(battle: Battle, league: League) -> Iterator[Wording]:
         yield _("{defender} picks the table edge.", defender=defenders[0])
     elif battle.counts_pins:
         yield _("In place of kills, score 1 for each enemy unit pinned and 2 for each assault won.")
-    if league.settings.arranged_defence:
+    if settings.arranged_defence:
         yield from (_("{player} may move one terrain piece.", player=name) for name in defenders)
 
 
@@ -219,8 +188,7 @@ def _result(seat: Seat, counts_pins: bool) -> Wording:
 
 def _lost(seat: Seat) -> int | None:
     """Return the units that a player lost, or None if no battle was fought."""
-    assert seat.result
-    return seat.result.units_lost or (0 if seat.order else None)
+    return seat.result and (seat.result.units_lost or (0 if seat.order else None))
 
 
 def _points(seat: Seat) -> Wording | None:

@@ -4,20 +4,15 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.fire_and_sword.turn import MarchKind
-from rules.hexes import Point
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.arrangement import Arrangement
-from sheets_sync.games.fire_and_sword.scenes import (
-    VALUES_KEY,
-    MapHistory,
-    Scene,
-    SceneArmy,
-    SceneFight,
-)
+from sheets_sync.games.fire_and_sword.atlas import HexAtlas
+from sheets_sync.games.fire_and_sword.scenes import VALUES_KEY, Scene, SceneArmy, SceneFight
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import FRONTIER, Terrain
+from sheets_sync.games.position import versus
 from sheets_sync.layout.drawing import INK, Element, Frame, LegendEntry, Picture, moved, tag
 from sheets_sync.layout.lettering import short_names, within
 from sheets_sync.locale import Joined, Wording, _
@@ -29,52 +24,44 @@ MARCHES = {
     MarchKind.FAILED_MOVE: (4.0, "1 3"),
 }
 FOUGHT_OVER = "#f0a73c"
-RETREATED = EVENTS["retreated"]
 CREDIT = _(
     "Moldavia about 1650, a reconstruction. Border and rivers: Natural Earth. Towns: "
     "GeoNames (CC BY 4.0)."
 )
 
 
-def picture(map_history: MapHistory, backdrop: str | None, *, present_only: bool) -> Picture:
-    terrain = Terrain(map_history, backdrop)
-    armies = map_history.scenes[-1].armies
+def picture(atlas: HexAtlas, backdrop: str | None, *, present_only: bool) -> Picture:
+    terrain = Terrain(atlas, backdrop)
+    armies = atlas.scenes[-1].armies
     fits = within(symbols.LONGEST_NAME, TEXT, bold=True)
     labels = short_names([army.name for army in armies], fits)
-    scenes = map_history.scenes[-1:] if present_only else map_history.scenes
+    scenes = atlas.scenes[-1:] if present_only else atlas.scenes
     middle = terrain.width / 2, terrain.height / 2
+    spots = [terrain.centre(army.hex) for army in armies if army.hex] or [middle]
     return Picture(
         terrain.width,
         terrain.height,
         tag("g", *terrain.ground()),
         tag("g", symbols.outlined(*terrain.lettering()), pointer_events="none"),
         [_frame(scene, terrain, labels) for scene in scenes],
-        [*_sides(map_history.scenes[-1])],
-        [*_legend(map_history)],
+        [*map(_side, atlas.scenes[-1].alliances)],
+        [*_legend(atlas)],
         CREDIT if terrain.is_moldavia else None,
-        _most_central([terrain.centre(army.hex) for army in armies if army.hex] or [middle]),
+        focus=min(spots, key=lambda spot: sum(math.dist(spot, other) for other in spots)),
     )
 
 
-def _most_central(spots: Sequence[Point]) -> Point:
-    return min(spots, key=lambda spot: sum(math.dist(spot, other) for other in spots))
+def _side(armies: Sequence[SceneArmy]) -> LegendEntry:
+    side, names = armies[0].side, Joined(", ", *(army.name for army in armies))
+    return LegendEntry(symbols.flag(armies[0].alliance), side or names, [names] if side else [])
 
 
-def _sides(scene: Scene) -> Iterator[LegendEntry]:
-    for alliance in dict.fromkeys(army.alliance for army in scene.armies):
-        first, *allies = (army for army in scene.armies if army.alliance == alliance)
-        names = Joined(", ", *(army.name for army in (first, *allies)))
-        yield LegendEntry(
-            symbols.flag(alliance), first.side or names, [names] if first.side else []
-        )
-
-
-def _legend(map_history: MapHistory) -> Iterator[LegendEntry]:
+def _legend(atlas: HexAtlas) -> Iterator[LegendEntry]:
     yield LegendEntry(symbols.mark(None, WHITE, is_battle=False), _("Skirmish or probe"))
     yield LegendEntry(symbols.mark(None, WHITE, is_battle=True), _("Division battle"))
     yield LegendEntry(symbols.connector((-18, 4), (0, -8), (18, 4), INK), _("Who fought there"))
     yield LegendEntry(symbols.broken_counter_key(), _("Broken or retired army"))
-    if map_history.values:
+    if atlas.values:
         yield LegendEntry(symbols.castle((0, 0), FRONTIER), VALUES_KEY)
     for style, name in (
         (PARTY, _("Scouting party")),
@@ -101,15 +88,19 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
         for name in fights[n].armies:
             yield symbols.connector(*arrangement.connector(spots[n], name), colour(sides[name]))
 
+    def entry(n: int) -> LegendEntry:
+        title = Joined(": ", fights[n].hexes, versus(*fights[n].armies))
+        return LegendEntry(mark(n), title, [*_description(fights[n], scene, labels)])
+
     def piece(army: SceneArmy) -> Element:
+        label = labels[army.name]
         if army.hex:
             at = terrain.centre(army.hex)
-            parts = symbols.counter(army.alliance, labels[army.name], army.strength)
+            parts = symbols.counter(army.alliance, label, army.strength)
         else:
             at = arrangement.armies[army.name][0].middle
-            parts = symbols.broken_counter(army.alliance, labels[army.name])
+            parts = symbols.broken_counter(army.alliance, label)
         numbers = Joined(" ", *(n for n, fight in fights.items() if army.name in fight.armies))
-        label = labels[army.name]
         return moved(at, *parts, data_army=army.name, data_label=label, data_fight=numbers)
 
     fought_over = sorted({hex for fight in fights.values() for hex in fight.hexes})
@@ -127,10 +118,7 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
         # Neither layer takes a tap, so that it reaches the hex beneath.
         tag("g", *below, pointer_events="none"),
         tag("g", *above, pointer_events="none"),
-        [
-            LegendEntry(mark(n), _title(fight), [*_description(fight, scene, labels)])
-            for n, fight in fights.items()
-        ],
+        [*map(entry, fights)],
     )
 
 
@@ -146,11 +134,6 @@ def _arrows(scene: Scene, arrangement: Arrangement) -> Iterator[Element]:
         yield arrow(*ends, colour(army.alliance), *MARCHES[going])
 
 
-def _title(fight: SceneFight) -> Wording:
-    first, second = fight.armies
-    return Joined(": ", fight.hexes, _("{first} vs {second}", first=first, second=second))
-
-
 def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> Iterator[Wording]:
     """Yield what came of a fight. Short names will do, since its title has the whole ones."""
     for it in scene.fights:
@@ -161,7 +144,9 @@ def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> 
             yield Joined(": ", _("Broken army"), labels[army.name])
     for (army, start, end), going in scene.marches:
         if fight.is_battle and going is MarchKind.RETREAT and army.name in fight.armies:
-            yield RETREATED.fill({"player": labels[army.name], "start": start, "end": end})
+            yield EVENTS["retreated"].fill(
+                {"player": labels[army.name], "start": start, "end": end}
+            )
 
 
 def _result(fight: SceneFight, labels: Mapping[str, str]) -> Wording:

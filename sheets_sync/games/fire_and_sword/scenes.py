@@ -7,7 +7,7 @@ from rules.fire_and_sword.board import ArmyStatus, HexValue
 from rules.fire_and_sword.campaign import War
 from rules.fire_and_sword.entries import Level, Outcome
 from rules.fire_and_sword.turn import Fight, MarchKind, Turn
-from rules.hexes import Hex, Layout
+from rules.hexes import Hex
 from sheets_sync.locale import Joined, Wording, _
 
 VALUES_KEY = _("Each turn: big points (BP), +strength")
@@ -54,6 +54,11 @@ class Scene(NamedTuple):
     marches: Sequence[tuple[Route, MarchKind]]
     fights: Sequence[SceneFight]  # the skirmishes, then the battles
 
+    @property
+    def alliances(self) -> list[list[SceneArmy]]:
+        indices = dict.fromkeys(army.alliance for army in self.armies)
+        return [[army for army in self.armies if army.alliance == n] for n in indices]
+
     def broke_on(self, army: SceneArmy) -> Hex | None:
         """Return the hex from which the army left the map, if it broke or retired in this turn."""
         if army.hex or army.status is ArmyStatus.TO_ARRIVE:
@@ -70,22 +75,10 @@ class Scene(NamedTuple):
         return fight.losses[fight.armies.index(army.name)] > 0
 
 
-class MapHistory(NamedTuple):
-    """The map, with a scene for each turn."""
-
-    layout: Layout
-    towns: Mapping[Hex, str | None]  # every hex of the map
-    values: Mapping[Hex, HexValue]
-    turn: int  # the turn under way
-    scenes: Sequence[Scene]  # from the start, to the last turn whose scouting is revealed
-
-
-def map_history(war: War) -> MapHistory:
+def of_turns(war: War) -> list[Scene]:
+    """Return a scene for the start, and for each turn whose scouting is revealed."""
     *earlier, last = war.turns
-    shown = war.turns if not earlier or len(last.events_by_step) > 1 else earlier
-    board = war.board
-    layout = board.settings.hex_layout
-    return MapHistory(layout, board.towns, board.values, war.round, [*map(_scene, shown)])
+    return [*map(_scene, war.turns if not earlier or len(last.events_by_step) > 1 else earlier)]
 
 
 def short_value(value: HexValue | None) -> str:

@@ -1,34 +1,16 @@
 """The standings, chronicle and map of a hex campaign."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 from rules.editions import Edition
 from rules.fire_and_sword import campaign
 from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.campaign import War
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword.cards import BATTLE_COLUMNS, cards
-from sheets_sync.games.fire_and_sword.map_tab import map_around, map_page
-from sheets_sync.games.fire_and_sword.news import news_items
-from sheets_sync.games.fire_and_sword.scenes import MapHistory, map_history
+from sheets_sync.games.fire_and_sword.atlas import HexAtlas
+from sheets_sync.games.fire_and_sword.cards import BATTLE_COLUMNS, cards, news_items
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, HEX, SMALL_POINTS, STATUSES, STRENGTH
-from sheets_sync.games.position import (
-    Atlas,
-    Chronicle,
-    Figures,
-    Position,
-    SideScore,
-    Standing,
-    Standings,
-)
-from sheets_sync.layout.page import Page, Style
+from sheets_sync.games.position import Chronicle, Figures, Position, SideScore, Standing, Standings
 from sheets_sync.layout.styles import NUMBER, STRONG, Columns, RoundRow
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
-
-if TYPE_CHECKING:
-    from sheets_sync.layout.drawing import Picture
 
 COLUMNS = {"hex": HEX, "strength": STRENGTH, "big_points": BIG_POINTS, "small_points": SMALL_POINTS}
 SHORT = {
@@ -37,22 +19,6 @@ SHORT = {
     "big_points": Word("BP", "DP"),
     "small_points": Word("SP", "MP"),
 }
-
-
-@dataclass
-class HexAtlas(Atlas):
-    map_history: MapHistory
-
-    def tab(self) -> Page:
-        return map_page(self.map_history)
-
-    def around(self, player: str) -> Iterator[tuple[Wording, Style]]:
-        return map_around(self.map_history, player)
-
-    def picture(self, backdrop: str | None, *, present_only: bool) -> "Picture":
-        from sheets_sync.games.fire_and_sword.picture import picture
-
-        return picture(self.map_history, backdrop, present_only=present_only)
 
 
 def position(war: War) -> Position:
@@ -75,10 +41,10 @@ def position(war: War) -> Position:
             sides,
             COLUMNS,
             SHORT,
-            "big_points",
-            "strength",
-            ["hex", "strength"],
-            _scoring_note(war),
+            total="big_points",
+            charted="strength",
+            state=["hex", "strength"],
+            note=_scoring_note(war),
         ),
         [[_standing(s) for s in turn] for turn in war.by_round],
         [players] if len(war.turns) > len(war.by_round) else [],
@@ -86,7 +52,7 @@ def position(war: War) -> Position:
         list(cards(war)),
         BATTLE_COLUMNS,
         _chronicle(war),
-        HexAtlas(map_history(war)),
+        HexAtlas(war),
         [item for turn in war.turns for item in news_items(turn)],
     )
 

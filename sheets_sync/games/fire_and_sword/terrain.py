@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rules.fire_and_sword import moldavia
 from rules.hexes import Hex, Layout, Point
-from sheets_sync.games.fire_and_sword.scenes import MapHistory, short_value
+from sheets_sync.games.fire_and_sword.atlas import HexAtlas
+from sheets_sync.games.fire_and_sword.scenes import short_value
 from sheets_sync.games.fire_and_sword.start import is_built_in, town_name
 from sheets_sync.games.fire_and_sword.symbols import TEXT, castle, label
 from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Box, Element, points, tag
@@ -44,14 +45,14 @@ def is_moldavia(towns: Mapping[Hex, str | None], layout: Layout) -> bool:
 class Terrain:
     """A Terrain draws what stays the same every turn, and knows where each hex is in pixels."""
 
-    def __init__(self, map_history: MapHistory, backdrop: str | None) -> None:
-        self.layout, self._backdrop = map_history.layout, backdrop
-        self.is_moldavia = is_moldavia(map_history.towns, self.layout)
+    def __init__(self, atlas: HexAtlas, backdrop: str | None) -> None:
+        self.layout, self._backdrop = atlas.layout, backdrop
+        self.is_moldavia = is_moldavia(atlas.towns, self.layout)
         # The GM's picture stands in for our drawing of the country.
         is_drawn = self.is_moldavia and not backdrop
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
-        self._towns = {hex: self._town(hex, name) for hex, name in map_history.towns.items()}
-        self._values = {hex: short_value(value) for hex, value in map_history.values.items()}
+        self._towns = {hex: self._town(hex, name) for hex, name in atlas.towns.items()}
+        self._values = {hex: short_value(value) for hex, value in atlas.values.items()}
         framed = (*self._towns, *self._country)
         corners = (corner for hex in framed for corner in self.layout.corners(hex))
         xs, ys = zip(*corners, strict=True)
@@ -95,16 +96,10 @@ class Terrain:
             removed = (hex for hex in self._country if hex not in self._towns)
             yield tag("g", *map(self.shape, removed), fill=ABROAD, fill_opacity=0.8)
         if self._backdrop:
-            yield tag(
-                "image",
-                href=self._backdrop,
-                x=MARGIN,
-                y=MARGIN,
-                width=self.width - 2 * MARGIN,
-                height=self.height - 2 * MARGIN,
-                preserveAspectRatio="none",
-                opacity=0.75,  # paled, so that the marks read on any picture
-            )
+            size = {"width": self.width - 2 * MARGIN, "height": self.height - 2 * MARGIN}
+            # It is paled, so that the marks read on any picture.
+            look: dict[str, Attribute] = {"preserveAspectRatio": "none", "opacity": 0.75}
+            yield tag("image", href=self._backdrop, x=MARGIN, y=MARGIN, **size, **look)
         else:
             towns = (self.centre(hex) for hex, name in self._towns.items() if name)
             yield from (castle((x, y + CASTLE_Y), WALLS) for x, y in towns)
