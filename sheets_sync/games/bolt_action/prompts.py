@@ -52,21 +52,16 @@ COUNTS = _("You both defend: give the enemy units you pinned and the assaults yo
 def prompt(question: Question) -> Prompt:
     match question:
         case questions.PairingQuestion():
-            headline = _(
-                "on {pairings}, give each of these an opponent or {bye}: {players}.",
-                pairings=PAIRINGS.tab,
-                bye=BYE_WORD,
-                players=[*question.free.values()],
-            )
-            return Prompt(headline)
+            ask = _("on {pairings}, give each of these an opponent or {bye}: {players}.")
+            players = [*question.free.values()]
+            return Prompt(ask.fill({"pairings": PAIRINGS.tab, "bye": BYE_WORD, "players": players}))
         case questions.OrderQuestion():
             return _order_ahead(question) if question.is_optional else _order(question)
         case questions.ScenarioQuestion():
             return Prompt(_("You attack, so pick the scenario"))
-        case questions.ResultQuestion(needs_orders=True):
-            return _at_the_table(question)
         case questions.ResultQuestion():
-            return _result(question)
+            headline = _("Your battle against {opponent}", opponent=question.opponent)
+            return (_at_the_table if question.needs_orders else _result)(question, headline)
         case questions.PostponementQuestion():
             return POSTPONEMENT
     raise ValueError(question)
@@ -121,11 +116,12 @@ def would_miss(units: Mapping[Stance, int]) -> Phrase | None:
     return told.fill(facts) if any(units.values()) else None
 
 
-def _by_die(scenarios: Sequence[str]) -> list[str]:
-    """Return each scenario with its faces of the die, such as "1-3 No Man's Land"."""
+def _by_die(sentence: Phrase, scenarios: Sequence[str]) -> Phrase:
+    """Fill in each scenario with its faces of the die, such as "1-3 No Man's Land"."""
     each = 6 // len(scenarios)
-    faces = (dict.fromkeys([first, first + each - 1]) for first in range(1, 7, each))
-    return [f"{'-'.join(map(str, it))} {name}" for it, name in zip(faces, scenarios, strict=True)]
+    faces = (f"{first}-{first + each - 1}" if each > 1 else first for first in range(1, 7, each))
+    listed = [f"{it} {name}" for it, name in zip(faces, scenarios, strict=True)]
+    return sentence.fill({"scenarios": listed})
 
 
 def _order_ahead(question: questions.OrderQuestion) -> Prompt:
@@ -139,25 +135,20 @@ def _order_ahead(question: questions.OrderQuestion) -> Prompt:
     )
 
 
-def _at_the_table(question: questions.ResultQuestion) -> Prompt:
+def _at_the_table(question: questions.ResultQuestion, headline: Phrase) -> Prompt:
     """Return the prompt for a battle whose players choose orders and scenario there (B28)."""
     order, settings = _order(question.orders[0]), question.settings
+    both_attack = _("If both attack, roll a die for the scenario: {scenarios}.")
     rules = [
         _("When you meet, each chooses Attack or Defend in secret. Then show your orders."),
         *order.how,
-        _(
-            "If both attack, roll a die for the scenario: {scenarios}.",
-            scenarios=_by_die(settings.battle_scenarios),
-        ),
+        _by_die(both_attack, settings.battle_scenarios),
         _(
             "If one attacks, he picks the scenario, and the defender the table edge: "
             "{scenarios:or}.",
             scenarios=settings.attacker_defender_scenarios,
         ),
-        _(
-            "If both defend, roll a die: {scenarios}.",
-            scenarios=_by_die(settings.defence_scenarios),
-        ),
+        _by_die(_("If both defend, roll a die: {scenarios}."), settings.defence_scenarios),
     ]
     if settings.pin_scoring:
         pins = _(
@@ -173,11 +164,8 @@ def _at_the_table(question: questions.ResultQuestion) -> Prompt:
         outcomes=as_listed(question.outcomes, question.edition),
     )
     fortified = _("If anybody bought fortifications, add how many.")
-    battle = Prompt(
-        _("Your battle against {opponent}", opponent=question.opponent),
-        hints={**OUTCOME_HINTS, **order.hints},
-        extra_fields=[SCENARIO_PLAYED],
-    )
+    hints = {**OUTCOME_HINTS, **order.hints}
+    battle = Prompt(headline, hints=hints, extra_fields=[SCENARIO_PLAYED])
     return _confirmation(question, battle) or battle._replace(
         advice=order.book_advice,
         typing=_("Play, and report on {results}: {row}."),
@@ -201,8 +189,7 @@ def _confirmation(question: questions.ResultQuestion, battle: Prompt) -> Prompt 
     return battle._replace(typing=typing)
 
 
-def _result(question: questions.ResultQuestion) -> Prompt:
-    headline = _("Your battle against {opponent}", opponent=question.opponent)
+def _result(question: questions.ResultQuestion, headline: Phrase) -> Prompt:
     advice = [COUNTS] if question.counts_pins else []
     if question.units_missing:
         short = _("Your pool is empty: leave out units of your choice. Units missing: {missing}.")

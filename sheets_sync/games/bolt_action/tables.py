@@ -58,12 +58,9 @@ SIDE_SCORES = {
 
 
 def position(league: League) -> Position:
-    tie_breaks = list(_headings(league.settings.tie_breaks or ()))
-    army = [ARMY] if any(standing.army for standing in league.standings) else []
-    players = [
-        _standing(it)._replace(extras=_extras(it, league.standings, tie_breaks))
-        for it in league.standings
-    ]
+    table, tie_breaks = league.standings, list(_headings(league.settings.tie_breaks or ()))
+    army = [ARMY] if any(standing.army for standing in table) else []
+    players = [_standing(it)._replace(extras=_extras(it, table, tie_breaks)) for it in table]
     sides = [SideScore(side.side, side.score, {}, None) for side in league.sides]
     rounds_of: dict[str, list[int]] = {it.player: [] for it in players}
     for battle in league.battles:
@@ -109,17 +106,12 @@ def _standing(standing: standings.Standing) -> Standing:
         "drawn": standing.drawn,
         "lost": standing.lost,
     }
-    remark = _("dropped out") if standing.dropped_out else None
-    aside = _why_no_bonus(standing)
-    return Standing(standing.place, standing.player, standing.side, figures, remark, aside=aside)
-
-
-def _why_no_bonus(standing: standings.Standing) -> Wording | None:
-    """Return why the bonus is not what the pool would give (B17)."""
+    remark = aside = None  # the aside says why the bonus is not what the pool would give (B17)
     if standing.dropped_out:
-        return _("no bonus after dropping out")
-    is_spared = standing.replacement_points < 0 and not standing.bonus
-    return _("in debt, so the bonus is 0") if is_spared else None
+        remark, aside = _("dropped out"), _("no bonus after dropping out")
+    elif standing.replacement_points < 0 and not standing.bonus:
+        aside = _("in debt, so the bonus is 0")
+    return Standing(standing.place, standing.player, standing.side, figures, remark, aside=aside)
 
 
 def _headings(tie_breaks: Sequence[TieBreak]) -> Iterator[Word]:
@@ -152,19 +144,15 @@ def _scoring_note(league: League) -> Wording:
         "Score = victory points + bonus. Bonus = replacement points ÷ {each}, rounded down.",
         each=settings.points_per_bonus,
     )
-    tie_breaks: list[Wording] = [
-        Joined(" ", f"{n}.", Joined(": ", *TIE_BREAKS[tie_break]))
-        for n, tie_break in enumerate(settings.tie_breaks or (), start=1)
-    ]
-    is_fair_to_byes = league.edition >= Edition.THIRD
-    if is_fair_to_byes and TieBreak.OPPONENTS_SCORES in (settings.tie_breaks or ()):
-        tie_breaks.append(BYES_IN_TIE_BREAK)
+    tie_breaks = settings.tie_breaks or ()
     ties = _("At equal scores these decide, in order, more being better:")
+    is_fair_to_byes = league.edition >= Edition.THIRD and TieBreak.OPPONENTS_SCORES in tie_breaks
     return Joined(
         "\n",
         score,
         ties if tie_breaks else _("Equal scores share a place."),
-        *tie_breaks,
+        *(Joined(". ", n, Joined(": ", *TIE_BREAKS[it])) for n, it in enumerate(tie_breaks, 1)),
+        BYES_IN_TIE_BREAK if is_fair_to_byes else None,
         SIDE_SCORES[settings.side_score] if league.sides else None,
     )
 

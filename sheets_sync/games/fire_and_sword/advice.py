@@ -15,11 +15,8 @@ from sheets_sync.locale import Joined, Phrase, Wording, _, show
 def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
     if not (outlook := question.outlook):
         return
-    yield Joined(
-        " ",
-        _("Your army is on {start}.", start=question.start),
-        _breaking_loss(question.army, outlook.breaking_loss),
-    )
+    place = _("Your army is on {start}.", start=question.start)
+    yield Joined(" ", place, _breaking_loss(question.army, outlook.breaking_loss))
     for prospect in outlook.prospects:
         if prospect.holder or prospect.rivals:
             yield Joined(": ", prospect.hex, Joined(" ", *_on_hex(prospect)))
@@ -61,9 +58,8 @@ def on_other_fights(stakes: Stakes | None) -> Iterator[Wording]:
 def on_fight(stakes: Stakes | None) -> Iterator[Wording]:
     if stakes:
         yield _odds_by_dice(stakes.odds)
-        yield Joined(
-            " ", _breaking_loss(stakes.army, stakes.breaking_loss), _if_beaten(stakes.retreat)
-        )
+        breaking = _breaking_loss(stakes.army, stakes.breaking_loss)
+        yield Joined(" ", breaking, _if_beaten(stakes.retreat))
 
 
 def on_coming_battle(stakes: Stakes | None) -> Iterator[Wording]:

@@ -167,6 +167,7 @@ def _battle_ahead(question: questions.DivisionQuestion) -> Prompt:
 def _what_follows(settings: Settings) -> list[Phrase]:
     """Return the big points for each outcome of a skirmish, and what it leads to (F30)."""
     points = (Joined(" ", it, settings.big_points(it)) for it in entries.PLAYED)
+    are_probes_last = settings.probe_claims is ProbeClaims.LAST
     probes = _("A probe's claim comes after every skirmish's.")
     return [
         _("Big points: {points}.", points=Joined(", ", *points)),
@@ -176,9 +177,7 @@ def _what_follows(settings: Settings) -> list[Phrase]:
             "his roster too."
         ),
         _("Claims to a battle go in this order: historic, strategic, tactical, draw."),
-        probes
-        if settings.probe_claims is ProbeClaims.LAST
-        else _("A probe is a historic victory."),
+        probes if are_probes_last else _("A probe is a historic victory."),
     ]
 
 
