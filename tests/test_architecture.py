@@ -52,7 +52,6 @@ def test_only_play_and_the_gms_decisions_write_to_the_ledger():
     assert {name for name in writers if not name.startswith("campaign/play/")} == {
         "campaign/advance.py",
         "campaign/gm/review.py",
-        "campaign/gm/stand_ins.py",
         "commands/new.py",
         "syncing/commit.py",
     }

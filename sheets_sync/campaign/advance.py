@@ -1,33 +1,35 @@
 """The first of a sync's three steps, which happens all in memory."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
-from rules.slots import Slot
-from rules.submissions import Submission
+from rules.dice import keyed_die
+from rules.slots import Origin, Settled, Slot
+from rules.transcript import Transcript
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem, condensed
+from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.clock.notices import clock_notices, clock_problems
+from sheets_sync.campaign.clock import Clock
+from sheets_sync.campaign.gm.changes import Change, changes_of
 from sheets_sync.campaign.gm.edits import gm_edits
+from sheets_sync.campaign.gm.effects import outcome_of, what_follows
+from sheets_sync.campaign.gm.interventions import Intervention, close, postpone, uphold
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play import answers, opponents, pairs
-from sheets_sync.campaign.play.before_start import edits_since
-from sheets_sync.campaign.play.invitations import RowsOfPlayer, take_invitations
-from sheets_sync.campaign.play.offers import offer_notices, offers, typed_features
-from sheets_sync.campaign.play.settling import play_on
-from sheets_sync.campaign.play.setup import setup_problems, take_setup
+from sheets_sync.campaign.play import books, offers, opponents, setup
 from sheets_sync.campaign.play.submissions import Precedence
-from sheets_sync.forms.features import Feature, without_features
+from sheets_sync.campaign.views.result import standing_json
+from sheets_sync.forms.common import DICE_SEED
+from sheets_sync.forms.features import without_features
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.forms.setup_reader import unusable
-from sheets_sync.games.game import Game
+from sheets_sync.games.game import Game, Replay
 from sheets_sync.journal import records
-from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.ledger import Ledger, new_secret
 from sheets_sync.locale import Wording
 
 
@@ -36,21 +38,12 @@ class Inputs(NamedTuple):
 
     game: Game  # as Setup names it
     shared: BookRows
-    order_books: answers.OrderBookRows = MappingProxyType({})
+    order_books: books.OrderBookRows = MappingProxyType({})
     is_stale: bool = False  # the books are out of reach, and this is what they held last
     revisions: Mapping[str, str] = MappingProxyType({})  # in each book's stamp, by its location
     last_seen: Callable[[], BookRows] | None = None  # the shared book's rows at the last sync
-    rows_of_player: RowsOfPlayer | None = None
+    rows_of_player: books.RowsOfPlayer | None = None
     problems: Sequence[Problem] = ()  # with the setting Rules, whose value in force counts
-
-    def without(self, features: Sequence[Feature]) -> "Inputs":
-        order_books = {
-            location: without_features(book, features) if isinstance(book, BookRows) else book
-            for location, book in self.order_books.items()
-        }
-        return self._replace(
-            shared=without_features(self.shared, features), order_books=order_books
-        )
 
 
 def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
@@ -74,41 +67,46 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
         review.undo()
     as_typed = inputs.shared, inputs.order_books
     if is_known:  # else nothing has been offered yet
-        review.consider(offers(ledger, typed_features(ledger, *as_typed)))
+        review.consider(offers.offers(ledger, offers.typed_features(ledger, *as_typed)))
     parsed = _take_gm_tabs(ledger, inputs, review, is_first, takes_all=not is_known)
     if as_made:
-        pairs.keep_pairs_as_made(ledger, as_made, parsed)
+        opponents.keep_pairs_as_made(ledger, as_made, parsed)
     rows = opponents.tied_rows(ledger, parsed, shown)
-    remarks: list[Wording] = condensed(edits_since(ledger, as_made)) if as_made else []
-    if not was_started:
-        remarks += _start_if_answered(ledger, parsed, rows, shown, is_first)
+    remarks: list[Wording] = condensed(setup.edits_since(ledger, as_made)) if as_made else []
+    if not was_started and (given := opponents.open_answers(ledger, parsed, shown)):
+        if not ledger.started:
+            ledger.add(records.Started())
+        opponents.keep_answered_pairs(ledger, parsed, given)
+        if is_first:
+            remarks += opponents.untie_typed_pairs(ledger, parsed, rows, given)
 
     ledger.add(*opponents.overwritten_orders(ledger, parsed))
-    precedence = Precedence(ledger, parsed, rows | pairs.gm_rows(ledger, parsed), review)
-    replay, played = play_on(ledger, precedence, review, now := clock.now())
+    precedence = Precedence(ledger, parsed, rows | opponents.gm_rows(ledger, parsed), review)
+    play = _Play(precedence, review)
+    replay = play.play_on()
     ledger.add(*opponents.rows_seen(ledger, parsed, rows, replay.transcript))
     open_answers.cache_clear()  # play has settled some
 
     parsed = precedence.parsed
-    parsed.problems += [*inputs.problems, *clock_problems(ledger, replay, parsed, now)]
-    parsed.notices += [*precedence.notices, *clock_notices(ledger, replay, now)]
+    parsed.problems += [*inputs.problems, *play.clock.problems()]
+    parsed.notices += [*precedence.notices, *play.clock.notices()]
     last_seen = inputs.last_seen or (lambda: inputs.shared)
-    parsed.notices += answers.missing_places(ledger, parsed, replay.transcript, last_seen)
-    answers.note_what_is_not_read(ledger, parsed)
+    parsed.notices += books.missing_places(ledger, parsed, replay.transcript, last_seen)
+    books.note_what_is_not_read(ledger, parsed)
     # The features are looked for again, since the GM may just have accepted some.
-    features = list(typed_features(ledger, *as_typed))
-    parsed.notices += offer_notices(ledger, features)
-    rejected_offers = [it for it in offers(ledger, features) if it.parts[0] in ledger.rejected]
+    features = list(offers.typed_features(ledger, *as_typed))
+    parsed.notices += offers.offer_notices(ledger, features)
+    rejected = [it for it in offers.offers(ledger, features) if it.parts[0] in ledger.rejected]
     if ledger.first_setup and not ledger.started:
-        parsed.notices += edits_since(ledger, ledger.first_setup)
+        parsed.notices += setup.edits_since(ledger, ledger.first_setup)
     return Campaign(
         ledger,
         replay,
         parsed,
         changes=review.pending_with_warnings(),
-        rejected=[*review.acceptable, *rejected_offers],
-        remarks=[*review.remarks, *remarks, *played],
-        now=now,
+        rejected=[*review.acceptable, *rejected],
+        remarks=[*review.remarks, *remarks, *play.remarks],
+        now=play.now,
         preview_digest=review.preview_digest,
         outcome=review.outcome,
     )
@@ -126,43 +124,164 @@ def _take_gm_tabs(
 ) -> ParsedInput:
     """Parse all rows, and take in the GM's. With `takes_all`, none of them is a change (W2)."""
     book = without_features(inputs.shared, ledger.unaccepted(inputs.game))
-    parsed = take_setup(ledger, book, review, is_first=is_first)
+    parsed = setup.take_setup(ledger, book, review, is_first=is_first)
     parsed.is_stale = inputs.is_stale
-    take_invitations(ledger, review.request, book, inputs.rows_of_player)
+    books.take_invitations(ledger, review.request, book, inputs.rows_of_player)
     _read_answers(ledger, inputs, parsed)
-    typed = answers.rulings_and_dice(ledger, parsed)
+    typed = books.rulings_and_dice(ledger, parsed)
     if takes_all:
         ledger.settle({edit.slot: edit.new for edit in gm_edits(ledger, typed)})
     review.take_gm_rows(typed, parsed)
-    if problems := setup_problems(ledger, parsed):
+    if problems := setup.setup_problems(ledger, parsed):
         raise unusable(problems)
     if is_first:
-        pairs.note_first_pairs(ledger, book)
+        opponents.note_first_pairs(ledger, book)
     elif ledger.first_pairs is None:  # an earlier release counted every row that it saw
-        pairs.note_first_pairs(ledger, inputs.last_seen() if inputs.last_seen else book)
+        opponents.note_first_pairs(ledger, inputs.last_seen() if inputs.last_seen else book)
     return parsed
 
 
 def _read_answers(ledger: Ledger, inputs: Inputs, parsed: ParsedInput | None = None) -> ParsedInput:
     """Parse the rows that are not set-up, by the names and settings now in force."""
-    parsed, inputs = parsed or ParsedInput(), inputs.without(ledger.unaccepted(inputs.game))
-    answers.read_order_books(ledger, inputs.order_books, parsed)
-    answers.read_shared_book(ledger, inputs.shared, parsed)
+    parsed, ignored = parsed or ParsedInput(), ledger.unaccepted(inputs.game)
+    order_books = {
+        location: without_features(book, ignored) if isinstance(book, BookRows) else book
+        for location, book in inputs.order_books.items()
+    }
+    books.read_order_books(ledger, order_books, parsed)
+    books.read_shared_book(ledger, without_features(inputs.shared, ignored), parsed)
     return parsed
 
 
-def _start_if_answered(
-    ledger: Ledger,
-    parsed: ParsedInput,
-    rows: dict[Slot, Submission],
-    shown: opponents.Shown,
-    is_first: bool,
-) -> list[Wording]:
-    """Start the campaign if there is an answer, with the pairs that were answered (W1, W2)."""
-    if not (given := opponents.open_answers(ledger, parsed, shown)):
-        return []
-    if not ledger.started:
-        ledger.add(records.Started())
-    typed = pairs.gm_rows(ledger, parsed)
-    pairs.keep_answered_pairs(ledger, typed, given)
-    return list(pairs.untie_typed_pairs(ledger, typed, rows, given)) if is_first else []
+class _Play:
+    """The replays of one sync. Each decision that settles something calls for another."""
+
+    def __init__(self, precedence: Precedence, review: Review) -> None:
+        self._ledger, self._precedence, self._review = review.ledger, precedence, review
+        self._submissions, self._request = precedence.submissions, review.request
+        self._secret = self._ledger.secret or new_secret()  # a reopened campaign needs a new one
+        self.now = clock.now()
+        self.remarks: list[Wording] = []
+        self._ordered_in: set[int] = set()  # the rounds in which this sync revealed an order
+        self._has_displaced = False
+        self._play()
+
+    @property
+    def clock(self) -> Clock:
+        """The clock as things stand, since the GM may have changed its terms."""
+        return Clock(self._ledger, self.replay, self._precedence.parsed, self.now)
+
+    def play_on(self) -> Replay:
+        """Settle all that can be settled, and return the last replay."""
+        ledger, review, request = self._ledger, self._review, self._request
+        self._apply_decisions()
+        ledger.add(*self.clock.ticks(is_reset=request.reset_clock))
+        overdue = self.clock.overdue()
+        if not request.dry_run:
+            ledger.add(*self.clock.lapses(overdue))
+        intervention = self.clock.intervention(overdue, request.dry_run)
+        if intervention.answers or intervention.released:
+            self._carry_out(intervention)
+            self._keep()
+        # Replay once more after a correction, so that the next sync finds nothing to settle.
+        is_corrected = self.transcript.edits or review.accepted
+        if self._has_displaced or (self.transcript.settled and is_corrected):
+            self._play()
+            self._keep()
+        review.leave_pending([*self._changes(), *self._precedence.changes])
+        if not request.dry_run:
+            ledger.add(*self.clock.openings())
+            ledger.add(*self.clock.timings(review.reopened))
+            ledger.add(*self.clock.grace())
+            ledger.add(*self.clock.reminders())
+        if ledger.started:
+            self._compare_rounds()
+        return self.replay
+
+    def _apply_decisions(self) -> None:
+        """Carry out the GM's decisions on changes, and then to uphold, postpone and close."""
+        ledger, review, request = self._ledger, self._review, self._request
+        while review.consider(self._changes()):
+            self._play()
+        review.check_ids()
+        flags = {uphold: request.uphold, postpone: request.postpone, close: request.close}
+        # Each acts on what the one before left, and is undone alone.
+        for intervene in (it for it, is_asked in flags.items() if is_asked):
+            self._keep()
+            intervention = intervene(request, ledger, self.transcript)
+            if request.dry_run or request.expected_digest:
+                outcome = outcome_of(ledger, intervention.answers, self._submissions)
+                review.note_preview(intervention.answers, outcome)
+            self._carry_out(intervention)
+        review.check_preview()
+        if request.dry_run and review.has_decided:
+            self.remarks += what_follows(ledger, review.outcome or self.replay)
+        self._keep()
+
+    def _play(self) -> None:
+        ledger = self._ledger
+        seed = ledger.settings[DICE_SEED] or self._secret
+        dice = None if self._request.dry_run else partial(keyed_die, seed)
+        self.replay = ledger.game.replay(ledger.past, self._submissions, dice)
+        self.transcript: Transcript = self.replay.transcript
+
+    def _keep(self) -> None:
+        """Add to the ledger what the last replay settled."""
+        ledger, new = self._ledger, self.transcript.settled
+        rolled = any(settled.origin is Origin.ROLLED for settled in new.values())
+        if ledger.secret is None and (rolled or not self.replay.state.finished):
+            ledger.commit_to(self._secret)
+        for slot, settled in new.items():
+            old = ledger.settled.get(slot)
+            displaces = old is not None and old != settled and not (old.sealed or settled.sealed)
+            self._has_displaced |= displaces
+            self._keep_opponent(slot, settled)
+            if slot.step in ledger.game.player_steps and ledger.game.form_of[slot.step].is_secret:
+                self._ordered_in.add(slot.round)
+            # What takes the place of an answer that an acceptance displaced is undone with it.
+            ledger.settle({slot: settled}, self._review.act if displaces else 0)
+        # Before the start an edit begins the Log again, and the secret must outlast that.
+        if self.replay.state.finished and ledger.secret and ledger.started:
+            ledger.add(records.SecretShown(ledger.secret))
+        # An order is early for a result that is now settled, which no later replay could tell.
+        by_slot = self._submissions.by_slot
+        for slot, submission in self.transcript.submissions.by_slot.items():
+            if submission.is_early and ledger.game.form_of[slot.step].is_secret:
+                by_slot[slot] = by_slot[slot]._replace(is_early=True)
+
+    def _keep_opponent(self, slot: Slot, new: Settled) -> None:
+        """Tie a row to its old opponent, if the settled answer that named him gives way (W1)."""
+        old, by_slot = self._ledger.settled.get(slot), self._submissions.by_slot
+        if not old or old.against == new.against or old.answer == new.answer:
+            return
+        for source in {slot, slot.without_subject} & by_slot.keys():
+            if by_slot[source].answer == old.answer and not by_slot[source].is_renewed:
+                by_slot[source] = by_slot[source]._replace(against=old.against)
+
+    def _carry_out(self, intervention: Intervention) -> None:
+        self.remarks.extend(intervention.remarks)
+        if not self._request.dry_run:
+            number = self._ledger.acts_ever + 1
+            for slot, settled in intervention.answers.items():
+                self._keep_opponent(slot, settled)
+            self._ledger.settle(intervention.answers, number, intervention.act, intervention.time)
+            for slot in self._precedence.release(intervention.released):
+                self._submissions.by_slot[slot] = self._precedence.submissions.at(slot)
+        self._play()
+
+    def _changes(self) -> list[Change]:
+        return changes_of(self._ledger, self.transcript.edits, self._precedence.parsed)
+
+    def _compare_rounds(self) -> None:
+        """Store finished rounds' standings, and say if they moved with no act or late order."""
+        ledger = self._ledger
+        for round, standings in enumerate(self.replay.position.by_round[1:], start=1):
+            rows = [list(standing_json(standing).values()) for standing in standings]
+            stored = ledger.rounds_ended.get(round)
+            if stored and stored.acts == ledger.acts_ever:
+                if stored.rows == [row[: len(stored.rows[0])] for row in rows]:
+                    continue
+                if round not in self._ordered_in:
+                    ledger.add(records.Replayed(round))
+                    self.remarks.append(describe.replayed_text(ledger, round))
+            ledger.add(records.RoundEnded(round, ledger.acts_ever, rows))

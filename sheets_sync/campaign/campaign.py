@@ -9,7 +9,7 @@ from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
 from sheets_sync.campaign import describe
-from sheets_sync.campaign.clock.timekeeping import next_sync_at
+from sheets_sync.campaign.clock import Clock
 from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.gm.effects import Effects
 from sheets_sync.campaign.gm.review import MOST_WARNED
@@ -40,7 +40,7 @@ class Campaign:
         """Return what the league, or one player, may see. This is the boundary for secrets."""
         ledger, settings, told = self.ledger, self.ledger.settings, self.narration
         name = ledger.names[audience] if audience else None
-        has_clock = told.deadlines.are_set
+        has_clock = told.clock.is_set
         deadline = None if self.replay.state.finished or has_clock else settings[DEADLINE]
 
         def may_see(said: Problem) -> bool:
@@ -75,7 +75,7 @@ class Campaign:
             progress=self._progress(),
             deadline=_("Deadline: {deadline}", deadline=deadline) if deadline else None,
             has_clock=has_clock,
-            now=told.deadlines.local(self.now),
+            now=told.clock.local(self.now),
             position=self.replay.position,
             numbers={name: number for number, name in ledger.names.playing.items()},
             discord_ids={name_of(e): id for e in ledger.entrants if (id := id_in(discord_of(e)))},
@@ -121,7 +121,7 @@ class Campaign:
     @property
     def next_sync_at(self) -> datetime | None:
         """When the clock next needs a sync."""
-        return next_sync_at(self.ledger, self.replay.transcript, self.now)
+        return Clock(self.ledger, self.replay, self.parsed, self.now).next_sync_at()
 
     @cached_property
     def narration(self) -> Narration:

@@ -1,12 +1,16 @@
 """What the campaign file knows of time: when questions opened and fall due, and who was late."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from rules.slots import Slot
 from sheets_sync.journal import records
 from sheets_sync.journal.records import Key
+
+NOTICE = timedelta(hours=24)  # how long before the due moment a reminder goes out (C5)
+MOST_SILENT = 3  # deadlines in a row with no answer from anybody, after which the clock stops
+DRIFT = timedelta(minutes=10)  # how far a computer's clock may go back, and hold nothing up
 
 
 class Timing(NamedTuple):
@@ -19,6 +23,10 @@ class Timing(NamedTuple):
     lapsed: datetime | None = None  # the last moment that it missed
     is_shown: bool = False  # a moment that never reached the book binds nobody
     is_quiet: bool = True  # nobody has answered anything since it was given, or last missed
+
+    @property
+    def reminder_due(self) -> datetime:
+        return max(self.due - NOTICE, self.given + (self.due - self.given) / 2)
 
 
 class Timetable:
@@ -35,6 +43,14 @@ class Timetable:
     @property
     def is_shown(self) -> bool:
         return all(timing.is_shown for timing in self.timings.values())
+
+    @property
+    def is_stopped(self) -> bool:
+        return len(self.silent) >= MOST_SILENT
+
+    def is_ahead_of(self, now: datetime) -> bool:
+        """Whether the computer's clock has jumped back since an earlier sync."""
+        return self.latest is not None and self.latest - now > DRIFT
 
     def apply(self, record: records.Dated) -> None:
         time = record.time

@@ -36,10 +36,6 @@ class Change:
         return self.digest[:ID_LENGTH]
 
     @property
-    def is_one_of_two(self) -> bool:
-        return self.meaning_of is not None
-
-    @property
     def answers(self) -> dict[Slot, Settled]:
         return {edit.slot: edit.new for edit in self.edits}
 
@@ -110,8 +106,12 @@ def without_cells(ledger: Ledger, change: Change) -> Wording:
 
 def edits_digest(ledger: Ledger, edits: Sequence[Edit], nth: int | None = None) -> str:
     """Return a digest of the edits. `nth` tells apart changes that have the same edits."""
-    content = json.dumps([_stored(ledger, edit) for edit in edits])
-    return digest(content if nth is None else f"{content}{nth}")
+    stored = []
+    for slot, _source, old, new in edits:
+        rows = [rows_of(ledger.game, slot, answer) for answer in (old, new.answer)]
+        slot = slot if old else slot._replace(nth=0)  # a new row's number may shift
+        stored.append((slot, new.against, rows))
+    return digest(json.dumps(stored) + ("" if nth is None else str(nth)))
 
 
 def _digest_of(ledger: Ledger, edits: Sequence[Edit], nth: int) -> str:
@@ -174,12 +174,6 @@ def _namesake(ledger: Ledger, edit: Edit) -> Wording | None:
         "accept; then add the newcomer.",
         name=old,
     )
-
-
-def _stored(ledger: Ledger, edit: Edit) -> object:
-    slot = edit.slot if edit.old else edit.slot._replace(nth=0)  # a new row's number may shift
-    answers = [rows_of(ledger.game, slot, a) for a in (edit.old, edit.new.answer)]
-    return slot, edit.new.against, answers
 
 
 def _cell(ledger: Ledger, edit: Edit, parsed: ParsedInput) -> Place | None:

@@ -37,22 +37,20 @@ def uncovered_remarks(
         if isinstance(part, Column) and part.is_remark:
             for step in (step for step in form.steps if step.identity):
                 remarks.setdefault(step, []).append(part.key)
-    return dict(it for step, keys in remarks.items() for it in _remarked(ledger, step, typed, keys))
 
+    def filled(step: Step, answer: Answer, values: Mapping[str, Fact]) -> Answer:
+        return (step.entry(step.values(answer[0]) | {it: values.get(it) for it in remarks[step]}),)
 
-def _remarked(
-    ledger: Ledger, step: Step, typed: Mapping[Slot, Answer], columns: Sequence[str]
-) -> Iterator[tuple[Slot, Settled]]:
-    def filled(answer: Answer, values: Mapping[str, Fact]) -> Answer:
-        return (step.entry(step.values(answer[0]) | {key: values.get(key) for key in columns}),)
-
-    rows = {source: answer for source, answer in typed.items() if source.step == step.name}
-    # A row that was edited too is known by how it looked without the remarks.
-    bare = {source: filled(answer, {}) for source, answer in rows.items()}
-    edits = {e.source: e for them in (rows, bare) for e in _numbered_edits(ledger, step, them)}
-    for source, edit in edits.items():
-        if edit.old:
-            yield edit.slot, Settled(filled(edit.old, step.values(rows[source][0])))
+    uncovered = {}
+    for step in remarks:
+        rows = {source: answer for source, answer in typed.items() if source.step == step.name}
+        # A row that was edited too is known by how it looked without the remarks.
+        bare = {source: filled(step, answer, {}) for source, answer in rows.items()}
+        edits = {e.source: e for them in (rows, bare) for e in _numbered_edits(ledger, step, them)}
+        for slot, source, old, _new in edits.values():
+            if old:
+                uncovered[slot] = Settled(filled(step, old, step.values(rows[source][0])))
+    return uncovered
 
 
 def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from rules.slots import RULING, Origin, Settled, Slot
 from rules.submissions import Submissions
-from rules.transcript import Finding
 from sheets_sync.campaign import describe
 from sheets_sync.forms.kinds import Choice
 from sheets_sync.games.game import Replay
@@ -45,9 +44,8 @@ def what_follows(ledger: Ledger, outcome: Replay) -> Iterator[Wording]:
             pairs=Joined("; ", *new),
         )
     if outcome.state.finished and not transcript.disputes:
-        yield _(
-            "The campaign would then be over. Won by: {winners}.", winners=[*outcome.state.winners]
-        )
+        winners = list(outcome.state.winners)
+        yield _("The campaign would then be over. Won by: {winners}.", winners=winners)
 
 
 def choosing_after_a_reveal(ledger: Ledger, undone: Sequence[Settlement]) -> list[Wording]:
@@ -72,6 +70,7 @@ class Effects:
     def __init__(self, ledger: Ledger, answers: Mapping[Slot, Settled]) -> None:
         self._ledger, self._game, self._answers = ledger, ledger.game, answers
         self._changed = ledger.past._replace(settled={**ledger.settled, **answers})
+        self._faults = ledger.game.faults_in_setup(self._changed)  # then it can't be replayed
 
     def on_standings(self) -> list[Wording]:
         if self._faults:
@@ -135,14 +134,11 @@ class Effects:
         """Return a warning if the campaign would go back, with the rulings that avoid that."""
         before, after = self._before.state, self._after.state
         adds_a_player = self._changed.players() != self._ledger.past.players()
-        if after.round >= before.round:
-            return self._wait_for_newcomer() if adds_a_player else []
         present, back = (describe.round_title(self._ledger, it.round) for it in (before, after))
-        warning = _(
-            "Warning: this sends the campaign back from {present} to {back}.",
-            present=present,
-            back=back,
-        )
+        if after.round >= before.round:
+            return self._wait_for_newcomer(present) if adds_a_player else []
+        warning = _("Warning: this sends the campaign back from {present} to {back}.")
+        warning = warning.fill({"present": present, "back": back})
         if adds_a_player or not with_cure:  # no ruling can name a player who has been rejected
             return [warning]
         if not (rulings := [Joined(", ", present, *ruling) for ruling in self._rulings()]):
@@ -154,7 +150,7 @@ class Effects:
         )
         return [Joined(" ", warning, cure)]
 
-    def _wait_for_newcomer(self) -> list[Wording]:
+    def _wait_for_newcomer(self, present: Wording) -> list[Wording]:
         """Return a warning if what is revealed in the present round would be on hold for him."""
         unused = self._before.transcript.used - self._after.transcript.used
         if not any(slot.step in self._game.player_steps for slot in unused):
@@ -163,9 +159,7 @@ class Effects:
             "Warning: {present} is under way, and would go back to its start. To keep what was "
             "played, let the newcomer begin with the next one."
         )
-        return [
-            warning.fill({"present": describe.round_title(self._ledger, self._before.state.round)})
-        ]
+        return [warning.fill({"present": present})]
 
     def _rulings(self) -> Iterator[tuple[str, Wording, int | str]]:
         """Yield the rulings that would make the same difference to the standings as the change."""
@@ -187,10 +181,6 @@ class Effects:
                     yield standing.player, award, now - was
                 elif now and was == present.get(standing.player, {}).get(key):
                     yield standing.player, award, now  # a place, which he has not left since
-
-    @cached_property
-    def _faults(self) -> list[Finding]:
-        return self._game.faults_in_setup(self._changed)
 
     @cached_property
     def _before(self) -> Replay:

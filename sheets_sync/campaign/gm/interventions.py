@@ -1,8 +1,7 @@
 """The GM's decisions on a battle under way: upholding (B24), postponing (B23) and closing."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from rules.slots import Settled, Slot
@@ -14,6 +13,8 @@ from sheets_sync.campaign.gm.request import DecisionNeeded, SyncRequest, player_
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import Act
 from sheets_sync.locale import Joined, Phrase, Wording, _
+
+OWN_BUTTON = _("Its own Close button closes it.")
 
 
 class Intervention(NamedTuple):
@@ -39,44 +40,30 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
             continue
         if (named and slot.player not in named) or not request.concerns(slot):
             continue
-        what = describe.slot_title(ledger, slot)
         unseen = [s.player for s in question.closing if bad_rows.has_tab_of(s)]
         if slot not in due and not named:
-            remarks.append(
-                _("Not closed, since it is postponed: {what}.", what=what).with_cure(
-                    _("To close it, name a player with --for."),
-                    on_a_page=_("Its own Close button closes it."),
-                )
+            remark: Phrase | None = _("Not closed, since it is postponed: {what}.").with_cure(
+                _("To close it, name a player with --for."), on_a_page=OWN_BUTTON
             )
         elif not question.can_be_closed:
-            remarks.append(
-                _("Not closed, since the reports disagree: {what}.", what=what).with_cure(
-                    _("Use --uphold."), on_a_page=_("Uphold one of the reports.")
-                )
+            remark = _("Not closed, since the reports disagree: {what}.").with_cure(
+                _("Use --uphold."), on_a_page=_("Uphold one of the reports.")
             )
         elif set(unseen) <= set(named):
             hit.append(question)
-            if slot.player in unseen:
-                remarks.append(_("Closed although his rows could not be read: {what}.", what=what))
+            warning = _("Closed although his rows could not be read: {what}.")
+            remark = warning if slot.player in unseen else None
         else:
-            remarks.append(
-                _("Not closed, since rows could not be read: {what}.", what=what).with_cure(
-                    _(
-                        "To close it all the same, add --for and the name: {players}.",
-                        players=[ledger.names[player] for player in unseen],
-                    ),
-                    on_a_page=_("Its own Close button closes it."),
-                )
+            cure = _("To close it all the same, add --for and the name: {players}.")
+            remark = _("Not closed, since rows could not be read: {what}.").with_cure(
+                cure.fill({"players": [ledger.names[it] for it in unseen]}), on_a_page=OWN_BUTTON
             )
+        if remark:
+            remarks.append(remark.fill({"what": describe.slot_title(ledger, slot)}))
     confirmed = _confirmed(ledger, transcript, hit, request)
     answers, released = _answers(confirmed), held_orders(confirmed)
     told = _("Would be closed: {what}.") if request.dry_run else _("Closed: {what}.")
-    closed: list[Wording] = [
-        told.fill({"what": describe.entry_text(ledger, slot, settled)})
-        for slot, settled in answers.items()
-        if not settled.origin.is_typed
-    ]
-    closed += released_remarks(ledger, released)
+    closed = closing_remarks(ledger, told, answers, released)
     remarks += _played_already(ledger, transcript, answers)
     nothing = _("There was nothing to close.").with_cure(_("See below what is awaited."))
     remarks = [*closed, *remarks] or [_("Nothing was closed.") if hit else nothing]
@@ -87,7 +74,16 @@ def held_orders(questions: Iterable[OpenQuestion]) -> list[Slot]:
     return list(dict.fromkeys(question.held for question in questions if question.held))
 
 
-def released_remarks(ledger: Ledger, orders: Iterable[Slot]) -> list[Wording]:
+def closing_remarks(
+    ledger: Ledger, told: Phrase, answers: Mapping[Slot, Settled], released: Iterable[Slot]
+) -> list[Wording]:
+    """Tell of each default, and of each held order that counts."""
+    defaults = ((slot, it) for slot, it in answers.items() if not it.origin.is_typed)
+    remarks = (told.fill({"what": describe.entry_text(ledger, *it)}) for it in defaults)
+    return [*remarks, *_released_remarks(ledger, released)]
+
+
+def _released_remarks(ledger: Ledger, orders: Iterable[Slot]) -> list[Wording]:
     told = _("{what}: closing takes the order from the player's page, and not the row.")
     return [told.fill({"what": describe.slot_title(ledger, slot)}) for slot in orders]
 
@@ -105,7 +101,7 @@ def _confirmed(
             asked = [question for question in hit if question.slot.round == round]
             answers = _answers(asked)
             effects = [describe.entry_text(ledger, *it, with_round=False) for it in answers.items()]
-            effects += released_remarks(ledger, held_orders(asked))
+            effects += _released_remarks(ledger, held_orders(asked))
             effects += _played_already(ledger, transcript, answers)
             effects += what_follows(ledger, outcome_of(ledger, answers, transcript.submissions))
             if request.dialogue.about_close(describe.round_title(ledger, round), effects):
@@ -132,19 +128,7 @@ def _played_already(
             )
 
 
-def interventions(
-    request: SyncRequest,
-) -> Iterator[Callable[[Ledger, Transcript], Intervention]]:
-    """Yield each requested decision. It acts on what the one before left, and is undone alone."""
-    if request.uphold:
-        yield partial(_uphold, request)
-    if request.postpone:
-        yield partial(_postpone, request)
-    if request.close:
-        yield partial(close, request)
-
-
-def _uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
+def uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
     intervention = Intervention(Act.UPHOLDING, {}, [])
     told = _("Would be upheld: {what}.") if request.dry_run else _("Upheld: {what}.")
     none = _("{player} is in no dispute.").with_cure(
@@ -165,7 +149,7 @@ def _uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Int
     return intervention
 
 
-def _postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
+def postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Intervention:
     intervention = Intervention(Act.POSTPONING, {}, [])
     told = _("Would be postponed: {what}.") if request.dry_run else _("Postponed: {what}.")
     none = _("{player} has no open battle that can be postponed.")

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from rules.slots import Answer, Settled, Slot
 from sheets_sync.base.home import digest
 from sheets_sync.base.problems import SyncError
@@ -11,7 +13,6 @@ from sheets_sync.campaign.gm.changes import Change, changes_of, renamed_or_repla
 from sheets_sync.campaign.gm.edits import gm_edits, uncovered_remarks
 from sheets_sync.campaign.gm.effects import Effects, choosing_after_a_reveal
 from sheets_sync.campaign.gm.request import DecisionNeeded, SyncRequest
-from sheets_sync.campaign.gm.stand_ins import hand_over
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal import records
@@ -60,7 +61,7 @@ class Review:
         self._undone += choosing_after_a_reveal(ledger, taken_back)
         for record in [line.record for line in ledger.log]:
             if isinstance(record, records.Replaced) and record.act == act:
-                self._handed_over.append(hand_over(ledger, record.player))
+                self._hand_over(record.player)
 
     @property
     def has_decided(self) -> bool:
@@ -94,19 +95,22 @@ class Review:
 
     def consider(self, changes: Sequence[Change]) -> bool:
         """Carry out the GM's decisions on these changes. Return whether he accepted any."""
-        earlier = len(self.accepted)
+        ledger, earlier = self.ledger, len(self.accepted)
         for change in changes:
             is_ruled_out = self._is_ruled_out(change)
             decision = None if is_ruled_out else self._decision_on(change, corrected=earlier > 0)
             self._shown.add(change.id)
             if decision:
-                self.act = self.act or self.ledger.acts_ever + 1
+                self.act = self.act or ledger.acts_ever + 1
                 self.accepted.append(self._warned(change, len(self.accepted)))
-                self.ledger.settle(change.answers, self.act)
+                ledger.settle(change.answers, self.act)
                 if change.replaces:
-                    self._handed_over.append(hand_over(self.ledger, change.replaces, self.act))
+                    self._hand_over(change.replaces, self.act)
             elif decision is False:
-                self._reject(change)
+                new = [it for it in change.parts or [change.digest] if it not in ledger.rejected]
+                for part in new:
+                    ledger.add(records.Rejected(part, change.digest if change.parts else ""))
+                self.rejected += [change] if new else []
         return len(self.accepted) > earlier
 
     @property
@@ -152,7 +156,7 @@ class Review:
     def pending_with_warnings(self) -> list[Change]:
         pending = self.pending
         # This very sync may have revealed the last order that left a name in doubt.
-        if any(it.is_one_of_two for it in pending) and not self.is_anything_personal:
+        if any(it.meaning_of for it in pending) and not self.is_anything_personal:
             pending = [it.meaning_of or it for it in pending if not it.replaces]
         return [self._warned(change, nth) for nth, change in enumerate(pending)]
 
@@ -168,7 +172,7 @@ class Review:
 
     def _is_ruled_out(self, change: Change) -> bool:
         """Whether the change's other meaning is accepted. Accepting both is refused."""
-        if not change.is_one_of_two or all(it.edits != change.edits for it in self.accepted):
+        if not change.meaning_of or all(it.edits != change.edits for it in self.accepted):
             return False
         if change.id in self.request.accept:
             message = _("A player is either renamed or replaced. Accept only one of the two.")
@@ -204,14 +208,37 @@ class Review:
         """
         form_of = self.ledger.game.form_of
         steps = [edit.slot.step for edit in change.edits if edit.old == edit.new.answer]
-        return change.is_one_of_two or any(corrected or not form_of[it].is_secret for it in steps)
+        is_set_aside = any(corrected or not form_of[it].is_secret for it in steps)
+        return is_set_aside or change.meaning_of is not None
 
-    def _reject(self, change: Change) -> None:
-        new = [it for it in change.parts or [change.digest] if it not in self.ledger.rejected]
-        for part in new:
-            self.ledger.add(records.Rejected(part, change.digest if change.parts else ""))
-        if new:
-            self.rejected.append(change)
+    def _hand_over(self, player: int, act: int = 0) -> None:
+        """Give a stand-in the place, but not the leaver's answers, link or order book (W3).
+
+        What others have answered against him is set aside, by tying it to its own player.
+        """
+        ledger = self.ledger
+        name, had_order_book = ledger.names[player], player in ledger.order_book_of
+        if had_order_book:
+            ledger.add(records.OrderBookWithdrawn(name))
+        if player in ledger.invited:
+            ledger.add(records.Uninvited(player))
+        ledger.add(records.Replaced(player, act))  # committing it takes his link away
+        ledger.settle(_reports_of_open_games(ledger, player), act)
+        for slot, page in ledger.inbox.answers(ledger.game).items():
+            settled = ledger.settled.get(slot)
+            is_settled = settled and (settled.answer, settled.against) == (page.answer, player)
+            if slot.player == player:
+                ledger.add(records.Superseded(page.number))
+            elif page.against == player and not is_settled:
+                ledger.add(records.SetAside(page.number))
+        for slot, row in list(ledger.opponents_meant.items()):
+            if row.against == player:
+                ledger.add(structs.replace(row, against=slot.player))
+        if had_order_book:
+            remark = _("The old link is closed, and the old order book is no longer read.")
+        else:
+            remark = _("Any old link is closed, and {player} has a new one.", player=name)
+        self._handed_over.append(remark.with_cure(_("See sheets-sync links.")))
 
     def _warned(self, change: Change, nth: int) -> Change:
         """Add the change's warnings. They cost two replays, so only the first few get them."""
@@ -220,3 +247,16 @@ class Review:
         effects = Effects(self.ledger, change.answers)
         warnings = effects.warnings(self._open_answers(), change.replaces)
         return replace(change, message=Joined(" ", change.message, *warnings))
+
+
+def _reports_of_open_games(ledger: Ledger, player: int) -> dict[Slot, Settled]:
+    """Set aside the settled reports of the leaver's games that a correction has opened again."""
+    awaited = {it.slot for it in ledger.replay_settled().transcript.awaited}
+    return {
+        slot: settled._replace(against=slot.player)
+        for slot, settled in ledger.settled.items()
+        if player in (slot.player, settled.against)
+        and awaited & {slot, slot._replace(player=settled.against)}
+        and slot.step in ledger.game.player_steps
+        and not ledger.game.form_of[slot.step].is_secret
+    }

@@ -12,7 +12,7 @@ from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.changes import Change, edits_digest
 from sheets_sync.campaign.gm.effects import Effects
-from sheets_sync.campaign.play.answers import OrderBookRows
+from sheets_sync.campaign.play.books import OrderBookRows
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import Setting, SettingEntry
@@ -28,13 +28,19 @@ HOW_TO_DECIDE = _(
 ).with_cure(_("Then sync with --accept {id}. To leave it all ignored: --reject {id}"))
 
 
-def offers(ledger: Ledger, found: Iterable[Change | Problem]) -> list[Change]:
+def offers(ledger: Ledger, features: Iterable[Change | Problem]) -> list[Change]:
     """Return the offer that waits, and each rejected one, which can be accepted after all."""
     groups: dict[str | None, list[Change]] = {}  # by rejected offer; None for the one that waits
-    for part in found:
+    for part in features:
         if isinstance(part, Change):
             groups.setdefault(ledger.rejected.get(part.digest), []).append(part)
-    return [_as_one(ledger, parts) for parts in groups.values()]
+    found = []
+    for first, *others in groups.values():
+        edits = [edit for part in (first, *others) for edit in part.edits]
+        message = Joined(" ", first.message, *(Joined(": ", it.place, it.message) for it in others))
+        digests = [part.digest for part in (first, *others)]
+        found.append(Change(edits_digest(ledger, edits), first.place, message, edits, digests))
+    return found
 
 
 def offer_notices(ledger: Ledger, found: Sequence[Change | Problem]) -> Iterator[Problem]:
@@ -46,14 +52,6 @@ def offer_notices(ledger: Ledger, found: Sequence[Change | Problem]) -> Iterator
             warnings = Effects(ledger, offer.answers).warnings({}) if has_setting else []
             message = Joined(" ", offer.message, *warnings, HOW_TO_DECIDE.fill({"id": offer.id}))
             yield Problem("offer", message, offer.place, id=offer.id)
-
-
-def _as_one(ledger: Ledger, parts: Sequence[Change]) -> Change:
-    first, *others = parts
-    edits = [edit for part in parts for edit in part.edits]
-    message = Joined(" ", first.message, *(Joined(": ", it.place, it.message) for it in others))
-    digests = [part.digest for part in parts]
-    return Change(edits_digest(ledger, edits), first.place, message, edits, digests)
 
 
 def typed_features(

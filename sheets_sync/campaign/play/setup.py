@@ -1,27 +1,31 @@
-"""Taking in the settings, the players and the map, without which nothing can be played."""
+"""Taking in the settings, the players and the map, without which nothing can be played.
+
+Before the start an edit is taken as it is typed, and listed. Afterwards it is a change (W2).
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 
-from rules.slots import PLAYER, Answer, Entry, Fact, Settled, Slot
+from rules.slots import PLAYER, SETTING, Answer, Entry, Fact, Origin, Past, Settled, Slot
 from sheets_sync.base import limits
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import fold, narrow_fold
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play import before_start
 from sheets_sync.campaign.views.narrator import place_in_force
 from sheets_sync.forms import common, words
-from sheets_sync.forms.common import name_of
+from sheets_sync.forms.common import LANGUAGE, name_of
 from sheets_sync.forms.discord_ids import fault_of, id_in
-from sheets_sync.forms.form import Form, Setting
+from sheets_sync.forms.form import Form, Setting, SettingEntry
+from sheets_sync.forms.kinds import PlayerName
 from sheets_sync.forms.names import Names
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusable
 from sheets_sync.games.game import Game
-from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import _, set_language
+from sheets_sync.journal.ledger import Ledger, Settlement
+from sheets_sync.locale import Wording, _, in_language, set_language
 
 
 def take_setup(ledger: Ledger, book: BookRows, review: Review, *, is_first: bool) -> ParsedInput:
@@ -41,13 +45,20 @@ def take_setup(ledger: Ledger, book: BookRows, review: Review, *, is_first: bool
         # Any player could move a deadline, so once one is shown, edits need the GM's acceptance.
         is_timed = ledger.timetable.has_had_deadlines and not is_first
         free_settings = [it for it in settings if not (it.is_for_clock and is_timed)]
-        _take_as_typed(ledger, free_settings, typed, parsed, review, is_first)
+        if is_first:
+            _begin_again(ledger, _as_typed(ledger, free_settings, typed, by_row=True))
+        else:
+            _take_edits(review, free_settings, typed, parsed)
         waiting = {it.slot for it in settings if it not in free_settings}
         typed = {slot: answer for slot, answer in typed.items() if slot in waiting}
     set_language(ledger.language)
     review.take_gm_rows(typed, parsed)
     ledger.names.typed = names
-    parsed.notices += [*_missed_players(ledger, review), *_wrong_discord_ids(parsed)]
+    parsed.notices += _missed_players(ledger, review)
+    for slot, (entrant, *_more) in parsed.answers.items():
+        if slot.step == PLAYER and (cell := common.discord_of(entrant)) and not id_in(cell):
+            place = parsed.place(slot, "discord")
+            parsed.notices.append(Problem("bad-discord-id", fault_of(cell), place))
     return parsed
 
 
@@ -66,27 +77,28 @@ def setup_problems(ledger: Ledger, parsed: ParsedInput) -> list[Problem]:
     return problems
 
 
-def _take_as_typed(
-    ledger: Ledger,
-    settings: Sequence[Setting[Fact]],
-    typed: Mapping[Slot, Answer],
-    parsed: ParsedInput,
+def _take_edits(
     review: Review,
-    is_first: bool,
+    settings: Sequence[Setting[Fact]],
+    typed: dict[Slot, Answer],
+    parsed: ParsedInput,
 ) -> None:
     """Begin the Log again if the set-up has been edited, unless it could then not be played."""
-    if is_first:
-        before_start.begin_again(ledger, before_start.as_typed(ledger, settings, typed, True))
+    # Each name that is typed over another is put to the GM (W3). Until he decides, the old stays.
+    ledger, players = review.ledger, {slot: it for slot, it in typed.items() if slot.step == PLAYER}
+    review.consider([it for it in review.changes_in(players, parsed) if it.meaning_of])
+    undecided = [it for it in review.changes_in(players, parsed) if it.meaning_of]
+    review.leave_pending(undecided)
+    rows = typed | {edit.source: edit.old for change in undecided for edit in change.edits}
+    rows = {slot: answer for slot, answer in rows.items() if answer}
+    setup = _as_typed(ledger, settings, rows, by_row=not review.is_anything_personal)
+    if _is_in_force(ledger, setup):
         return
-    typed = before_start.without_undecided_names(ledger, typed, parsed, review)
-    setup = before_start.as_typed(ledger, settings, typed, not review.is_anything_personal)
-    if before_start.is_in_force(ledger, setup):
-        return
-    before_start.begin_again(trial := Ledger(ledger.log), setup)
+    _begin_again(trial := Ledger(ledger.log), setup)
     if problems := setup_problems(trial, parsed):
         parsed.problems += problems
     else:
-        before_start.begin_again(ledger, setup)
+        _begin_again(ledger, setup)
 
 
 def _read_setup(
@@ -190,7 +202,90 @@ def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
         yield Problem("player-gone", message, Place(words.PLAYERS, str(words.PLAYERS)))
 
 
-def _wrong_discord_ids(parsed: ParsedInput) -> Iterator[Problem]:
-    for slot, (entrant, *_more) in parsed.answers.items():
-        if slot.step == PLAYER and (cell := common.discord_of(entrant)) and not id_in(cell):
-            yield Problem("bad-discord-id", fault_of(cell), parsed.place(slot, "discord"))
+def _as_typed(
+    ledger: Ledger, settings: Sequence[Setting[Fact]], typed: Mapping[Slot, Answer], by_row: bool
+) -> dict[Slot, Settled]:
+    """Return the set-up to settle. It has every setting, lest a later default alter one."""
+    setup = {}
+    for setting in settings:
+        default = (SettingEntry(setting.default_in(ledger.edition)),)
+        answer = typed.get(setting.slot, default)
+        setup[setting.slot] = Settled(answer, Origin.DEFAULT if answer == default else Origin.TYPED)
+    entrants = [answer for slot, answer in typed.items() if slot.step == PLAYER]
+    for number, answer in zip(_numbers(ledger, entrants, by_row), entrants, strict=True):
+        setup[Slot(0, PLAYER, nth=number)] = Settled(answer)
+    setup |= {s: Settled(it) for s, it in typed.items() if s.step not in (SETTING, PLAYER)}
+    values = ledger.game.settings_in(setup)
+    with in_language(values[LANGUAGE]):
+        implied = ledger.game.implied(values, typed)
+    return setup | {slot: Settled(answer, Origin.DEFAULT) for slot, answer in implied.items()}
+
+
+def _is_in_force(ledger: Ledger, setup: Mapping[Slot, Settled]) -> bool:
+    settled = {slot for slot in ledger.settled if _is_setup(ledger, slot)}
+    return (
+        all(slot in setup or _is_shown_deadline(ledger, slot, setup) for slot in settled)
+        and ledger.past.players() == [slot for slot in setup if slot.step == PLAYER]
+        and all(ledger.answer_in_force(slot) == it.answer for slot, it in setup.items())
+    )
+
+
+def _begin_again(ledger: Ledger, setup: Mapping[Slot, Settled]) -> None:
+    """Begin the Log with this set-up, and the GM's rulings, dice and pairs for those who stay."""
+
+    def lasts(settlement: Settlement) -> bool:
+        slot, settled = settlement.slot, settlement.settled
+        if slot.step == SETTING:
+            return _is_shown_deadline(ledger, slot, setup)
+        if slot.step not in ledger.game.form_of or _is_setup(ledger, slot):
+            return False
+        cells = zip(ledger.game.kinds(slot).values(), settled.answer[0], strict=True)
+        named = {slot.player, *(it for kind, it in cells if isinstance(kind, PlayerName))}
+        return settled.origin is Origin.TYPED and named <= players
+
+    players = {0, *(slot.nth for slot in setup if slot.step == PLAYER)}
+    lasting = ledger.history(lasts)
+    if ledger.settled:
+        ledger.begin(ledger.game)
+    ledger.settle(setup)
+    ledger.restate(lasting)
+
+
+def edits_since(ledger: Ledger, before: Past) -> Iterator[Problem]:
+    """Yield a notice for each way in which the set-up in force differs from an earlier one."""
+
+    def taken(what: Wording) -> Problem:
+        return Problem("setup-edited", _("Taken before the start: {what}", what=what))
+
+    for slot in {**before.settled, **ledger.settled}:
+        was, now = before.settled.get(slot), ledger.settled.get(slot)
+        is_typed = any(it and it.origin is Origin.TYPED for it in (was, now))
+        old, new = (it.answer if it else () for it in (was, now))
+        if is_typed and old != new and _is_setup(ledger, slot):
+            gone = tuple(entry for entry in old if entry not in new)
+            added = tuple(entry for entry in new if entry not in old)
+            yield taken(describe.edit_text(ledger, slot, gone, added))
+    stayed = [slot for slot in ledger.past.players() if slot in before.settled]
+    if stayed != [slot for slot in before.players() if slot in ledger.settled]:
+        yield taken(_("the players are in another order."))
+
+
+def _is_setup(ledger: Ledger, slot: Slot) -> bool:
+    return slot.step == SETTING or ledger.game.form_of.get(slot.step) in ledger.game.setup_forms
+
+
+def _is_shown_deadline(ledger: Ledger, slot: Slot, setup: Mapping[Slot, Settled]) -> bool:
+    """Whether it is a setting in use that the set-up leaves out, since its edits are changes."""
+    is_left_out = slot.step == SETTING and slot not in setup
+    return is_left_out and ledger.context.uses(ledger.game.all_settings[slot.subject])
+
+
+def _numbers(ledger: Ledger, entrants: Sequence[Answer], by_row: bool) -> list[int]:
+    """Number the players. Each keeps his number by his name, or else, if `by_row`, by his row."""
+    known = ((ledger.names.number(name), name) for name in (name_of(it[0]) for it in entrants))
+    numbers = [n if n and fold(ledger.names[n]) == fold(name) else None for n, name in known]
+    for row, former in enumerate(ledger.past.players()[: len(numbers)] if by_row else ()):
+        if numbers[row] is None and former.nth not in numbers:
+            numbers[row] = former.nth
+    unused = count(max(ledger.numbers_used(PLAYER), default=0) + 1)
+    return [number or next(unused) for number in numbers]

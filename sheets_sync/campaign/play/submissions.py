@@ -18,7 +18,7 @@ from sheets_sync.forms.common import LINKS_ONLY
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Wording, _
+from sheets_sync.locale import _
 
 NOT_READ = _("this row does not count, since {setting} is on. Answer on your page, and clear it.")
 HELD = _(
@@ -83,10 +83,11 @@ class Precedence:
 
     @property
     def notices(self) -> list[Problem]:
-        return self._notices + [
-            Problem("order-held", HELD.fill(self._facts(slot)), concerns=(slot.player,))
-            for slot in self._held_orders
-        ]
+        notices = [*self._notices]
+        for slot in self._held_orders:
+            message = HELD.fill({"what": describe.slot_title(self._ledger, slot)})
+            notices.append(Problem("order-held", message, concerns=(slot.player,)))
+        return notices
 
     def release(self, orders: Iterable[Slot]) -> set[Slot]:
         """Let these held orders from pages count after all. Return the slots that are freed."""
@@ -168,10 +169,8 @@ class Precedence:
     def _change(self, order: Slot) -> Change:
         row = self._held[order]
         content = digest(f"{tuple(row)} {self._digest(row)}")
-        return Change(content, self._parsed.place(row), TO_DECIDE.fill(self._facts(order)), [])
-
-    def _facts(self, slot: Slot) -> dict[str, Wording]:
-        return {"what": describe.slot_title(self._ledger, slot)}
+        message = TO_DECIDE.fill({"what": describe.slot_title(self._ledger, order)})
+        return Change(content, self._parsed.place(row), message, [])
 
     def _without_barred_rows(self, parsed: ParsedInput) -> ParsedInput:
         """Return the input so that a barred row holds nobody up, even if it is a bad one."""
@@ -181,9 +180,8 @@ class Precedence:
             {it for it in bad.unplaced if not is_barred(it.step, it.player)},
             {it for it in bad.tabs if not is_barred(*it)},
         )
-        spare = {
-            k: it for k, it in parsed.spare_rows.items() if it.owner or not self._is_links_only
-        }
+        rows = parsed.spare_rows.items()
+        spare = {key: row for key, row in rows if row.owner or not self._is_links_only}
         return replace(parsed, bad_rows=bad_rows, spare_rows=spare)
 
     def _is_outdated(self, slot: Slot, against: int | None) -> bool:
@@ -204,11 +202,8 @@ class Precedence:
 
     def _is_barred(self, step: str, player: int | None) -> bool:
         """Whether Links only keeps the shared book from answering this step for this player."""
-        return (
-            self._is_links_only
-            and step in self._ledger.game.player_steps
-            and player not in self._parsed.order_book_owners
-        )
+        has_book = player in self._parsed.order_book_owners
+        return self._is_links_only and step in self._ledger.game.player_steps and not has_book
 
     def _row_for(self, slot: Slot) -> Slot | None:
         """Return the row that answers a slot. It may leave out the hex of a player's only fight."""

@@ -1,30 +1,40 @@
-"""A replay in sentences, each with its cell and its audience."""
+"""A replay in sentences, each with its cell and its audience: faults, disputes and questions."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
 
 from rules.slots import EVERY, Answer, Entry, Slot
-from rules.transcript import Dispute, Event, Finding, Transcript
+from rules.transcript import Dispute, Event, Finding, OpenQuestion, Status, Transcript
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
-from sheets_sync.campaign.clock.terms import ClockSettings
+from sheets_sync.campaign.clock import Clock, key_of
 from sheets_sync.campaign.gm.changes import changes_of
-from sheets_sync.campaign.views.asking import question_view
-from sheets_sync.campaign.views.log import log_lines
-from sheets_sync.campaign.views.news import Recent, news, receipts
-from sheets_sync.campaign.views.view import LEAGUE, Disputed, LogLine, Version
+from sheets_sync.campaign.views.news import Recent, log_lines, news, opponents_report, receipts
+from sheets_sync.campaign.views.view import LEAGUE, Disputed, LogLine, QuestionView, Version
 from sheets_sync.forms import words
-from sheets_sync.forms.common import DICE_SEED
+from sheets_sync.forms.common import DICE_SEED, LINKS_ONLY
+from sheets_sync.forms.deadlines import Late
+from sheets_sync.forms.form import Closing
 from sheets_sync.forms.parsed_input import ParsedInput
+from sheets_sync.forms.rows import NO_COLUMN
 from sheets_sync.games.game import Replay
+from sheets_sync.games.prompt import Prompt
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Wording, _
+from sheets_sync.locale import Joined, Phrase, Showable, Wording, _
 
 SENT_AHEAD = _(
     "It was sent from the player's page, and is changed or taken back there. The GM has that "
     "page's link too."
 )
+IN_HIS_BOOK = _("Type it in your order book.")
+ON_HIS_PAGE = _("Answer on your page.")
+NO_TAB = _("Answer on your page, or ask the GM for an order book.")
+IF_LATE: dict[tuple[Closing | None, Late], Phrase] = {
+    ("orders", Late.CLOSE): _("An order that is missing at its deadline gets the default."),
+    ("results", Late.CLOSE): _("A battle that is not reported by its deadline is closed."),
+    ("results", Late.POSTPONE): _("A battle that is not reported by its deadline is postponed."),
+}
 
 
 def place_in_force(ledger: Ledger, parsed: ParsedInput, slot: Slot, column: str) -> Place | None:
@@ -42,13 +52,12 @@ class Narration:
 
     def __init__(self, ledger: Ledger, replay: Replay, parsed: ParsedInput, now: datetime) -> None:
         transcript = replay.transcript
-        self.ledger, self.parsed, self.game = ledger, parsed, ledger.game
+        self.ledger, self.parsed, self.game, self._now = ledger, parsed, ledger.game, now
         self._transcript, self._submissions = transcript, transcript.submissions
         self._live = transcript.used | {open.slot for open in transcript.questions}
         ahead = {open.slot for open in transcript.questions if open.question.is_ahead}
         self._sent_ahead = ahead.intersection(self._submissions.from_pages)
-        self.deadlines = ClockSettings(ledger)
-        self.recent = Recent(ledger, replay)
+        self.clock, self.recent = Clock(ledger, replay, parsed, now), Recent(ledger, replay)
 
         changes = changes_of(ledger, transcript.edits, parsed)
         edits = (edit for it in changes if it.digest not in ledger.rejected for edit in it.edits)
@@ -67,14 +76,87 @@ class Narration:
         self.disputes = [self._disputed(it) for it in transcript.disputes if it not in ended]
         self.news = list(news(ledger, replay, self.recent))
         self.receipts = list(receipts(ledger, replay))
-        self.questions = [
-            question_view(ledger, parsed, transcript, open, self.deadlines, now, self.agreed)
-            for open in transcript.questions
-        ]
+        self.questions = list(map(self._question, transcript.questions))
 
     @cached_property
     def log(self) -> list[LogLine]:
         return list(log_lines(self.ledger, self._transcript))
+
+    def _question(self, open: OpenQuestion) -> QuestionView:
+        """Return an open question's prompt, filled in for its player, and its deadline."""
+        ledger, parsed, clock = self.ledger, self.parsed, self.clock
+        game, question, slot = ledger.game, open.question, open.slot
+        form, timetable = game.form_of[slot.step], ledger.timetable
+        name = ledger.names[slot.player] if slot.player else None
+        opponent = ledger.names[question.against] if question.against else None
+        is_private = slot.player in parsed.order_book_owners
+        columns = parsed.columns_for(slot.player, form)
+        elsewhere = NO_TAB if form.by_players and columns is None else None
+        if is_private or (slot.player and ledger.settings[LINKS_ONLY]):
+            elsewhere = IN_HIS_BOOK if is_private else ON_HIS_PAGE
+        round = describe.round_title(ledger, slot.round)
+        row = Joined(", ", round, None if is_private else name)  # his book has no Player column
+        facts: dict[str, Showable] = {"round": round, "row": row, **game.tab_names}
+
+        def filled(*lines: Wording | None) -> list[Wording]:
+            return [
+                line.fill(facts) if isinstance(line, Phrase) else line for line in lines if line
+            ]
+
+        prompt, report = game.prompt(question), opponents_report(ledger, open)
+        if not set(prompt.columns_needed) <= (columns or set()):
+            prompt = Prompt(prompt.headline)
+        is_awaited = open.status is Status.AWAITED
+        if is_awaited and any(slot in dispute.slots for dispute in self._transcript.disputes):
+            # He has played and reported, and the dispute shows both versions.
+            settle = _("settle the dispute with {opponent}.", opponent=opponent)
+            accept = _("ask the GM to accept the result that you have agreed on.")
+            prompt, report = Prompt(accept if slot in self.agreed else settle), None
+        task: Wording = _("{round}: {what}", round=round, what=prompt.headline)
+        if prompt.typing and (is_private or not elsewhere):
+            task = Joined("\n", prompt.headline, prompt.typing.fill(facts))
+        results = next(form for form in game.player_forms if form.closed_by == "results")
+        takes_full = set(game.full_report) <= (parsed.columns_for(slot.player, results) or set())
+        in_full = prompt.how_in_full if takes_full else ()
+        hint = self._hint(open) if is_awaited and slot not in parsed.withdrawn else None
+        since, timing = timetable.asked.get(key_of(open)), timetable.timings.get(key_of(open))
+        terms = clock.terms_of(open)
+        if_late = IF_LATE.get((form.closed_by, terms.late)) if timing and terms else None
+        return QuestionView(
+            question=question,
+            status=open.status,
+            player=name,
+            tab=form.tab,
+            step=describe.slot_title(ledger, Slot(slot.round, slot.step)),
+            task=task,
+            advice=filled(report, *prompt.book_advice, *prompt.advice),
+            how=filled(*prompt.rules, *prompt.how, *in_full, *prompt.how_else, if_late),
+            hint=hint._replace(audience=slot.player) if hint and is_private else hint,
+            elsewhere=elsewhere,
+            is_postponed=open.is_postponed,
+            since=clock.local(since) if since else None,
+            due=clock.local(timing.due) if timing else None,
+            is_overdue=bool(timing and timing.due <= self._now),
+            reminded=timing.reminded if timing else None,
+            opponent=opponent,
+        )
+
+    def _hint(self, open: OpenQuestion) -> Problem | None:
+        """Point to the empty cell in a row that he has begun, or to one prefilled for him."""
+        parsed, slot, form = self.parsed, open.slot, self.game.form_of[open.slot.step]
+        if open.blank_cell:
+            source, fault, _other = open.blank_cell
+            heading = form.column[fault.column].word
+            message = _("still empty: {heading}.", heading=heading)
+            if not parsed.has_column(source, fault.column):
+                message = NO_COLUMN.fill({"name": heading})
+            return Problem("blank", message, parsed.place(source, fault.column, fault.entry))
+        begun = parsed.place(slot) or parsed.bad_rows.may_be_for(slot)
+        if not begun and (spare := parsed.spare_rows.get((form, slot.round, slot.player))):
+            return Problem("spare-row", _("your row is ready."), spare.place())
+        if not begun and (free := parsed.free_rows.get((form, slot.player))):
+            return Problem("spare-row", _("this row is empty."), free.place("round"))
+        return None
 
     def _can_be_mended(self, finding: Finding) -> bool:
         """Return False for an answer in no book that has lost its question: nobody can clear it."""
@@ -166,9 +248,8 @@ class Narration:
                     what=self._title(slot),
                     player=self.ledger.names[slot.player],
                 )
-                yield Problem(
-                    "order-replaced", message, self.parsed.place(slot), concerns=(slot.player,)
-                )
+                place = self.parsed.place(slot)
+                yield Problem("order-replaced", message, place, concerns=(slot.player,))
         if self.ledger.settings[DICE_SEED]:
             message = _(
                 "The dice are public: with a seed on {setup}, anybody can work them out ahead.",

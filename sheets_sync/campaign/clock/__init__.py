@@ -1,1 +1,0 @@
-"""Deadlines: when a question falls due, and what the clock then does."""
