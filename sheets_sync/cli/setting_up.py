@@ -214,7 +214,7 @@ def doctor(opener: BookOpener, link: str | None) -> None:
     With no LINK it checks that a whole league can be made in your Drive.
     """
     from sheets_sync.commands.doctor import examine
-    from sheets_sync.commands.new_on_google import is_google
+    from sheets_sync.commands.new import is_google
 
     for passed in examine(None if not link or is_google(link) else link, opener):
         say(Joined("  ", "OK", passed), fg="green")

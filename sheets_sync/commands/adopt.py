@@ -7,6 +7,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.views.view import View
+from sheets_sync.commands.ledgers import to_invite_again
 from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
 from sheets_sync.intake.rows import book_rows
@@ -45,18 +46,14 @@ def adopt(book: Book, confirm: Callable[[View, Comparison], bool]) -> list[Wordi
         if own and SHARED_BOOK in own.snapshots:
             own.add_snapshot(_with_rows_seen_here(book, own))
         ledger = commit_adopted(ledger, own, book.location, finished=log.view.position.finished)
-    notes: list[Wording] = [
-        _("The campaign file is rebuilt, and the dice to come have a new secret.")
-    ]
+    notes = [_("The campaign file is rebuilt, and the dice to come have a new secret.")]
     same = same_players(own, ledger) if own else set()
     if new := [name for player, name in ledger.names.playing.items() if player not in same]:
         note = _("These players' links are new: {players}.", players=new).with_cure(
             _("Give them out: sheets-sync links BOOK"), on_a_page=_("Give them out, under Share.")
         )
         notes.append(note)
-    if lacking := [ledger.names[player] for player, at in ledger.order_book_of.items() if not at]:
-        notes.append(_("Invite these players to an order book again: {players}.", players=lacking))
-    return notes
+    return [*notes, *to_invite_again(ledger)]
 
 
 def _with_rows_seen_here(book: Book, own: Ledger) -> Snapshot:

@@ -1,6 +1,5 @@
 """Checking a campaign from its book alone, as any player may."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -17,7 +16,6 @@ from sheets_sync.campaign.views.view import View
 from sheets_sync.forms import words
 from sheets_sync.forms.common import DICE_SEED
 from sheets_sync.forms.kinds import Choice
-from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.records import SecretShown
 from sheets_sync.locale import Word, Wording, _, show
@@ -67,18 +65,16 @@ def _check_dice(log: BookLog, found: Audit) -> None:
         found.dice_checked += 1
         shown, due = entry_in(entry.settled.answer, Die).value, keyed_die(secret, entry.slot)
         if shown != due:
-            message = _(
-                "{die} shows {shown}, but the secret gives {due}.",
-                die=describe.slot_title(log.ledger, entry.slot),
-                shown=shown,
-                due=due,
-            )
-            found.faults.append(Problem("wrong-die", message, place))
+            message = _("{die} shows {shown}, but the secret gives {due}.", shown=shown, due=due)
+            die = describe.slot_title(log.ledger, entry.slot)
+            found.faults.append(Problem("wrong-die", message.fill({"die": die}), place))
 
 
 def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:
     stamps, tables = Stamps(book), published.fact_tables(view)
-    names = [*log.ledger.names.playing.values(), *_choices(log.ledger.game)]
+    kinds = (column.kind for form in log.ledger.game.forms for column in form.columns)
+    choices = (choice for kind in kinds if isinstance(kind, Choice) for choice in kind.choices)
+    names = [*log.ledger.names.playing.values(), *map(show, choices)]
     for page in result_pages(view):
         if not (tab := stamps.tabs.get(page.tab)):
             message = _(
@@ -110,18 +106,8 @@ def _without_disputes(cells: published.Cells) -> published.Cells:
     }
 
 
-def _choices(game: Game) -> Iterator[str]:
-    for form in game.forms:
-        for column in form.columns:
-            yield from map(show, column.kind.choices if isinstance(column.kind, Choice) else ())
-
-
 def _altered(tab: Word, title: str, difference: published.Difference) -> Problem:
-    message = _(
-        "it shows '{shown}', but the records give '{due}'.",
-        shown=shorten(difference.shown, 120),
-        due=shorten(difference.due, 120),
-    )
-    return Problem(
-        "cell-differs", message, Place(tab, title, difference.at and cell_name(*difference.at))
-    )
+    shown, due = shorten(difference.shown, 120), shorten(difference.due, 120)
+    message = _("it shows '{shown}', but the records give '{due}'.", shown=shown, due=due)
+    place = Place(tab, title, difference.at and cell_name(*difference.at))
+    return Problem("cell-differs", message, place)

@@ -85,10 +85,7 @@ def old_season(game: Game, book: Book) -> OldSeason:
         ]
         for form in game.setup_forms
     }
-    notes: list[Wording] = [
-        _("Not carried over from the old book: {place}.", place=problem.place)
-        for problem in skipped
-    ]
+    notes = [_("Not carried over from the old book: {place}.", place=it.place) for it in skipped]
     in_force = typed
     if played:
         in_force = {slot: settled.answer for slot, settled in played.settled.items()}
@@ -111,9 +108,8 @@ def lasting(game: Game, old: Settings, given: Settings) -> tuple[Settings, list[
         notes.append(_("Left blank, being for one season only: {settings}.", settings=cleared))
     for due, late in (ORDERS_DUE, LATE_ORDERS), (RESULTS_DUE, game.late_results):
         listed = expect_type(kept.pop(due, ()), tuple)
-        if weekly := tuple(
-            it for it in listed if not isinstance(expect_type(it, Deadline).day, str)
-        ):
+        weekly = tuple(it for it in listed if not isinstance(expect_type(it, Deadline).day, str))
+        if weekly:
             kept[due] = weekly
         if weekly != listed and given.get(due) in (None, weekly):
             notes.append(_("The dates in {due} are not carried over. Give new ones.", due=due.word))
@@ -138,9 +134,8 @@ def notes_on_players(form: Form, old: OldSeason, rows: Sequence[Values]) -> Iter
         yield _("In the old book, but not among the players given: {names}.", names=others)
     for column in form.columns[1:]:
         cells = {name: row.get(column.key) for name, row in was.items() if name not in absent}
-        if names := [
-            n for n, it in cells.items() if it not in (None, now[fold(n)].get(column.key))
-        ]:
+        names = [n for n, it in cells.items() if it not in (None, now[fold(n)].get(column.key))]
+        if names:
             yield _("{column} is not carried over for: {names}.", column=column.word, names=names)
 
 

@@ -13,16 +13,9 @@ from sheets_sync.campaign.gm.request import Invitation, SyncRequest, player_numb
 from sheets_sync.campaign.views.view import LEAGUE, View
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
+from sheets_sync.syncing import order_books
 from sheets_sync.syncing.open_book import LOST, order_book_rows
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.order_books import (
-    blank_order_book,
-    file_name,
-    folder_for,
-    is_his,
-    make_order_book,
-    stem_for,
-)
 from sheets_sync.syncing.sync import run
 from sheets_sync.tabs.stamps import Stamps, add_tabs, check_room
 
@@ -42,20 +35,21 @@ def invite(
     """
     ledger = run(address, SyncRequest(dry_run=True), opener).campaign.ledger
     opener.open(address).check_writable()
-    invited, notes = [*choose(ledger)], list[Wording]()
-    for n, (name, its_address) in enumerate(invited):
-        if not its_address:
-            if not ledger.published:  # the folder and the marks need the campaign's lasting id
-                ledger = run(address, SyncRequest(), opener).campaign.ledger
-            player = player_number(ledger.context, name)
-            folder = folder or folder_for(ledger, location_of(address), opener)
-            old = order_book_rows(ledger, player, opener)
-            its_address, told = make_order_book(ledger, player, folder, old, opener)
-            invited[n], notes = Invitation(name, its_address), notes or told
     locations = {LEAGUE: location_of(address), **ledger.order_book_of}
-    new_books = {}
-    for name, its_address in invited:
-        player, location = player_number(ledger.context, name), location_of(its_address)
+    invited, notes, new_books = [], list[Wording](), {}
+    for name, its_address in choose(ledger):
+        if not (its_address or ledger.published):  # its folder needs the campaign's lasting id
+            ledger = run(address, SyncRequest(), opener).campaign.ledger
+        player = player_number(ledger.context, name)
+        if not its_address:
+            folder = folder or order_books.folder_for(ledger, location_of(address), opener)
+            old = order_book_rows(ledger, player, opener)
+            location, told = order_books.make_order_book(ledger, player, folder, old, opener)
+            invited.append(Invitation(name, location))
+            notes = notes or told
+            continue
+        invited.append(Invitation(name, its_address))
+        location = location_of(its_address)
         if any(same_location(at, location) for owner, at in locations.items() if owner != player):
             raise _taken(ledger, player)
         locations[player] = location
@@ -64,9 +58,9 @@ def invite(
         book = opener.open(its_address, create=True)
         if Stamps(book).owner is None:
             old = order_book_rows(ledger, player, opener)
-            new_books[player] = book, blank_order_book(ledger, player, old)
+            new_books[player] = book, order_books.blank_order_book(ledger, player, old)
             check_room(*new_books[player])
-        elif not is_his(ledger, player, book):  # it has somebody else's secrets
+        elif not order_books.is_his(ledger, player, book):  # it has somebody else's secrets
             raise _taken(ledger, player)
     invitations = [Invitation(name, location_of(its_address)) for name, its_address in invited]
     made = 0
@@ -97,21 +91,19 @@ def one_player(ledger: Ledger, name: str, opener: BookOpener) -> list[Invitation
 
 def all_players(ledger: Ledger, folder: Path | None) -> list[Invitation]:
     """Invite every player who has no order book yet, to a workbook in the folder if it is given."""
-    books = {
-        n: it for n, it in ledger.order_book_of.items() if it and (is_link(it) or Path(it).exists())
-    }
+    books = {n: it for n, it in ledger.order_book_of.items() if it}
+    books = {n: it for n, it in books.items() if is_link(it) or Path(it).exists()}
     taken = {fold(Path(book).name) for book in books.values()}
     invitations = []
     for number, name in ledger.names.playing.items():
         if number not in books:
             # After `adopt`, a player's book is found again by this name, so it must not change.
-            stem = stem_for(name)
-            if not stem or fold(file_name(stem)) in taken:
+            stem = order_books.stem_for(name)
+            if not stem or fold(order_books.file_name(stem)) in taken:
                 stem += f"-{number}"
-            taken.add(fold(file_name(stem)))
-            paths = [folder / stem / file_name(stem), folder / file_name(stem)] if folder else []
-            found = next((path for path in paths if path.exists()), None)
-            if not found:
+            taken.add(fold(file := order_books.file_name(stem)))
+            paths = [folder / stem / file, folder / file] if folder else []
+            if not (found := next(filter(Path.exists, paths), None)):
                 _check_known(ledger, number)
             invitations.append(Invitation(name, str(found or paths[-1]) if paths else ""))
     return invitations
@@ -121,13 +113,11 @@ def _check_known(ledger: Ledger, player: int) -> None:
     """Refuse a new book for a player whose own is unknown here, since it would drop his orders."""
     is_unknown = player in ledger.order_book_of and ledger.order_book_of[player] is None
     if is_unknown and not ledger.lost_order_books.get(player):
-        message = _("{player} may have an order book elsewhere.").with_cure(
-            _(
-                "Invite him first with its file or link after his name, or a new one's if it is "
-                "lost."
-            )
+        message = _("{player} may have an order book elsewhere.", player=ledger.names[player])
+        cure = _(
+            "Invite him first with its file or link after his name, or a new one's if it is lost."
         )
-        raise SyncError("invite-again", message.fill({"player": ledger.names[player]}))
+        raise SyncError("invite-again", message.with_cure(cure))
 
 
 def listed_in(path: Path) -> list[Invitation]:
@@ -135,22 +125,16 @@ def listed_in(path: Path) -> list[Invitation]:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError):
-        message = _(
-            "{file} can't be read. Check the name, and save it as UTF-8 text.", file=path.name
-        )
-        raise SyncError("bad-list", message) from None
+        message = _("{file} can't be read. Check the name, and save it as UTF-8 text.")
+        raise SyncError("bad-list", message.fill({"file": path.name})) from None
     invitations = []
     for number, line in enumerate(text.splitlines(), start=1):
         found = _LISTED.fullmatch(line.strip())
         if found and is_link(found["link"]):
             invitations.append(Invitation(found["name"], found["link"]))
         elif line.strip() and not (number == 1 and _HEADINGS.fullmatch(line)):
-            message = _(
-                "{file}, line {line}: give a player's name and then a link.",
-                file=path.name,
-                line=number,
-            )
-            raise SyncError("bad-list", message)
+            message = _("{file}, line {line}: give a player's name and then a link.", line=number)
+            raise SyncError("bad-list", message.fill({"file": path.name}))
     if not invitations:
         message = _("{file} lists nobody: give a player's name and then a link on each line.")
         raise SyncError("bad-list", message.fill({"file": path.name}))

@@ -4,7 +4,7 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import _, set_language
+from sheets_sync.locale import Wording, _, set_language
 from sheets_sync.syncing import identity
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.syncing.sync import run
@@ -69,3 +69,10 @@ def stored_ledger(address: str, opener: BookOpener) -> Ledger:
     if ledger := file.load(campaign):
         return ledger
     raise identity.no_campaign_file(campaign)
+
+
+def to_invite_again(ledger: Ledger) -> list[Wording]:
+    """Return a note on the players whose order books this computer does not know, if any."""
+    lacking = [ledger.names[player] for player, book in ledger.order_book_of.items() if not book]
+    note = _("Invite these players to an order book again: {players}.", players=lacking)
+    return [note] if lacking else []

@@ -1,11 +1,12 @@
-"""Laying out a campaign in a new or existing book."""
+"""Laying out a campaign in a new or existing book, or in new files in the GM's Drive."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rules.slots import PLAYER, Fact
-from sheets_sync.base import disk
+from sheets_sync.base import disk, home
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
 from sheets_sync.books.draft import Draft
@@ -17,7 +18,7 @@ from sheets_sync.campaign.gm.review import Review
 from sheets_sync.campaign.play.setup import take_setup
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
-from sheets_sync.forms.common import LANGUAGE
+from sheets_sync.forms.common import LANGUAGE, LINKS_ONLY
 from sheets_sync.forms.context import Context, SettingValues
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import expect_type
@@ -30,23 +31,25 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.layout.page import Page
 from sheets_sync.layout.styles import NOTE, STRONG
-from sheets_sync.locale import _, current_language
+from sheets_sync.locale import Joined, _, current_language
+from sheets_sync.syncing import order_books
 from sheets_sync.syncing.commit import commit_new
 from sheets_sync.syncing.opener import BookOpener, location_of
-from sheets_sync.syncing.order_books import fill, is_beside, new_path, order_book_forms, own_folder
-from sheets_sync.tabs.blank_forms import (
-    form_page,
-    help_page,
-    prefilled,
-    rounds_to_prefill,
-    setup_page,
-)
+from sheets_sync.tabs import blank_forms
 from sheets_sync.tabs.briefing import briefing_page
 from sheets_sync.tabs.notice_board import NoticeBoard
 from sheets_sync.tabs.results import log_page, result_pages
-from sheets_sync.tabs.stamps import Stamp, add_tabs, check_room, put_stamp, snapshot_mark
+from sheets_sync.tabs.stamps import Stamp, Stamps, add_tabs, check_room, put_stamp, snapshot_mark
 from sheets_sync.tabs.to_do import to_do_page
 
+if TYPE_CHECKING:
+    from sheets_sync.books.google.drive import Role
+
+GOOGLE = "google"  # in place of a book's address
+GO_ON = _("Nothing is lost.").with_cure(
+    _("The same command finishes the league, and makes no second one."),
+    on_a_page=_("Sending this form again finishes the league, and makes no second one."),
+)
 TOO_FEW = _("Type at least two names on {players}.", players=words.PLAYERS)
 FIRST_SNAPSHOT = 1
 # What players need most comes first, since a phone shows few tabs at a time.
@@ -60,6 +63,7 @@ FIRST_TABS = (
     words.BATTLES,
     words.CHRONICLE,
 )
+Write = Callable[[str, list[Page]], None]  # writes tabs to the book at a location
 
 
 class NewLeague:
@@ -69,7 +73,12 @@ class NewLeague:
         self, game: Game, rows: Rows, settings: Mapping[Setting[Fact], Fact], way: Way
     ) -> None:
         self.game, self.way = game, way
-        self.context = _context_of(game, rows, settings)
+        names = Names()
+        for number, row in enumerate(rows[game.form_of[PLAYER]], start=1):
+            names.add(number, str(row["name"]))
+        self.context = Context(names, SettingValues({LANGUAGE: current_language(), **settings}))
+        self._help = blank_forms.help_page(game, way)
+        put_stamp(self._help, None)
         self._forms = form_pages(game, self.context, rows, way)
         self._inputs, self.trial = shared_rows(Draft(self._forms)), Ledger()
         self._written = self._lay_out(self.trial, self._inputs)[0]
@@ -86,7 +95,7 @@ class NewLeague:
         return repr([self.way, *(page.values() for page in self._forms)])
 
     def check_room(self, book: Book) -> None:
-        check_room(book, [help_page(self.game, self.way), *self._written, *self._forms])
+        check_room(book, [self._help, *self._written, *self._forms])
 
     def template(self) -> list[Page]:
         """Return the tabs of a book for anybody to copy, which therefore has no id and no Log."""
@@ -94,21 +103,14 @@ class NewLeague:
         return self._stamped(self._written, None)
 
     def write(
-        self,
-        location: str,
-        folder: records.Folder | None,
-        order_books: Mapping[int, str],
-        write: Callable[[str, list[Page]], None],
+        self, location: str, folder: records.Folder | None, books: Mapping[int, str], write: Write
     ) -> Ledger:
-        """Write every book, and keep what they show for the first sync to go by (W1)."""
-        game, ledger, names = self.game, Ledger(), self.context.names
+        """Write the shared book and the order `books`, and keep what they show (W1)."""
+        ledger, tabs = Ledger(), self.game.player_forms
         ledger.id = self.trial.id
-        forms = {n: order_book_forms(self.trial, n) for n in order_books}
-        rows = {
-            book: book_rows(Draft(forms[n]), game.player_forms, is_order_book=True)
-            for n, book in order_books.items()
-        }
-        invitations = [Invitation(names[n], book) for n, book in order_books.items()]
+        forms = {n: order_books.order_book_forms(self.trial, n) for n in books}
+        rows = {books[n]: book_rows(Draft(forms[n]), tabs, is_order_book=True) for n in books}
+        invitations = [Invitation(self.context.names[n], book) for n, book in books.items()]
         inputs = self._inputs._replace(order_books=rows)
         written, campaign = self._lay_out(ledger, inputs, invitations)
         stamp = Stamp(ledger.id, ledger.revision)
@@ -117,7 +119,7 @@ class NewLeague:
         if folder:
             ledger.add(folder)
         with file.locked(location):
-            for player, book in order_books.items():
+            for player, book in books.items():
                 briefing = briefing_page(campaign.seen_by(player), FIRST_SNAPSHOT)
                 put_stamp(briefing, stamp)
                 write(book, [briefing, *forms[player]])
@@ -127,11 +129,9 @@ class NewLeague:
         return ledger
 
     def _stamped(self, written: Sequence[Page], stamp: Stamp | None) -> list[Page]:
-        help = help_page(self.game, self.way)
-        put_stamp(help, None)
         for page in written:
             put_stamp(page, stamp)
-        return in_order([help, *written, *self._forms])
+        return in_order([self._help, *written, *self._forms])
 
     def _lay_out(
         self, ledger: Ledger, inputs: Inputs, invitations: Sequence[Invitation] = ()
@@ -155,8 +155,16 @@ class NewLeague:
         return [to_do_page(view), *result_pages(view)], campaign
 
 
-def new(league: NewLeague, address: str, opener: BookOpener, folder: Path | None = None) -> Ledger:
-    """Add the league's tabs to a book. Its order books, if it has any, are files in the folder."""
+def new(league: NewLeague, address: str, opener: BookOpener, chosen: Path | None = None) -> Ledger:
+    """Add the league's tabs to a book, and make its order books, in the `chosen` folder if any."""
+    has_order_books = league.way is Way.ORDER_BOOKS
+    if is_google(address):
+        if chosen:
+            message = _("On Google, order books go to your Drive.")
+            raise SyncError("bad-options", message.with_cure(_("Give --order-books no folder.")))
+        return _new_on_google(league, None, opener)
+    if has_order_books and not chosen and order_books.goes_to_drive(address, opener):
+        return _new_on_google(league, address, opener)
     book = opener.open(address, create=True)
     league.check_room(book)
 
@@ -164,66 +172,109 @@ def new(league: NewLeague, address: str, opener: BookOpener, folder: Path | None
         if location == book.location:
             add_tabs(book, pages)
         else:
-            fill(location, pages, opener)
+            order_books.fill(location, pages, opener)
 
-    with _files_for(league, book.location, folder, opener) as (kept_in, order_books):
-        return league.write(book.location, kept_in, order_books, write)
-
-
-@contextmanager
-def _files_for(
-    league: NewLeague, shared_book: str, chosen: Path | None, opener: BookOpener
-) -> Iterator[tuple[records.Folder | None, dict[int, str]]]:
-    """Yield the order books' folder and paths, and remove the files again if anything fails."""
-    if league.way is not Way.ORDER_BOOKS:
-        yield None, {}
-        return
-    if chosen and is_beside(str(chosen), shared_book):
+    if not has_order_books:
+        return league.write(book.location, None, {}, write)
+    if chosen and order_books.is_beside(str(chosen), book.location):
         message = _(
             "{folder} is inside the shared book's folder, so sharing that would show everybody the "
             "orders. Name another folder for the order books, or none.",
             folder=str(chosen),
         )
         raise SyncError("shared-folder", message)
-    folder = location_of(str(chosen)) if chosen else own_folder(league.trial, shared_book)
+    trial = league.trial
+    folder = location_of(str(chosen)) if chosen else order_books.own_folder(trial, book.location)
     make_folder(Path(folder))
     paths: dict[int, str] = {}
     for player in league.owners:
-        paths[player] = new_path(league.trial, player, folder, opener, paths.values())
+        paths[player] = order_books.new_path(trial, player, folder, opener, paths.values())
     new_files = [path for path in map(Path, paths.values()) if not path.exists()]
     try:
-        yield records.Folder(folder), paths
+        return league.write(book.location, records.Folder(folder), paths, write)
     except BaseException:
         for path in filter(Path.exists, new_files):
             disk.remove(path)
         raise
 
 
-def _context_of(game: Game, rows: Rows, settings: Mapping[Setting[Fact], Fact]) -> Context:
-    names = Names()
-    for number, row in enumerate(rows[game.form_of[PLAYER]], start=1):
-        names.add(number, str(row["name"]))
-    return Context(names, SettingValues({LANGUAGE: current_language(), **settings}))
-
-
 def form_pages(game: Game, context: Context, rows: Rows, way: Way) -> list[Page]:
     """Return every tab that people fill, with these rows and prefilled ones for later rounds."""
-    pages, players = [setup_page(game, context)], list[Fact](context.names.playing)
+    pages, players = [blank_forms.setup_page(game, context)], list[Fact](context.names.playing)
 
     def in_turn(row: Values) -> tuple[int, int]:
         return expect_type(row["round"], int), players.index(row["player"])
 
-    rounds = rounds_to_prefill(game, context, players=len(players))
+    rounds = blank_forms.rounds_to_prefill(game, context, players=len(players))
     for form in game.shared_forms(way):
         given = rows.get(form, [])
         taken = {(row.get("round"), row.get("player")) for row in given}
-        spare = prefilled(form, rounds, context.names.playing)
+        spare = blank_forms.prefilled(form, rounds, context.names.playing)
         spare = [row for row in spare if (row["round"], row["player"]) not in taken]
         by_round = sorted([*given, *spare], key=in_turn) if spare else given
-        pages.append(form_page(form, by_round, context))
+        pages.append(blank_forms.form_page(form, by_round, context))
     return pages
 
 
 def in_order(pages: Sequence[Page]) -> list[Page]:
     rank = {tab: n for n, tab in enumerate(FIRST_TABS)} | {words.LOG: len(FIRST_TABS) + 1}
     return sorted(pages, key=lambda page: rank.get(page.tab, len(FIRST_TABS)))
+
+
+def is_google(address: str) -> bool:
+    return address.strip().lower() == GOOGLE
+
+
+def _new_on_google(league: NewLeague, named_sheet: str | None, opener: BookOpener) -> Ledger:
+    """Make a folder, the order books and, unless the GM has named one, the league's sheet.
+
+    Running it again finishes a try that broke off.
+    """
+    named, trial = opener.open(named_sheet) if named_sheet else None, league.trial
+    drive, done, steps = opener.drive, count(1), 3 * (len(league.owners) + 1)
+    opener.google.address()  # protections need it, and a faulty set-up shows before a file is made
+
+    def write(location: str, pages: list[Page]) -> None:
+        is_named = named and named.location == location
+        opener.open_sheet(location).lay_out(pages, is_ours=not is_named)
+        opener.count_steps(next(done), steps)
+
+    with order_books.attempt(f"{league.fingerprint} {named and named.location}") as mark:
+        stamp = named and Stamps(named).stamp
+        if named and not (stamp and stamp.campaign == _campaign_id(mark, named.location)):
+            league.check_room(named)
+        try:
+            folder = drive.folder(name := order_books.league_name(trial), f"{mark} folder")
+            sheet = named.location if named else drive.sheet(name, mark, folder)
+            trial.id = _campaign_id(mark, sheet)
+            if not (ledger := file.load(trial.id)):
+                books = {}
+                for player in league.owners:
+                    books[player] = order_books.new_sheet(trial, player, folder, mark, opener)
+                    opener.count_steps(next(done), steps)
+                made = records.Folder(folder, None if named else sheet)
+                ledger = league.write(sheet, made, books, write)
+            # Sharing comes last, so that nobody ever finds a tab that is not yet protected.
+            for book, role in _roles(ledger, league.way).items():
+                drive.share(book, role)
+                opener.count_steps(next(done), steps)
+        except SyncError as error:
+            is_made = error.code == "google-sharing"
+            where = _("They are in {folder}.", folder=folder) if is_made else None
+            raise error.partway(Joined(" ", where, GO_ON)) from error
+    opener.count_steps(steps, steps)
+    return ledger
+
+
+def _campaign_id(mark: str, sheet: str) -> str:
+    """Return an id by which a later try knows this one's tabs and campaign file."""
+    return home.digest(f"{mark} {sheet}")[:8]
+
+
+def _roles(ledger: Ledger, way: Way) -> "dict[str, Role]":
+    """Return what each link allows. The league's sheet is edited only if players type there."""
+    roles: dict[str, Role] = dict.fromkeys(ledger.order_books, "writer")
+    if ledger.made_sheet:
+        takes_rows = way is not Way.ORDER_BOOKS and not ledger.settings[LINKS_ONLY]
+        roles[ledger.made_sheet] = "writer" if takes_rows else "reader"
+    return roles

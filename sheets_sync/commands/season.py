@@ -11,15 +11,8 @@ from sheets_sync.base import clock, limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold, key, shorten
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.commands.carry_over import (
-    OldSeason,
-    lasting,
-    left_out,
-    notes_on_players,
-    old_season,
-)
+from sheets_sync.commands import carry_over
 from sheets_sync.commands.new import TOO_FEW, NewLeague, new
-from sheets_sync.commands.new_on_google import is_google, new_on_google
 from sheets_sync.forms import common
 from sheets_sync.forms.context import NO_CONTEXT, SettingValues
 from sheets_sync.forms.deadlines import TIME_ZONE
@@ -31,7 +24,7 @@ from sheets_sync.games.game import Game, Opening, Preset, Way
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.syncing.order_books import BESIDE, goes_to_drive, is_beside
+from sheets_sync.syncing.order_books import BESIDE, is_beside
 from sheets_sync.tabs.blank_forms import rounds_to_prefill
 
 
@@ -69,8 +62,8 @@ def propose_season(campaign: Campaign) -> Proposal:
     gone = {slot.nth for slot in ledger.game.drop_outs(answers, ledger.settings)}
     players = [name for number, name in ledger.names.playing.items() if number not in gone]
     old = {setting: ledger.settings[setting] for setting in ledger.game.all_settings.values()}
-    kept, notes = lasting(ledger.game, old, {})
-    notes += left_out([ledger.names[number] for number in sorted(gone)])
+    kept, notes = carry_over.lasting(ledger.game, old, {})
+    notes += carry_over.left_out([ledger.names[number] for number in sorted(gone)])
     settings = {s: s.kind.shown(value, ledger.names) for s, value in kept.items() if value}
     return Proposal(ledger.game, ledger.language, players, settings, notes, bool(ledger.made_sheet))
 
@@ -83,11 +76,11 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     set_language(request.language or Language.ENGLISH)
     game = _game(request.rules)
     preset, given = _preset(game, request.preset), _given_settings(game, request)
-    old = OldSeason({}, {}, [], [], game.usual_way)
+    old = carry_over.OldSeason({}, {}, [], [], game.usual_way)
     if request.old_book:
-        old = old_season(game, opener.open(request.old_book))
+        old = carry_over.old_season(game, opener.open(request.old_book))
     here: dict[Setting[Fact], Fact] = {TIME_ZONE: clock.zone_name()}
-    carried, notes = lasting(game, old.settings, given)
+    carried, notes = carry_over.lasting(game, old.settings, given)
     way = request.way or old.way
     for_the_way = game.settings_for(way) if request.way or not request.old_book else {}
     settings = {**here, **carried, **for_the_way, **preset.settings, **given}
@@ -104,9 +97,9 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
         entrants = game.reordered(entrants, values, old.met_first)
     opening = preset.opening or (Opening.IN_CAMPS if request.sides else None)
     rows = game.completed(rows | {form: entrants}, values, opening)
-    notes += [*notes_on_players(form, old, rows[form]), *old.notes]
+    notes += [*carry_over.notes_on_players(form, old, rows[form]), *old.notes]
     league = NewLeague(game, rows, settings, way)
-    ledger, context = _write(league, request, opener), league.context
+    ledger, context = new(league, request.book, opener, request.folder), league.context
     if any(is_beside(book, ledger.location or "") for book in ledger.order_books):
         notes.append(BESIDE)  # the GM's data folder is inside the shared book's
     ready = len(rounds_to_prefill(game, context, players=len(entrants)))
@@ -123,25 +116,11 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     return ledger, ledger.sheet or request.book, notes
 
 
-def _write(league: NewLeague, request: SeasonRequest, opener: BookOpener) -> Ledger:
-    if is_google(request.book):
-        if request.folder:
-            message = _("On Google, order books go to your Drive.")
-            raise SyncError("bad-options", message.with_cure(_("Give --order-books no folder.")))
-        return new_on_google(league, None, opener)
-    needs_a_place = league.way is Way.ORDER_BOOKS and not request.folder
-    if needs_a_place and goes_to_drive(request.book, opener):
-        return new_on_google(league, request.book, opener)
-    return new(league, request.book, opener, request.folder)
-
-
 def _game(rules: str) -> Game:
     if game := find_game(rules):
         return game
-    message = _(
-        "There are no rules called '{typed}'. Choose {games:or}.", typed=rules, games=list(GAMES)
-    )
-    raise SyncError("unknown-rules", message)
+    message = _("There are no rules called '{typed}'. Choose {games:or}.", typed=rules)
+    raise SyncError("unknown-rules", message.fill({"games": list(GAMES)}))
 
 
 def _preset(game: Game, name: str | None) -> Preset:
@@ -149,12 +128,8 @@ def _preset(game: Game, name: str | None) -> Preset:
         return Preset({})
     if preset := game.presets.get(key(name)):
         return preset
-    message = _(
-        "There is no preset called '{typed}'. Choose {presets:or}.",
-        typed=shorten(name),
-        presets=list(game.presets),
-    )
-    raise SyncError("unknown-preset", message)
+    message = _("There is no preset called '{typed}'. Choose {presets:or}.", typed=shorten(name))
+    raise SyncError("unknown-preset", message.fill({"presets": list(game.presets)}))
 
 
 def _given_settings(game: Game, request: SeasonRequest) -> dict[Setting[Fact], Fact]:
@@ -199,10 +174,20 @@ def _entrants(request: SeasonRequest, old: list[Values], drop_outs: list[str]) -
     gone = set(map(fold, drop_outs))
     rows = [row for row in old if fold(str(row["name"])) not in gone]
     if request.players:
+        names = _checked_names(request.players, "players")
+        for total in filter(labels_a_total, names):
+            fault = _("'{name}' would be taken for a total. Use another name.", name=total)
+            raise _refusal("players", fault)
         known = {fold(str(row["name"])): row for row in old}
-        rows = [{**known.get(fold(n), {}), "name": n} for n in _checked_players(request.players)]
+        rows = [{**known.get(fold(name), {}), "name": name} for name in names]
     if request.sides:
-        sides = _checked_sides(request.sides, len(rows))
+        sides = _checked_names(request.sides, "sides")
+        if not 2 <= len(sides) <= len(rows):
+            fault = _(
+                "Give at least two sides, with commas between them, and a player for each. Sides: "
+                "{sides}; players: {players}."
+            )
+            raise _refusal("sides", fault.fill({"sides": len(sides), "players": len(rows)}))
         return [{**row, "side": sides[n % len(sides)]} for n, row in enumerate(rows)]
     old_sides = list(dict.fromkeys(row["side"] for row in old))
     for n, row in enumerate(rows):
@@ -210,27 +195,6 @@ def _entrants(request: SeasonRequest, old: list[Values], drop_outs: list[str]) -
             smallest = min(old_sides, key=[other.get("side") for other in rows].count)
             rows[n] = {**row, "side": None if None in old_sides else smallest}
     return rows
-
-
-def _checked_players(typed: Sequence[str]) -> list[str]:
-    names = _checked_names(typed, "players")
-    for total in filter(labels_a_total, names):
-        fault = _("'{name}' would be taken for a total. Use another name.", name=total)
-        raise _refusal("players", fault)
-    return names
-
-
-def _checked_sides(typed: Sequence[str], players: int) -> list[str]:
-    sides = _checked_names(typed, "sides")
-    if not 2 <= len(sides) <= players:
-        fault = _(
-            "Give at least two sides, with commas between them, and a player for each. Sides: "
-            "{sides}; players: {players}.",
-            sides=len(sides),
-            players=players,
-        )
-        raise _refusal("sides", fault)
-    return sides
 
 
 def _checked_names(typed: Sequence[str], option: str) -> list[str]:

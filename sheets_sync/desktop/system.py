@@ -50,18 +50,6 @@ class Launch:
         exports = (f"export {name}={shlex.quote(it)}; " for name, it in self.environment.items())
         return f"{''.join(exports)}exec {shlex.join(self.arguments)} >/dev/null"
 
-    @property
-    def windowless_python(self) -> str:
-        return str(Path(sys.executable).with_name("pythonw.exe"))
-
-    @property
-    def windows_arguments(self) -> str:
-        """Return Python's arguments, which set the variables, as no task or shortcut can."""
-        # Windows would expand %NAME% and $(Arg0), and has no way to escape them.
-        paths = ascii(self.environment).replace("%", r"\x25").replace("$", r"\x24")
-        code = f"import os; os.environ.update({paths}); import sheets_sync.__main__"
-        return subprocess.list2cmdline(["-P", "-c", code, "serve", self.option])
-
 
 class System(Protocol):
     job_advice: Wording

@@ -3,6 +3,7 @@
 import filecmp
 import getpass
 import os
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -70,19 +71,17 @@ class Windows(System):
     icon_advice: Wording | None = None
 
     def __init__(self) -> None:
-        folder = Path(sys.executable).parent
+        self._python = Path(sys.executable).with_name("pythonw.exe")  # which opens no window
         with suppress(OSError):
-            if filecmp.cmp(folder / "python.exe", folder / "pythonw.exe", shallow=False):
+            if filecmp.cmp(self._python.with_name("python.exe"), self._python, shallow=False):
                 self.job_advice = Joined(" ", self.job_advice, OPENS_A_WINDOW)
                 self.icon_advice = OPENS_A_WINDOW
 
     def job(self, launch: Launch) -> str:
         user = "\\".join(filter(None, [os.environ.get("USERDOMAIN"), getpass.getuser()]))
+        python, arguments = escape(str(self._python)), escape(_arguments(launch))
         return TASK.format(
-            minutes=RETRY_MINUTES,
-            user=escape(user),
-            python=escape(launch.windowless_python),
-            arguments=escape(launch.windows_arguments),
+            minutes=RETRY_MINUTES, user=escape(user), python=python, arguments=arguments
         )
 
     def has_job(self) -> bool:
@@ -104,8 +103,8 @@ class Windows(System):
         values = {
             "LINK_FOLDER": str(desktop),
             "LINK_NAME": link.name,
-            "LINK_TARGET": launch.windowless_python,
-            "LINK_ARGUMENTS": launch.windows_arguments,
+            "LINK_TARGET": str(self._python),
+            "LINK_ARGUMENTS": _arguments(launch),
             "LINK_ICON": str(icon),
         }
         link.write_bytes(b"")  # the script can edit a shortcut, but not create one
@@ -115,6 +114,14 @@ class Windows(System):
             disk.remove(link)
             raise
         return link
+
+
+def _arguments(launch: Launch) -> str:
+    """Return Python's arguments, which set the variables, as no task or shortcut can."""
+    # Windows would expand %NAME% and $(Arg0), and has no way to escape them.
+    paths = ascii(launch.environment).replace("%", r"\x25").replace("$", r"\x24")
+    code = f"import os; os.environ.update({paths}); import sheets_sync.__main__"
+    return subprocess.list2cmdline(["-P", "-c", code, "serve", launch.option])
 
 
 def _schtasks(action: str) -> list[str]:

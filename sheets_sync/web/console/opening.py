@@ -18,7 +18,7 @@ from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.adopt import adopt
-from sheets_sync.commands.bring_in import Behind, bring_in
+from sheets_sync.commands.backup import Behind, bring_in
 from sheets_sync.commands.restore import restore
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener

@@ -15,7 +15,7 @@ from sheets_sync.books.excel.files import make_folder
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.doctor import examine
 from sheets_sync.commands.ledgers import campaign_at
-from sheets_sync.commands.new_on_google import GOOGLE
+from sheets_sync.commands.new import GOOGLE
 from sheets_sync.commands.season import Proposal, SeasonRequest, propose_season, start_season
 from sheets_sync.forms import common, deadlines
 from sheets_sync.forms.context import NO_CONTEXT
