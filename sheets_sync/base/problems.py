@@ -1,7 +1,8 @@
 """Problems and errors, which say what went wrong, where, and how to mend it."""
 
 import string
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from sheets_sync.base.text import fold
@@ -116,3 +117,13 @@ class SyncError(Exception):
     def to_json(self) -> Json:
         message = message_json(None, self._message)["message"]
         return {"error": {"code": self.code, "message": message}, "problems": self.problems}
+
+
+@contextmanager
+def ignoring(*codes: str) -> Iterator[None]:
+    """Suppress a SyncError that has one of these codes."""
+    try:
+        yield
+    except SyncError as error:
+        if error.code not in codes:
+            raise

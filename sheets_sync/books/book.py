@@ -9,8 +9,12 @@ from typing import Protocol
 from rules.letters import column_name, column_number
 from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
+from sheets_sync.base.text import DASHES, fold, visible
 from sheets_sync.layout.page import Area, Page
 from sheets_sync.locale import _
+
+_BLANKS = {"", *DASHES}
+ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|ERROR!|SPILL!|CALC!)")
 
 
 class UnreadableCell(Enum):
@@ -26,6 +30,20 @@ class DateText(str):
 
 Value = str | int | float | bool | UnreadableCell
 Row = dict[int, Value]  # by column, from 1
+
+
+def is_blank(value: Value | None) -> bool:
+    return value is None or (isinstance(value, str) and visible(value) in _BLANKS)
+
+
+def is_broken(value: Value) -> bool:
+    """Return whether the cell shows an error, or is a formula with no value."""
+    return isinstance(value, UnreadableCell) or bool(ERROR.match(str(value)))
+
+
+def is_figure(value: Value) -> bool:
+    """Return whether the cell begins with a number, or is a formula that may stand for one."""
+    return is_broken(value) or fold(str(value)).lstrip("-+")[:1].isdigit()
 
 
 @dataclass
@@ -109,6 +127,11 @@ def within_limits(
                 )
                 raise SyncError("too-large", message)
         yield number, row
+
+
+def is_ours(area: Area, page: Page) -> bool:
+    """Return whether a merge, a link or a table begins in the page's own columns."""
+    return area.left <= page.last_own_column(area.top)
 
 
 def cell_name(row: int, column: int) -> str:

@@ -8,7 +8,6 @@ from sheets_sync.base import disk, paths
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
 from sheets_sync.books.excel import files
-from sheets_sync.books.excel.backups import back_up
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.new import NewLeague, form_pages, new
@@ -85,7 +84,7 @@ def _clear(game: Game, path: Path, opener: BookOpener) -> None:
             "{file} is not a demo, so it is left alone. Name another folder.", file=path.name
         )
         raise SyncError("file-exists", message)
-    back_up(paths.canonical(path), path.read_bytes())
+    files.back_up(paths.canonical(path), path.read_bytes())
     disk.remove(path)
     if (campaign := file.campaign_at(book.location)) and (ledger := file.load(campaign)):
         shutil.rmtree(own_folder(ledger, book.location), ignore_errors=True)

@@ -15,7 +15,7 @@ from lxml import etree
 from sheets_sync.base import disk, limits, paths
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Grid, Row
-from sheets_sync.books.excel import backups, files
+from sheets_sync.books.excel import files
 from sheets_sync.books.excel.package import TooLarge
 from sheets_sync.books.excel.workbook import StrictWorkbook, Workbook
 from sheets_sync.layout.page import Page
@@ -126,7 +126,7 @@ class ExcelBook:
         if not all(os.access(path, os.W_OK) for path in needed):
             raise self._refusal("read-only")
         if not self._is_new:
-            backups.check_writable(self._path)
+            files.check_backup_folder(self._path)
 
     def write(self, pages: Sequence[Page]) -> bool:
         with self._explaining_errors():

@@ -1,18 +1,19 @@
-"""Replace a file that other people share, in such a way that it is always whole."""
+"""Replace a file that other people share, so that it is always whole, and back it up."""
 
+import errno
 import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from sheets_sync.base import disk, paths
+from sheets_sync.base import disk, home, paths
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import BookChanged
-from sheets_sync.books.excel.backups import back_up
 from sheets_sync.locale import _
 
 SUFFIXES = (".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".ods", ".fods", ".xls", ".xlsb", ".xltx", ".numbers", ".csv", ".tsv", ".et")
+BACKUPS_KEPT = 5  # of each workbook, in the GM's folder
 
 
 def lock_file_of(path: Path) -> Path | None:
@@ -87,3 +88,38 @@ def _copy_access(path: Path, temporary: Path) -> None:
         os.chown(temporary, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
     with suppress(OSError):
         shutil.copymode(path, temporary)
+
+
+def check_backup_folder(book: Path) -> None:
+    folder = _backup_folder(book, create=False)
+    nearest = next(filter(os.path.exists, (folder, *folder.parents)), folder)
+    if not os.access(nearest, os.W_OK):
+        raise _no_backup(book, os.strerror(errno.EACCES))
+
+
+def back_up(book: Path, data: bytes) -> None:
+    try:
+        folder = _backup_folder(book, create=True)
+        older = sorted(folder.glob("[0-9]" * 6 + ".*"))
+        number = int(older[-1].name[:6]) + 1 if older else 1
+        disk.write_private(folder / f"{number:06}{book.suffix}", data)
+    except OSError as error:
+        raise _no_backup(book, disk.reason(error)) from error
+    for backup in older[: 1 - BACKUPS_KEPT]:
+        with suppress(OSError):  # the GM may have it open; a later write removes it
+            backup.unlink()
+
+
+def _backup_folder(book: Path, *, create: bool) -> Path:
+    return home.folder("backups", f"{book.stem[:40]}-{home.digest(str(book))[:8]}", create=create)
+
+
+def _no_backup(book: Path, reason: str) -> SyncError:
+    message = _(
+        "No backup could be saved ({reason}), so {file} is as it was. Make sure "
+        "that the disk has room and that the backups folder can be written, and "
+        "try again.",
+        file=book.name,
+        reason=reason,
+    ).with_cure(_("It is in the data folder that sheets-sync --help names."))
+    return SyncError("no-backup", message)

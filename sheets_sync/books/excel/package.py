@@ -64,7 +64,7 @@ class Package:
         if sum(entry.file_size for entry in self._zip.infolist()) > limits.UNPACKED_SIZE:
             raise TooLarge
         self._names = {name.lower(): name for name in self._zip.namelist()}
-        self._changed: dict[str, bytes | None] = {}
+        self._changed: dict[str, bytes] = {}
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._names
@@ -74,8 +74,7 @@ class Package:
 
     def open(self, name: str) -> IO[bytes]:
         name = self._names[name.lower()]
-        changed = self._changed.get(name)
-        return self._zip.open(name) if changed is None else io.BytesIO(changed)
+        return io.BytesIO(self._changed[name]) if name in self._changed else self._zip.open(name)
 
     def xml(self, name: str) -> Element:
         data = self.open(name).read(limits.PART_SIZE + 1)
@@ -104,12 +103,8 @@ class Package:
     def find(self, owner: str, kind: str) -> str | None:
         return next((name for name in self.parts(owner, kind) if name in self), None)
 
-    def create(self, owner: str, kind: str, stem: str) -> tuple[str, str]:
-        """Register a new, empty part. Return its relationship id and its name."""
-        folder = posixpath.dirname(owner)
-        names = (posixpath.join(folder, f"{stem}{n}.xml") for n in count(1))
-        name = next(name for name in names if name not in self)
-        return self._register(owner, kind, name), name
+    def unused_name(self, stem: str) -> str:
+        return next(name for n in count(1) if (name := f"{stem}{n}.xml") not in self)
 
     def put_only(self, owner: str, kind: str, name: str, data: bytes) -> None:
         """Store `data` under this name as the owner's only part of this kind."""
@@ -117,7 +112,7 @@ class Package:
         if old != [name] or name not in self:
             for part in {*old, name}:
                 self.remove(owner, part)
-            self._register(owner, kind, name)
+            self.register(owner, kind, name)
         self.put(name, data)
 
     def remove(self, owner: str, name: str) -> None:
@@ -130,7 +125,7 @@ class Package:
             root = self.xml(part)
             root[:] = [child for child in root if child.get(attribute) not in gone]
             self.put(part, serialise(root))
-        self._changed[self._names.pop(name.lower(), name)] = None
+        self._names.pop(name.lower(), None)
 
     def to_bytes(self) -> bytes:
         out = io.BytesIO()
@@ -141,7 +136,8 @@ class Package:
                     shutil.copyfileobj(source, target)
         return out.getvalue()
 
-    def _register(self, owner: str, kind: str, name: str) -> str:
+    def register(self, owner: str, kind: str, name: str) -> str:
+        """List a new part as the owner's, and return its relationship id."""
         links = self.related(owner)
         link = next(f"rId{n}" for n in count(1) if f"rId{n}" not in links)
         target = posixpath.relpath(f"/{name}", f"/{posixpath.dirname(owner)}")
@@ -151,7 +147,6 @@ class Package:
         add(types, "Override", PartName=f"/{name}", ContentType=media)
         self.put(_relations_of(owner), serialise(relations))
         self.put(CONTENT_TYPES, serialise(types))
-        self.put(name, b"")
         return link
 
 

@@ -2,11 +2,18 @@
 
 import re
 
-from sheets_sync.books.excel.package import MAIN, Element, add, section, tag
+from sheets_sync.books.excel.package import MAIN, Element, parse, section, tag
 from sheets_sync.layout.page import Style
 
 ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs")
-ENTRY_TAGS = {"fonts": "font", "borders": "border", "cellStyleXfs": "xf", "cellXfs": "xf"}
+# The first entries of each list are the workbook's defaults: ours must not become them.
+DEFAULTS = {
+    "fonts": ["<font/>"],
+    "fills": [f'<fill><patternFill patternType="{it}"/></fill>' for it in ("none", "gray125")],
+    "borders": ["<border/>"],
+    "cellStyleXfs": ["<xf/>"],
+    "cellXfs": ["<xf/>"],
+}
 TEXT_FORMAT = 49
 BUILT_IN_DATES = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}
 PART = "xl/styles.xml"  # the one name under which openpyxl finds it
@@ -35,74 +42,46 @@ class Styles(dict[Style, int]):
     def __init__(self, root: Element) -> None:
         super().__init__()
         self.root, self.changed = root, False
-        self._seen: dict[Element, list[object]] = {}  # each list's entries, in comparable form
-        # The first entries of each list are the workbook's defaults: ours must not become them.
-        for name, item in ENTRY_TAGS.items():
-            if not len(self._list(name)):
-                self._deduplicate(add(self._list(name), item))
-        for pattern in ("none", "gray125")[len(self._list("fills")) :]:
-            fill = add(self._list("fills"), "fill")
-            add(fill, "patternFill", patternType=pattern)
-            self._deduplicate(fill)
+        self._lists = {name: section(root, name, ORDER) for name in DEFAULTS}
+        self._seen: dict[str, list[object]] = {}  # each list's entries, in comparable form
+        for name, defaults in DEFAULTS.items():
+            for xml in defaults[len(self._lists[name]) :]:
+                self._index(name, xml)
 
     def __missing__(self, style: Style) -> int:
-        entry = add(
-            self._list("cellXfs"),
-            "xf",
-            numFmtId=TEXT_FORMAT if style.as_text else 0,
-            fontId=self._font(style),
-            fillId=self._fill(style.fill) if style.fill else 0,
-            borderId=self._border(style),
-            xfId=0,
+        font = f'<sz val="{style.size}"/><color rgb="FF{style.colour}"/><name val="{style.font}"/>'
+        font_id = self._index("fonts", f"<font>{'<b/>' if style.bold else ''}{font}</font>")
+        fill = f'<patternFill patternType="solid"><fgColor rgb="FF{style.fill}"/></patternFill>'
+        fill_id = self._index("fills", f"<fill>{fill}</fill>") if style.fill else 0
+        edges = "".join(_edge(name, style) for name in ("left", "right", "top", "bottom"))
+        border_id = self._index("borders", f"<border>{edges}</border>")
+        self[style] = self._index(
+            "cellXfs",
+            f'<xf numFmtId="{TEXT_FORMAT if style.as_text else 0}" fontId="{font_id}" '
+            f'fillId="{fill_id}" borderId="{border_id}" xfId="0" applyNumberFormat="1" '
+            'applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1">'
+            f'<alignment horizontal="{style.align}" '
+            f'vertical="{"center" if style.middle else "top"}" wrapText="1"/></xf>',
         )
-        for part in "NumberFormat", "Font", "Fill", "Border", "Alignment":
-            entry.set(f"apply{part}", "1")
-        vertical = "center" if style.middle else "top"
-        add(entry, "alignment", horizontal=style.align, vertical=vertical, wrapText=1)
-        self[style] = self._deduplicate(entry)
         return self[style]
 
-    def _font(self, style: Style) -> int:
-        font = add(self._list("fonts"), "font")
-        if style.bold:
-            add(font, "b")
-        add(font, "sz", val=style.size)
-        add(font, "color", rgb=f"FF{style.colour}")
-        add(font, "name", val=style.font)
-        return self._deduplicate(font)
-
-    def _fill(self, colour: str) -> int:
-        fill = add(self._list("fills"), "fill")
-        add(add(fill, "patternFill", patternType="solid"), "fgColor", rgb=f"FF{colour}")
-        return self._deduplicate(fill)
-
-    def _border(self, style: Style) -> int:
-        border = add(self._list("borders"), "border")
-        for name in "left", "right", "top", "bottom":
-            edge = add(border, name)
-            if colour := style.frame or (name == "bottom" and style.underline):
-                edge.set("style", "medium" if style.frame else "thin")
-                add(edge, "color", rgb=f"FF{colour}")
-        return self._deduplicate(border)
-
-    def _list(self, name: str) -> Element:
-        return section(self.root, name, ORDER)
-
-    def _deduplicate(self, new: Element) -> int:
-        """Return the index for an entry just added. If it repeats an older one, remove it."""
-        entries = new.getparent()
-        assert entries is not None
-        seen = self._seen.setdefault(entries, [])
-        listed = list(entries.iterchildren("{*}*"))
-        seen += map(_comparable, listed[len(seen) :])
-        index = seen.index(seen[-1])
-        if listed[index] is new:
-            entries.set("count", str(len(listed)))
+    def _index(self, name: str, xml: str) -> int:
+        """Return the entry's index in the named list, to which it is added if none is equal."""
+        entries, [entry] = self._lists[name], parse(f'<list xmlns="{MAIN}">{xml}</list>'.encode())
+        if name not in self._seen:
+            self._seen[name] = list(map(_comparable, entries.iterchildren("{*}*")))
+        if (wanted := _comparable(entry)) not in (seen := self._seen[name]):
+            seen.append(wanted)
+            entries.append(entry)
+            entries.set("count", str(len(seen)))
             self.changed = True
-        else:
-            entries.remove(new)
-            seen.pop()
-        return index
+        return seen.index(wanted)
+
+
+def _edge(name: str, style: Style) -> str:
+    colour = style.frame or (name == "bottom" and style.underline)
+    line = f'style="{"medium" if style.frame else "thin"}"'
+    return f'<{name} {line}><color rgb="FF{colour}"/></{name}>' if colour else f"<{name}/>"
 
 
 def _comparable(element: Element) -> object:

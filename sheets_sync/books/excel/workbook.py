@@ -6,9 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from html import escape
 from itertools import islice
+from posixpath import dirname, join
 
 from sheets_sync.base.limits import CELLS
-from sheets_sync.books.book import Grid, Row, UnreadableCell, within_limits
+from sheets_sync.books.book import Grid, Row, UnreadableCell, is_ours, within_limits
 from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.tables import Table
@@ -83,7 +84,8 @@ class Workbook:
     def _put(self, page: Page, style_table: styles.Styles) -> bool:
         """Add or update the page's tab. Return whether anything changed."""
         if page.replaces is None:
-            link, part = self._package.create(self._part, "worksheet", "worksheets/sheet")
+            part = self._package.unused_name(join(dirname(self._part), "worksheets/sheet"))
+            link = self._package.register(self._part, "worksheet", part)
             number = 1 + max((int(tab.get("sheetId", 0)) for tab in self._sheets), default=0)
             add(self._sheets, "sheet", name=page.title, sheetId=number).set(LINK, link)
             self._package.put(part, Worksheet(page, style_table, None).to_xml())
@@ -95,9 +97,7 @@ class Workbook:
         if renamed:
             self._tabs[title].set("name", page.title)
         part = self._part_of(title)
-        tables = [
-            it for it in self._tables(title) if it.area.left <= page.last_own_column(it.area.top)
-        ]
+        tables = [table for table in self._tables(title) if is_ours(table.area, page)]
 
         def cuts_a_table(merge: Area) -> bool:
             return any(merge.overlaps(table.area) for table in tables)

@@ -9,7 +9,7 @@ from html import escape
 from lxml import etree
 
 from rules.letters import column_name
-from sheets_sync.books.book import area_name, cell_name, parse_area, quoted
+from sheets_sync.books.book import area_name, cell_name, is_ours, parse_area, quoted
 from sheets_sync.books.excel.cells import FORMULA, ROW, cells_by_column
 from sheets_sync.books.excel.package import MAIN, Element, add, parse, section, serialise, tag
 from sheets_sync.books.excel.styles import Styles
@@ -43,8 +43,9 @@ class Worksheet:
         last_row = max(len(page.rows), *self._members_cells, 1)
         self._section("dimension").set("ref", area_name(Area(1, 1, last_row, self._last_column)))
         self._set_columns()
-        self._set_merges()
-        self._set_links()
+        self._replace_ours("mergeCell", [{"ref": area_name(area)} for area in page.merges])
+        links = ((cell_name(*at), f"{quoted(to.title)}!{to.cell}") for at, to in page.links.items())
+        self._replace_ours("hyperlink", [{"ref": at, "location": to} for at, to in links])
         # Rows are spliced in as text: as elements they take several times as long to make.
         self._section("sheetData").text = "\n"
         head, prefix, tail = _split(serialise(self._root))
@@ -75,15 +76,13 @@ class Worksheet:
         return self._root
 
     def _patched(self, old: bytes) -> Element:
-        root, number = parse(old), 0
-        for row in section(root, "sheetData", ORDER).iterchildren(ROW):
-            number = int(row.get("r") or number + 1)
-            for column, cell in cells_by_column(row):
-                if text := self.page.patch.get((number, column)):
-                    self.overwrites_formula |= cell.find(FORMULA) is not None
-                    cell[:] = []
-                    cell.set("t", "inlineStr")
-                    add(add(cell, "is"), "t").text = _UNSAFE.sub(_escaped, text)
+        root = parse(old)
+        for row, column, cell in _cells(root):
+            if text := self.page.patch.get((row, column)):
+                self.overwrites_formula |= cell.find(FORMULA) is not None
+                cell[:] = []
+                cell.set("t", "inlineStr")
+                add(add(cell, "is"), "t").text = _UNSAFE.sub(_escaped, text)
         return root
 
     def _emptied(self, old: bytes) -> Element:
@@ -91,19 +90,16 @@ class Worksheet:
         if not self._may_hold_members_cells(old):
             head, _prefix, tail = _split(old)
             return parse(head + tail)
-        root, number = parse(old), 0
-        data = section(root, "sheetData", ORDER)
-        for row in data.iterchildren(ROW):
-            number = int(row.get("r") or number + 1)
-            for column, cell in cells_by_column(row):
-                if column > self.page.last_own_column(number):
-                    cell.set("r", cell_name(number, column))
-                    xml = etree.tostring(cell, encoding="unicode", with_tail=False)
-                    self._members_cells[number].append(xml)
-                    self._last_column = max(self._last_column, column)
-                elif cell.find(FORMULA) is not None:
-                    self.overwrites_formula = True
-        data.clear()
+        root = parse(old)
+        for row, column, cell in _cells(root):
+            if column > self.page.last_own_column(row):
+                cell.set("r", cell_name(row, column))
+                xml = etree.tostring(cell, encoding="unicode", with_tail=False)
+                self._members_cells[row].append(xml)
+                self._last_column = max(self._last_column, column)
+            elif cell.find(FORMULA) is not None:
+                self.overwrites_formula = True
+        section(root, "sheetData", ORDER).clear()
         return root
 
     def _may_hold_members_cells(self, old: bytes) -> bool:
@@ -125,26 +121,17 @@ class Worksheet:
             column.set("min", str(max(int(column.get("min", 0)), len(widths) + 1)))
             columns.append(column)
 
-    def _set_merges(self) -> None:
-        merges = self._section("mergeCells")
-        old = [parse_area(merge.get("ref", "")) for merge in merges.iterchildren(tag("mergeCell"))]
-        theirs = [area for area in old if area.left > self.page.last_own_column(area.top)]
-        merges.clear()
-        for area in *self.page.merges, *theirs:
-            add(merges, "mergeCell", ref=area_name(area))
-        if not len(merges):
-            self._root.remove(merges)
-
-    def _set_links(self) -> None:
-        links = self._section("hyperlinks")
-        for link in list(links.iterchildren(tag("hyperlink"))):
-            area = parse_area(link.get("ref", ""))
-            if area.left <= self.page.last_own_column(area.top):
-                links.remove(link)
-        for at, (title, cell) in self.page.links.items():
-            add(links, "hyperlink", ref=cell_name(*at), location=f"{quoted(title)}!{cell}")
-        if not len(links):
-            self._root.remove(links)
+    def _replace_ours(self, name: str, ours: list[dict[str, str]]) -> None:
+        """Replace the merges, or the links, in our columns by ones with these attributes."""
+        parent = self._section(f"{name}s")
+        old = parent.iterchildren(tag(name))
+        theirs = [it for it in old if not is_ours(parse_area(it.get("ref", "")), self.page)]
+        parent.clear()
+        for attributes in ours:
+            add(parent, name, **attributes)
+        parent.extend(theirs)
+        if not len(parent):
+            self._root.remove(parent)
 
     def _rows_xml(self) -> Iterator[str]:
         page, styles = self.page, self.styles
@@ -168,6 +155,14 @@ class Worksheet:
             yield "</row>"
 
 
+def _cells(root: Element) -> Iterator[tuple[int, int, Element]]:
+    number = 0
+    for row in section(root, "sheetData", ORDER).iterchildren(ROW):
+        number = int(row.get("r") or number + 1)
+        for column, cell in cells_by_column(row):
+            yield number, column, cell
+
+
 def _escaped(unsafe: re.Match[str]) -> str:
     return f"_x{ord(unsafe[0]):04X}_"
 
@@ -182,10 +177,8 @@ def _split(xml: bytes) -> tuple[bytes, bytes, bytes]:
 
 def _add_check(checks: Element, area: Area, check: Check) -> None:
     def validation(kind: str, *formulas: object, alerts: int = 1, **more: str) -> None:
-        rule = add(
-            checks, "dataValidation", type=kind, allowBlank=1, showErrorMessage=alerts, **more
-        )
-        rule.set("sqref", area_name(area))
+        rule = add(checks, "dataValidation", type=kind, allowBlank=1, showErrorMessage=alerts)
+        rule.attrib.update({**more, "sqref": area_name(area)})
         for n, formula in enumerate(formulas, start=1):
             add(rule, f"formula{n}").text = str(formula)
 

@@ -1,21 +1,18 @@
 """A GoogleBook is a Google Sheet as a Book. A write is all or nothing."""
 
-import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from types import MappingProxyType
 
 from sheets_sync.base import limits
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import ignoring
 from sheets_sync.base.text import key
 from sheets_sync.books import links
 from sheets_sync.books.book import BookChanged, Grid, Row, UnreadableCell, within_limits
 from sheets_sync.books.google import updates
-from sheets_sync.books.google.cells import Request
-from sheets_sync.books.google.client import Client, InvalidRequest, Reply
+from sheets_sync.books.google.client import Client, InvalidRequest, Reply, Request
 from sheets_sync.books.google.sign_in import OWN_FILES
-from sheets_sync.layout.page import Area, Page
+from sheets_sync.layout.page import Page
 
 
 class GoogleBook:
@@ -32,14 +29,14 @@ class GoogleBook:
         self.client, self.sheet, self._wanted = client, sheet, set(map(key, wanted))
         self.location = links.link_to(sheet)
         self._is_whole, self.titles = False, list(expected)
-        self._tabs = {title: updates.Tab(0, Grid(title)) for title in expected}
+        self._tabs = {title: updates.Tab({"title": title}) for title in expected}
         try:
             if expected:
                 self._fetch_cells(self.titles)
             else:
-                self._fetch()
+                self._fetch({})
         except InvalidRequest:  # a tab is not there, or went between the two reads
-            self._fetch()
+            self._fetch({})
 
     def read_whole(self) -> bool:
         if self._is_whole:
@@ -87,7 +84,7 @@ class GoogleBook:
         except InvalidRequest:
             # Either the sheet has changed, or a write landed unanswered and was sent again.
             # Tabs are known by their ids, so the same pages can be compared with it afresh.
-            self._fetch()
+            self._fetch({})
         by_id = {tab.id: tab for tab in self._tabs.values()}
         for page, id in zip(pages, ids, strict=True):
             title = by_id[id].grid.title if id in by_id else None
@@ -105,12 +102,9 @@ class GoogleBook:
 
     def _editor(self) -> str | None:
         """Return the caller's address, unless his sign-in or his project leaves Drive out."""
-        try:
+        with ignoring("google-api-off", "google-wrong-key"):
             return None if self.client.account.lacks(OWN_FILES) else self.client.address()
-        except SyncError as error:
-            if error.code not in ("google-api-off", "google-wrong-key"):
-                raise
-            return None
+        return None
 
     def _write(self, pages: Sequence[Page], ids: Sequence[int]) -> bool:
         by_id = {tab.id: tab for tab in self._tabs.values()}
@@ -121,11 +115,11 @@ class GoogleBook:
         by_title = {title: tab.id for title, tab in self._tabs.items()}
         by_title |= {page.title: id for page, id in zip(pages, ids, strict=True)}
         for page, id in zip(pages, ids, strict=True):
-            tab = by_id.get(id) or updates.Tab(id, Grid(page.title))
-            group = []
-            if id not in by_id:
-                group.append(updates.add_tab(tab, page, index))
-                index += 1
+            if tab := by_id.get(id):
+                group = []
+            else:
+                tab, adding = updates.new_tab(page, id, index)
+                group, index = [adding], index + 1
             if page.is_written or id not in by_id:  # never overwrite a tab that people fill
                 group += updates.update_tab(tab, page, self._editor, by_title)
             groups.append(group)
@@ -139,13 +133,14 @@ class GoogleBook:
             self.client.update(self.sheet, batch)
         return bool(batches)
 
-    def _fetch(self, known: Mapping[str, dict[int, Row]] = MappingProxyType({})) -> None:
-        sheets = self.client.metadata(self.sheet).get("sheets", [])
-        self._tabs = {sheet["properties"]["title"]: _tab(sheet) for sheet in sheets}
+    def _fetch(self, known: Mapping[str, dict[int, Row]]) -> None:
+        """Fetch the layout, and the cells of the wanted tabs whose rows are not `known`."""
+        tabs = (updates.Tab(**it) for it in self.client.metadata(self.sheet).get("sheets", []))
+        self._tabs = {tab.grid.title: tab for tab in tabs}
         self._is_whole, self.titles = True, list(self._tabs)
+        for title, tab in self._tabs.items():
+            tab.grid.rows = known.get(title, {}) if tab.rows else {1: {1: UnreadableCell.CHART}}
         wanted = [t for t, tab in self._tabs.items() if key(t) in self._wanted and tab.rows]
-        for title in known.keys() & wanted:
-            self._tabs[title].grid.rows = known[title]
         self._fetch_cells([title for title in wanted if title not in known])
 
     def _fetch_cells(self, titles: list[str]) -> None:
@@ -161,42 +156,6 @@ def _new_id(page: Page, taken: set[int]) -> int:
         id += 1
     taken.add(id)
     return id
-
-
-def _tab(sheet: Reply) -> updates.Tab:
-    """Read a tab's metadata, in which Google leaves out every number that is 0."""
-    properties = sheet["properties"]
-    size = properties.get("gridProperties", {})
-    rows, columns = size.get("rowCount", 0), size.get("columnCount", 0)
-    merges = [_area(merge, rows, columns) for merge in sheet.get("merges", [])]
-    grid = Grid(properties["title"], merges=merges)
-    if not rows:
-        grid.rows = {1: {1: UnreadableCell.CHART}}
-    frozen = size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0)
-    tab = updates.Tab(properties.get("sheetId", 0), grid, rows, columns, frozen)
-    if covered := sheet.get("basicFilter", {}).get("range"):
-        area = _area(covered, rows, columns)
-        # A filter that reaches the last row may grow with the tab.
-        tab.filters = [area._replace(bottom=sys.maxsize) if area.bottom >= rows else area]
-    tab.tables = [_area(table["range"], rows, columns) for table in sheet.get("tables", [])]
-    for protection in sheet.get("protectedRanges", []):
-        # Either may be lost: a copy of the sheet gets new ids, and the owner may edit the text.
-        if (
-            protection.get("description") == updates.PROTECTION
-            or protection.get("protectedRangeId") == tab.protection_id
-        ):
-            covered = protection.get("range", {}).get("endColumnIndex")
-            tab.protection = updates.Protection(protection["protectedRangeId"], covered)
-    return tab
-
-
-def _area(where: Reply, rows: int, columns: int) -> Area:
-    return Area(
-        where.get("startRowIndex", 0) + 1,
-        where.get("startColumnIndex", 0) + 1,
-        where.get("endRowIndex", rows),
-        where.get("endColumnIndex", columns),
-    )
 
 
 def _rows(values: list[list[Reply]]) -> Iterator[tuple[int, Row]]:

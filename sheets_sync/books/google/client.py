@@ -6,8 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import requests
 from google.auth.exceptions import RefreshError, TransportError
@@ -16,7 +15,6 @@ from gspread.http_client import HTTPClient, ParamsType
 
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import quoted
-from sheets_sync.books.google.cells import Request
 from sheets_sync.books.google.sign_in import Account
 from sheets_sync.locale import Phrase, Wording, _
 
@@ -27,11 +25,12 @@ MINUTE = 61  # seconds, with one to spare
 OUTAGE_WAITS = (1, 2, 4, 8)  # seconds before each retry
 QUOTA_WAITS = (2, 4, 8, 16, 32, 32)  # enough for the minute to pass
 
-NO_CONTENT = 204
 _RATE_LIMIT = re.compile("'(rate|userRate)LimitExceeded")  # Drive gives these with a 403
 DRIVE = "https://www.googleapis.com/drive/v3/"
 
+Request = dict[str, object]
 Reply = Any  # Google's JSON
+Call = Literal["read", "write", "drive"]  # the first two are to Sheets
 
 
 class InvalidRequest(SyncError):
@@ -64,7 +63,8 @@ class Client:
         self, account: Account, progress: Callable[[Wording], None], *, retries: bool = True
     ) -> None:
         self.account, self._progress, self._retries = account, progress, retries
-        self.reads, self._writes = Quota(progress), Quota(progress)
+        self.reads = Quota(progress)
+        self._quotas: dict[Call, Quota] = {"read": self.reads, "write": Quota(progress)}
         self._reader = HTTPClient(account.session.credentials, account.session)
         self._writer = HTTPClient(account.session.credentials, account.session)
         self._reader.set_timeout(TIMEOUT)
@@ -74,47 +74,41 @@ class Client:
     def metadata(self, sheet: str) -> Reply:
         parts = "properties,merges,protectedRanges,basicFilter,tables"
         fields: ParamsType = {"fields": f"spreadsheetId,sheets({parts})"}
-        return self._send(lambda: self._reader.fetch_sheet_metadata(sheet, fields), self.reads)
+        return self.retrying("read", lambda: self._reader.fetch_sheet_metadata(sheet, fields))
 
     def values(self, sheet: str, titles: list[str], render: str = "UNFORMATTED_VALUE") -> Reply:
         ranges = list(map(quoted, titles))
         # Numbers come raw in any locale. Dates come as text, so that none is taken for a number.
         how = {"valueRenderOption": render, "dateTimeRenderOption": "FORMATTED_STRING"}
-        return self._send(
-            lambda: self._reader.values_batch_get(sheet, ranges, dict(how)), self.reads
-        )
+        return self.retrying("read", lambda: self._reader.values_batch_get(sheet, ranges, {**how}))
 
-    def update(self, sheet: str, batch: list[Request]) -> Reply:
-        return self._send(
-            lambda: self._writer.batch_update(sheet, {"requests": batch}), self._writes
-        )
+    def update(self, sheet: str, batch: list[Request]) -> None:
+        self.retrying("write", lambda: self._writer.batch_update(sheet, {"requests": batch}))
 
     def address(self) -> str:
         """Return the address of whoever is signed in, which a protection must list."""
-        if not self._address:
-            about = partial(self.drive, "GET", "about", fields="user(emailAddress)")
-            self._address = self.retrying(lambda: about()["user"]["emailAddress"])
+
+        def ask() -> Reply:
+            return self.drive("GET", "about", fields="user(emailAddress)")["user"]["emailAddress"]
+
+        self._address = self._address or self.retrying("drive", ask)
         return str(self._address)
 
     def drive(self, method: str, path: str, body: Request | None = None, **query: str) -> Reply:
         """Send one request to Drive, just once. Call it from a function given to `retrying`."""
         reply = self._reader.request(method, DRIVE + path, params=dict(query), json=body)
-        return {} if reply.status_code == NO_CONTENT else reply.json()
+        return {} if reply.status_code == requests.codes.no_content else reply.json()
 
-    def retrying(self, requests: Callable[[], Reply]) -> Reply:
-        """Return what these requests to Drive give, starting them again after a passing fault."""
-        return self._send(requests, None)
-
-    def _send(self, request: Callable[[], Reply], limit: Quota | None) -> Reply:
-        """Send a request, and retry it. Only Sheets has a `limit`, so None stands for Drive."""
+    def retrying(self, call: Call, request: Callable[[], Reply]) -> Reply:
+        """Return what the request gives, starting it again after a passing fault."""
         # After one outage, requests get one try each, or every order book would wait in turn.
         outage, quota = iter(() if self._gave_up else OUTAGE_WAITS), iter(QUOTA_WAITS)
         while True:
-            if limit:
-                limit.wait()
+            if call in self._quotas:
+                self._quotas[call].wait()
             try:
                 reply = request()
-                if not limit or (isinstance(reply, dict) and "spreadsheetId" in reply):
+                if call == "drive" or (isinstance(reply, dict) and "spreadsheetId" in reply):
                     self._gave_up = False
                     return reply
                 waits = outage  # a captive portal answers 200 too
@@ -122,13 +116,13 @@ class Client:
                 status = error.response.status_code
                 is_quota = status == 429 or bool(_RATE_LIMIT.search(str(error.error)))
                 if status < 500 and not is_quota:
-                    raise self._refusal(status, error.error, limit) from None
+                    raise self._refusal(status, error.error, call) from None
                 waits = quota if is_quota else outage
             except RefreshError as error:
                 # For invalid_rapt, google-auth gives a sentence of its own in place of the JSON.
                 is_json = not isinstance(error.args[-1], str)
                 if (is_json and not error.retryable) or str(error).startswith("Reauthentication"):
-                    raise self._refusal(401, {}, limit) from None
+                    raise self._refusal(401, {}, call) from None
                 waits = outage  # what came back was not Google's JSON
             except (requests.RequestException, TransportError, ValueError, LookupError, TypeError):
                 waits = outage  # the last three are how the libraries trip over a page of HTML
@@ -149,7 +143,7 @@ class Client:
         self._progress(_("{trouble}; trying again in {seconds} s…", trouble=busy, seconds=seconds))
         time.sleep(seconds + random.random())
 
-    def _refusal(self, status: int, error: Reply, limit: Quota | None) -> SyncError:
+    def _refusal(self, status: int, error: Reply, call: Call) -> SyncError:
         who = self.account.email or _("the Google account that you signed in with")
         said = str(error.get("message", ""))[:300]
 
@@ -157,23 +151,23 @@ class Client:
             return SyncError(code, message.fill({"who": who, "said": said}))
 
         is_out_of_scope = "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in str(error)
-        if is_out_of_scope and not limit:
+        if is_out_of_scope and call == "drive":
             return refusal("google-wrong-key", WRONG_KEY)
         if status == 401 or is_out_of_scope:
             return refusal("google-sign-in", self.account.refused())
         if re.search("SERVICE_DISABLED|accessNotConfigured", str(error)):
             link = re.search(r"https://console\.[\w./?=&-]+", str(error))
             page = link[0].rstrip(".") if link else "https://console.cloud.google.com/apis/library"
-            api = "Google Sheets API" if limit else "Google Drive API"
+            api = "Google Drive API" if call == "drive" else "Google Sheets API"
             return refusal("google-api-off", API_OFF.fill({"api": api, "page": page}))
         if error.get("code") == -1:  # gspread's code for a reply that is not JSON
             return refusal("google-unreachable", BLOCKED.fill({"status": status}))
         if "storageQuotaExceeded" in str(error):
             return refusal("google-drive-full", DRIVE_FULL)
-        if not limit and status != 404:
+        if call == "drive" and status != 404:
             return refusal("google-drive", _("Google Drive refused the request: {said}"))
         if status == 403:
-            return refusal("google-not-shared", READ_ONLY if limit is self._writes else NOT_SHARED)
+            return refusal("google-not-shared", READ_ONLY if call == "write" else NOT_SHARED)
         if status == 404:
             return refusal("google-no-sheet", NO_SHEET)
         if error.get("status") == "FAILED_PRECONDITION":

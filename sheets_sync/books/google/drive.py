@@ -1,12 +1,12 @@
 """Making, finding and sharing the tool's own files in the GM's Google Drive."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.books import links
-from sheets_sync.books.google.cells import Request
-from sheets_sync.books.google.client import WRONG_KEY, Client, Reply
+from sheets_sync.books.google.client import WRONG_KEY, Client, Reply, Request
 from sheets_sync.books.google.sign_in import OWN_FILES
 from sheets_sync.locale import _
 
@@ -38,18 +38,15 @@ class Drive:
 
     def is_private(self, folder: str) -> bool:
         """Return whether the folder is still there, and would share no new file with anybody."""
-        try:
+        with ignoring("google-no-sheet"):
             found = self._call("GET", f"files/{links.file_id(folder)}", fields="shared,trashed")
-        except SyncError as error:
-            if error.code != "google-no-sheet":
-                raise
-            return False
-        return not (found.get("shared") or found.get("trashed"))
+            return not (found.get("shared") or found.get("trashed"))
+        return False
 
     def in_the_bin(self) -> set[str]:
         """Return those of the tool's sheets that are in the bin, where they still open."""
         query = f"trashed = true and mimeType = '{SHEET}'"
-        return set(map(links.link_to, self._client.retrying(lambda: [*self._find(query)])))
+        return set(map(links.link_to, self._client.retrying("drive", lambda: [*self._find(query)])))
 
     def share(self, sheet: str, role: Role) -> None:
         anyone: Request = {"type": "anyone", "role": role, "allowFileDiscovery": False}
@@ -63,16 +60,11 @@ class Drive:
 
     def stop_sharing(self, sheet: str) -> bool:
         """Close the sheet's link. Return False if the tool did not make it, and so can't."""
-        file = f"files/{links.file_id(sheet)}"
-        is_ours = False
-        try:
+        file, is_ours = f"files/{links.file_id(sheet)}", False
+        with ignoring("google-no-sheet"):  # which is also what a closed link gives
             found = self._call("GET", file, fields="appProperties")
-            is_ours = MARK in found.get("appProperties", {})
-            if is_ours:
+            if is_ours := MARK in found.get("appProperties", {}):
                 self._call("DELETE", f"{file}/permissions/{LINK_PERMISSION}")
-        except SyncError as error:
-            if error.code != "google-no-sheet":  # which is also what a closed link gives
-                raise
         return is_ours
 
     def _file(self, mark: str, new: Request) -> str:
@@ -89,7 +81,7 @@ class Drive:
                 self._client.drive("POST", "files", body, ignoreDefaultVisibility="true")["id"]
             )
 
-        return str(self._client.retrying(find_or_make))
+        return str(self._client.retrying("drive", find_or_make))
 
     def _find(self, query: str) -> Iterator[str]:
         asked = {"q": query, "fields": "nextPageToken,files(id)"}
@@ -101,4 +93,5 @@ class Drive:
             asked["pageToken"] = page["nextPageToken"]
 
     def _call(self, method: str, path: str, body: Request | None = None, **query: str) -> Reply:
-        return self._client.retrying(lambda: self._client.drive(method, path, body, **query))
+        request = partial(self._client.drive, method, path, body, **query)
+        return self._client.retrying("drive", request)

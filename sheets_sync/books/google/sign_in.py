@@ -27,13 +27,12 @@ OWN_FILES = "https://www.googleapis.com/auth/drive.file"  # only those that the 
 ALL_SHEETS = "https://www.googleapis.com/auth/spreadsheets"
 USUAL_FILES = ("service_account.json", "credentials.json", "authorized_user.json")
 BROWSER_TIMEOUT = 300  # seconds
+TRY_AGAIN = _("Click Try again, at the computer itself.")
 NOT_SIGNED_IN = _("You are not signed in to Google.").with_cure(
-    _("Run this once in a terminal, with a browser."),
-    on_a_page=_("Click Try again, at the computer itself."),
+    _("Run this once in a terminal, with a browser."), on_a_page=TRY_AGAIN
 )
 NEEDS_MORE = _("This needs more of your Google account than you have allowed so far.").with_cure(
-    _("Check any link, and run this once in a terminal, with a browser."),
-    on_a_page=_("Click Try again, at the computer itself."),
+    _("Check any link, and run this once in a terminal, with a browser."), on_a_page=TRY_AGAIN
 )
 
 S = TypeVar("S", bound=requests.Session)
@@ -43,7 +42,7 @@ class Account:
     """An Account is a key, and for the GM's own sign-in also the token that he has granted."""
 
     def __init__(self, key_file: Path | None, *, may_ask: bool = False) -> None:
-        token_session = _routed(requests.Session())
+        auth = Request(_routed(requests.Session()))
         self.key_file = _with_hidden_suffix(key_file or _find_key())
         self.email: str | None = None  # a service account's; Drive must be asked for a person's
         self._may_ask, self._client = may_ask, Json()
@@ -58,7 +57,7 @@ class Account:
                 file=self.key_file.name,
             )
             raise SyncError("bad-key", message) from None
-        self.session = _routed(AuthorizedSession(credentials, auth_request=Request(token_session)))
+        self.session = _routed(AuthorizedSession(credentials, auth_request=auth))
 
     @property
     def is_signed_in(self) -> bool:
@@ -93,14 +92,13 @@ class Account:
                 who=self.email,
             )
         if self._token_file:
-            stored = self._stored_credentials()
-            if _refresh_token(stored) in (None, _refresh_token(self.session.credentials)):
+            stored, used = self._stored_credentials(), self.session.credentials
+            if getattr(stored, "refresh_token", None) in (None, getattr(used, "refresh_token", "")):
                 disk.remove(self._token_file)
             else:
                 self.session.credentials = stored  # he has signed in anew, beside a server
             return _("Your Google sign-in has expired.").with_cure(
-                _("Run this again in a terminal to sign in anew."),
-                on_a_page=_("Click Try again, at the computer itself."),
+                _("Run this again in a terminal to sign in anew."), on_a_page=TRY_AGAIN
             )
         return _(
             "The Google sign-in saved in {file} has expired, and sheets-sync can't renew that "
@@ -152,10 +150,6 @@ def _stored_key_file() -> Path:
 
 def _user_credentials(token: Json) -> Credentials:
     return cast(Credentials, user_account.Credentials.from_authorized_user_info(token))
-
-
-def _refresh_token(credentials: Credentials) -> object:
-    return getattr(credentials, "refresh_token", None)
 
 
 def _service_credentials(key: Json) -> Credentials:

@@ -1,56 +1,64 @@
 """Turn a page into batchUpdate requests. None of them appends, so each can be sent twice."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from sheets_sync.books.book import Grid
-from sheets_sync.books.google.cells import Request, cell_format, cell_value, check_rule, colour
-from sheets_sync.layout.page import Area, Cell, Page, Style
+from sheets_sync.books.book import Grid, cell_name, is_ours
+from sheets_sync.books.google.client import Reply, Request
+from sheets_sync.layout.page import Area, Between, Check, FromColumn, MaxLength, OneOf, Page, Style
 from sheets_sync.layout.text_size import pixels
 
 LARGEST_BATCH = 1_900_000  # bytes; Google asks for less than 2 MB
 LARGEST_REQUEST = 300_000
 LONG_TAB = 300  # rows; a longer tab is rewritten only from its first row that differs
 LEAST_ROWS = 1001  # of a new tab, so that a dropdown's range lies within it
+LONGEST_LIST = 500  # values in a dropdown's own list
 PROTECTION = "Written by sheets-sync"
 
 T = TypeVar("T")
 Editor = Callable[[], str | None]  # gives the caller's address, which may cost a request
 
 
-class Protection(NamedTuple):
-    id: int
-    columns: int | None  # how many columns it covers
-
-
-@dataclass
 class Tab:
-    """A tab's id, size, cells and other properties, as Google reported them."""
+    """A tab's id, size and other properties, from JSON in which Google leaves out every 0."""
 
-    id: int
-    grid: Grid
-    rows: int = 0
-    columns: int = 0
-    frozen: tuple[int, int] = 1, 0  # rows and columns
-    protection: Protection | None = None  # the one that we added, if any
-    filters: list[Area] = field(default_factory=list)
-    tables: list[Area] = field(default_factory=list)
+    def __init__(self, properties: Reply, **sheet: Reply) -> None:
+        size = properties.get("gridProperties", {})
+        self.id: int = properties.get("sheetId", 0)
+        self.rows: int = size.get("rowCount", 0)
+        self.columns: int = size.get("columnCount", 0)
+        self.frozen = size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0)
+        self.grid = Grid(properties["title"], merges=[*map(self._area, sheet.get("merges", []))])
+        self._tables = [self._area(table["range"]) for table in sheet.get("tables", [])]
+        self._filters: list[Area] = []
+        if covered := sheet.get("basicFilter", {}).get("range"):
+            area = self._area(covered)
+            # A filter that reaches the last row may grow with the tab.
+            self._filters = [area if area.bottom < self.rows else area._replace(bottom=sys.maxsize)]
+        self.protection_id = self.id or 1
+        self.protection: Reply = {}  # the one that we added, if any
+        for it in sheet.get("protectedRanges", []):
+            # Either may be lost: a copy of the sheet gets new ids, and the owner may edit the text.
+            its_id = it.get("protectedRangeId")
+            if its_id == self.protection_id or it.get("description") == PROTECTION:
+                self.protection = it
 
-    @property
-    def protection_id(self) -> int:
-        return self.id or 1
+    def _area(self, range: Reply) -> Area:
+        top, left = range.get("startRowIndex", 0) + 1, range.get("startColumnIndex", 0) + 1
+        bottom = range.get("endRowIndex", self.rows)
+        return Area(top, left, bottom, range.get("endColumnIndex", self.columns))
 
     def refuses(self, merge: Area) -> bool:
         """Return whether Google would refuse the merge here, which would fail the whole batch.
 
         A table allows none. A filter allows only those of one row that lie wholly within it.
         """
-        return any(map(merge.overlaps, self.tables)) or any(
+        return any(map(merge.overlaps, self._tables)) or any(
             merge.top < merge.bottom or merge.left < area.left or merge.right > area.right
-            for area in self.filters
+            for area in self._filters
             if merge.overlaps(area)
         )
 
@@ -63,27 +71,19 @@ class Tab:
             "endColumnIndex": area.right,
         }
 
-    def span(self, dimension: str, first: int, last: int) -> Request:
-        return {
-            "sheetId": self.id,
-            "dimension": dimension,
-            "startIndex": first - 1,
-            "endIndex": last,
-        }
 
-
-def add_tab(tab: Tab, page: Page, index: int) -> Request:
-    tab.rows = max(len(page.rows) + 1, *(area.bottom for area, _check in page.checks), LEAST_ROWS)
-    tab.columns = max(26, page.last_own_column(1))
+def new_tab(page: Page, id: int, index: int) -> tuple[Tab, Request]:
+    """Return an empty tab for the page, and the request that adds it."""
     grid = {
-        "rowCount": tab.rows,
-        "columnCount": tab.columns,
+        "rowCount": max(len(page.rows) + 1, *(area.bottom for area, _ in page.checks), LEAST_ROWS),
+        "columnCount": max(26, page.last_own_column(1)),
         "frozenRowCount": 1,
         "frozenColumnCount": page.frozen,
         "hideGridlines": page.is_written,
     }
-    properties = {"sheetId": tab.id, "title": page.title, "index": index, "gridProperties": grid}
-    return {"addSheet": {"properties": properties | {"tabColorStyle": colour(page.colour)}}}
+    properties = {"sheetId": id, "title": page.title, "index": index, "gridProperties": grid}
+    properties["tabColorStyle"] = _colour(page.colour)
+    return Tab(properties), {"addSheet": {"properties": properties}}
 
 
 def update_tab(tab: Tab, page: Page, editor: Editor, ids: Mapping[str, int]) -> Iterator[Request]:
@@ -93,26 +93,29 @@ def update_tab(tab: Tab, page: Page, editor: Editor, ids: Mapping[str, int]) -> 
     """
     if page.patch:
         for at, text in page.patch.items():
-            yield _put(tab, Area(*at, *at), [{"values": [cell_value(Cell(text, Style()))]}])
+            yield _put(tab, Area(*at, *at), [{"values": [_cell_value(text)]}])
         return
     if tab.grid.title != page.title:
         yield _set_properties(tab, "title", title=page.title)
     if not tab.grid.shows(page):
-        yield from _grow(tab, page)
+        if tab.rows < (rows := len(page.rows) + 1):
+            yield _set_grid(tab, rowCount=rows)
+        if tab.columns < (columns := page.last_own_column(1)):
+            yield _set_grid(tab, columnCount=columns)
         yield from _rewrite(tab, page.without_merges(tab.refuses))
         for (row, column), (title, cell) in page.links.items():
             if title in ids:
                 style = page.rows[row - 1][column - 1].style
-                linked = cell_format(style, f"#gid={ids[title]}&range={cell}")
-                yield _paint(tab, Area(row, column, row, column), linked)
-    is_protected = tab.protection and tab.protection.columns == page.columns
+                link = f"#gid={ids[title]}&range={cell}"
+                yield _paint(tab, Area(row, column, row, column), style, link)
+    is_protected = tab.protection.get("range", {}).get("endColumnIndex") == page.columns
     if page.is_for_gm or (page.is_written and not is_protected):
         yield from _protect(tab, page, editor)
 
 
 def checks(tab: Tab, page: Page) -> Iterator[Request]:
     for area, check in page.checks:
-        yield {"setDataValidation": {"range": tab.range(area), "rule": check_rule(area, check)}}
+        yield {"setDataValidation": {"range": tab.range(area), "rule": _check_rule(area, check)}}
 
 
 def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
@@ -132,23 +135,18 @@ def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
 
 
 def _set_properties(tab: Tab, fields: str, **properties: object) -> Request:
-    return {
-        "updateSheetProperties": {"properties": {"sheetId": tab.id, **properties}, "fields": fields}
-    }
+    update = {"properties": {"sheetId": tab.id, **properties}, "fields": fields}
+    return {"updateSheetProperties": update}
 
 
-def _grow(tab: Tab, page: Page) -> Iterator[Request]:
-    for name, has, needs in (
-        ("rowCount", tab.rows, len(page.rows) + 1),
-        ("columnCount", tab.columns, page.last_own_column(1)),
-    ):
-        if has < needs:
-            yield _set_properties(tab, f"gridProperties.{name}", gridProperties={name: needs})
+def _set_grid(tab: Tab, **sizes: int) -> Request:
+    fields = ",".join(f"gridProperties.{name}" for name in sizes)
+    return _set_properties(tab, fields, gridProperties=sizes)
 
 
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
     our_rows = [n for n, row in tab.grid.rows.items() if min(row) <= page.last_own_column(n)]
-    old_merges = [area for area in tab.grid.merges if area.left <= page.last_own_column(area.top)]
+    old_merges = [area for area in tab.grid.merges if is_ours(area, page)]
     last = max(len(page.rows), *our_rows, *(area.bottom for area in old_merges), 1)
     first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
     for area in old_merges:
@@ -156,10 +154,7 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
             yield {"unmergeCells": {"range": tab.range(area)}}
     # No merge may cross the edge of the frozen rows or columns.
     if page.merges and (tab.frozen[0] > 1 or tab.frozen[1] not in (0, page.frozen)):
-        fields = "gridProperties.frozenRowCount,gridProperties.frozenColumnCount"
-        yield _set_properties(
-            tab, fields, gridProperties={"frozenRowCount": 1, "frozenColumnCount": page.frozen}
-        )
+        yield _set_grid(tab, frozenRowCount=1, frozenColumnCount=page.frozen)
     # The stamp goes first: should a split write break off, the tab is still known as ours.
     for top, bottom in (1, 1), (first, last):
         if top <= bottom:
@@ -181,37 +176,30 @@ def _first_difference(grid: Grid, page: Page) -> int:
 
 
 def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
-    def paint(area: Area, style: Style | None) -> Request:
-        return _paint(tab, area, cell_format(style) if style else None)
-
-    yield paint(Area(top, 1, bottom, page.last_own_column(top)), None)
+    yield _paint(tab, Area(top, 1, bottom, page.last_own_column(top)), None)
     for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
-        yield paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
+        yield _paint(tab, Area(len(page.rows) + 1, column, tab.rows, column), style)
     row_styles = (tuple(cell.style for cell in row) for row in page.rows[top - 1 : bottom])
     for first, last, styles in _runs(row_styles, top):
         for left, right, style in _runs(styles, 1):
-            yield paint(Area(first, left, last, right), style)
+            yield _paint(tab, Area(first, left, last, right), style)
 
 
-def _paint(tab: Tab, area: Area, format: Request | None) -> Request:
-    cell = {"userEnteredFormat": format} if format else {}
+def _paint(tab: Tab, area: Area, style: Style | None, link: str | None = None) -> Request:
+    cell = {"userEnteredFormat": _cell_format(style, link)} if style else {}
     return {"repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}}
 
 
 def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     """Yield the requests that write these rows' values, and clear the cells that have none."""
-
-    def put(first: int, last: int, rows: list[Request]) -> Request:
-        return _put(tab, Area(first, 1, last, page.last_own_column(first)), rows)
-
     rows, size = list[Request](), 0
     for number, cells in enumerate(page.rows[top - 1 : bottom], start=top):
         if size > LARGEST_REQUEST:
-            yield put(number - len(rows), number - 1, rows)
+            yield _put(tab, Area(top, 1, number - 1, page.last_own_column(top)), rows)
             top, rows, size = number, [], 0
-        rows.append({"values": [cell_value(cell) for cell in cells]})
+        rows.append({"values": [_cell_value(cell.value) for cell in cells]})
         size += len(json.dumps(rows[-1]))
-    yield put(top, bottom, rows)
+    yield _put(tab, Area(top, 1, bottom, page.last_own_column(top)), rows)
 
 
 def _put(tab: Tab, area: Area, rows: list[Request]) -> Request:
@@ -219,17 +207,20 @@ def _put(tab: Tab, area: Area, rows: list[Request]) -> Request:
 
 
 def _sizes(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
-    def resize(span: Request, length: int) -> Request:
+    def span(axis: str, first: int, last: int) -> Request:
+        return {"sheetId": tab.id, "dimension": axis, "startIndex": first - 1, "endIndex": last}
+
+    def resize(where: Request, length: int) -> Request:
         size = {"properties": {"pixelSize": length}, "fields": "pixelSize"}
-        return {"updateDimensionProperties": {"range": span, **size}}
+        return {"updateDimensionProperties": {"range": where, **size}}
 
     for left, right, width in _runs(page.widths, 1):
-        yield resize(tab.span("COLUMNS", left, right), pixels(width))
+        yield resize(span("COLUMNS", left, right), pixels(width))
     # Google fits a row to its text, unless its cells are merged.
-    yield {"autoResizeDimensions": {"dimensions": tab.span("ROWS", top, bottom)}}
+    yield {"autoResizeDimensions": {"dimensions": span("ROWS", top, bottom)}}
     for first, last, points in _runs(map(page.heights.get, range(1, len(page.rows) + 1)), 1):
         if points:
-            yield resize(tab.span("ROWS", first, last), points * 4 // 3)
+            yield resize(span("ROWS", first, last), points * 4 // 3)
 
 
 def _protect(tab: Tab, page: Page, editor: Editor) -> Iterator[Request]:
@@ -237,7 +228,7 @@ def _protect(tab: Tab, page: Page, editor: Editor) -> Iterator[Request]:
     columns = {"startColumnIndex": 0, "endColumnIndex": page.columns}
     where = {"sheetId": tab.id} | (columns if page.is_written else {})
     if tab.protection:
-        moved = {"protectedRangeId": tab.protection.id, "range": where}
+        moved = {"protectedRangeId": tab.protection["protectedRangeId"], "range": where}
         yield {"updateProtectedRange": {"protectedRange": moved, "fields": "range"}}
         return
     # The editors must include the caller, so if he is not known, others only get a warning.
@@ -254,3 +245,58 @@ def _runs(items: Iterable[T], start: int) -> Iterator[tuple[int, int, T]]:
         length = len(list(same))
         yield start, start + length - 1, item
         start += length
+
+
+def _cell_value(value: str | int | None) -> Request:
+    kind = "numberValue" if isinstance(value, int) else "stringValue"
+    return {} if value is None else {"userEnteredValue": {kind: value}}
+
+
+def _colour(code: str) -> Request:
+    parts = (round(byte / 255, 4) for byte in bytes.fromhex(code))
+    return {"rgbColor": dict(zip(("red", "green", "blue"), parts, strict=True))}
+
+
+def _cell_format(style: Style, link: str | None) -> Request:
+    text: Request = {
+        "foregroundColorStyle": _colour(style.colour),
+        "fontFamily": style.font,
+        "fontSize": style.size,
+        "bold": style.bold,
+    }
+    result: Request = {
+        "textFormat": text | ({"link": {"uri": link}} if link else {}),
+        "horizontalAlignment": style.align.upper(),
+        "verticalAlignment": "MIDDLE" if style.middle else "TOP",
+        "wrapStrategy": "WRAP",
+    }
+    if style.fill:
+        result["backgroundColorStyle"] = _colour(style.fill)
+    if style.as_text:
+        result["numberFormat"] = {"type": "TEXT"}
+    if style.frame:
+        edge = {"style": "SOLID_MEDIUM", "colorStyle": _colour(style.frame)}
+        result["borders"] = dict.fromkeys(("top", "bottom", "left", "right"), edge)
+    elif style.underline:
+        result["borders"] = {"bottom": {"style": "SOLID", "colorStyle": _colour(style.underline)}}
+    return result
+
+
+def _check_rule(area: Area, check: Check) -> Request:
+    def rule(kind: str, *values: object, strict: bool = True) -> Request:
+        condition = {"type": kind, "values": [{"userEnteredValue": str(value)} for value in values]}
+        return {"condition": condition, "strict": strict, "showCustomUi": kind.startswith("ONE_OF")}
+
+    match check:
+        case OneOf(choices, strict):
+            # Google takes these as if typed, and refuses a formula in a list.
+            plain = [choice for choice in choices if not choice.startswith(("=", "+"))]
+            if len(plain) > LONGEST_LIST:
+                return _check_rule(area, MaxLength(max(map(len, choices))))
+            return rule("ONE_OF_LIST", *plain or ["-"], strict=strict)
+        case FromColumn():
+            return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
+        case Between(low, high):
+            return rule("NUMBER_BETWEEN", low, high)
+        case MaxLength(length):
+            return rule("CUSTOM_FORMULA", f"=LEN({cell_name(area.top, area.left)})<={length}")
