@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sheets_sync.base.problems import Place, Problem, SyncError, capped
-from sheets_sync.books.book import Book, Grid, cell_name
+from sheets_sync.books.book import Book, cell_name
 from sheets_sync.campaign.advance import advance, as_settled
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.gm.request import SyncRequest
@@ -71,7 +71,8 @@ def read_log(book: Book) -> BookLog:
         )
         raise SyncError("no-log", message)
     grid, previous = book.grid(titles[0]), ""
-    column = _record_column(grid)
+    top = next(iter(grid.rows.values()), {})
+    column = next((n for n, text in top.items() if text in words.RECORD.spellings), USUAL_COLUMN)
     for number, row in list(grid.rows.items())[1:]:
         if column in row:
             place = Place(words.LOG, grid.title, cell_name(number, column))
@@ -102,9 +103,8 @@ def compare(book: Book, log: BookLog) -> Comparison:
 
 def _apply_record(log: BookLog, text: str, place: Place, previous: str) -> str:
     """Apply one record, and return its check. `previous` is the check of the record before it."""
-    altered = Problem(
-        "log-altered", _("this record was altered, or the one before it removed."), place
-    )
+    message = _("this record was altered, or the one before it removed.")
+    altered = Problem("log-altered", message, place)
     try:
         data = json.loads(text)
         check = str(data["check"])
@@ -133,8 +133,3 @@ def _apply_line(ledger: Ledger, line: records.Line) -> None:
     if isinstance(record, records.Begun) and not re.fullmatch("[0-9a-f]{8}", record.campaign):
         raise ValueError(record.campaign)  # it names a file
     ledger.apply(line)
-
-
-def _record_column(grid: Grid) -> int:
-    top = next(iter(grid.rows.values()), {})
-    return next((n for n, text in top.items() if text in words.RECORD.spellings), USUAL_COLUMN)

@@ -71,15 +71,13 @@ def _differences(table: FactTable, page: Page, cells: Cells) -> Iterator[Differe
     matches = [by_owner.pop(tuple(map(show, due[:2])), None) for due in table.rows]
     spare = iter(sorted(rows.keys() - matches))
     for due, match in zip(table.rows, matches, strict=True):
+        facts = [(column, fact) for column, fact in zip(columns, due, strict=True) if column]
         if (number := match or next(spare, None)) is None:
-            told = [
-                fact for fact, column in zip(due, columns, strict=True) if column and show(fact)
-            ]
-            yield Difference(None, "", show(told))
+            yield Difference(None, "", show([fact for _column, fact in facts if show(fact)]))
             continue
-        for column, fact in zip(columns, due, strict=True):
-            shown = str(rows[number].get(column or 0, ""))
-            if column and not isinstance(fact, Phrase) and shown != show(fact):
+        for column, fact in facts:
+            shown = str(rows[number].get(column, ""))
+            if not isinstance(fact, Phrase) and shown != show(fact):
                 yield Difference((number, column), shown, show(fact))
     for number in spare:
         yield Difference((number, min(rows[number])), show([*map(str, rows[number].values())]), "")

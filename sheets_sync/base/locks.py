@@ -22,17 +22,13 @@ def lock(name: str, timeout: float) -> Iterator[None]:
     path = home.folder("locks") / f"{home.digest(name)[:16]}.lock"
     give_up_at = time.monotonic() + timeout
     with closing(sqlite3.connect(path, timeout=ATTEMPT_TIMEOUT)) as database:
-        while not _try_to_lock(database):
+        while True:
+            try:
+                database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+                break
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
             if time.monotonic() >= give_up_at:
                 raise LockHeld
         yield
-
-
-def _try_to_lock(database: sqlite3.Connection) -> bool:
-    try:
-        database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True

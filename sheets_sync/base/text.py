@@ -19,7 +19,7 @@ _MARKS = re.compile(
     "\U000110bd\U000110cd\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]+"
 )
-_STRAY_MARKS = re.compile(f"(?<![^A-Za-z\xc0-\u024f]){_MARKS.pattern}")
+_STRAY_MARKS = re.compile(f"(?<![^A-Za-z\xc0-\u024f]){_MARKS.pattern}")  # they shape nothing
 _PLAIN = str.maketrans("ł\u2018\u2019\u02bc`\u201c\u201d\u201e\u2013\u2014", "l''''\"\"\"--")
 # Phones and word processors put these in place of a hyphen, an apostrophe and a quotation mark.
 DASHES = (
@@ -46,9 +46,9 @@ def visible(text: str) -> str:
     return tidy(_MARKS.sub("", text))
 
 
-def without_stray_marks(word: str) -> str:
-    """Remove the marks that shape nothing: those at the word's start or after a Latin letter."""
-    return _STRAY_MARKS.sub("", word)
+def tidy_name(text: str) -> str:
+    """Return the text on one line, without marks at a word's start or after a Latin letter."""
+    return " ".join(filter(None, (_STRAY_MARKS.sub("", word) for word in text.split())))
 
 
 class _TextIgnoringMarks(str):

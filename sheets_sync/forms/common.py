@@ -52,20 +52,10 @@ SETUP = Form(
 
 # Rules and Format say how to read the book, and are no part of a campaign.
 RULES = Setting[str | None](
-    "rules",
-    Word("Rules", "Zasady"),
-    Name(),
-    None,
-    _("The game."),
-    group=Group.TOOL,
+    "rules", Word("Rules", "Zasady"), Name(), None, _("The game."), group=Group.TOOL
 )
 FORMAT = Setting(
-    "format",
-    Word("Format", "Format"),
-    Number(1),
-    1,
-    _("The layout's version."),
-    group=Group.TOOL,
+    "format", Word("Format", "Format"), Number(1), 1, _("The layout's version."), group=Group.TOOL
 )
 
 NAME = Setting[str | None](

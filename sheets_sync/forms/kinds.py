@@ -8,18 +8,8 @@ from typing import Generic, TypeVar
 
 from rules.slots import Fact
 from sheets_sync.base import limits
-from sheets_sync.base.text import (
-    DASHES,
-    fold,
-    ignoring_marks,
-    key,
-    nearest,
-    shorten,
-    tidy,
-    visible,
-    without_stray_marks,
-)
-from sheets_sync.books.book import DateText, UnreadableCell, Value
+from sheets_sync.base.text import ignoring_marks, key, nearest, shorten, tidy, tidy_name, visible
+from sheets_sync.books.book import ERROR, DateText, UnreadableCell, Value, is_blank
 from sheets_sync.forms import words
 from sheets_sync.forms.context import NO_CONTEXT, Context, HasDefault
 from sheets_sync.forms.names import Names
@@ -31,10 +21,8 @@ T_co = TypeVar("T_co", bound=Fact, covariant=True)
 C = TypeVar("C", bound=Enum | bool)
 Stored = str | int | bool | list[str]  # a cell's value in the campaign file and on the Log
 
-_BLANKS = {"", *DASHES}
 _TICKS = dict.fromkeys("✓✔☑✅🗸🗹👍", True) | dict.fromkeys("✕✖✗✘❌❎🗙🗴☐⬜🚫⛔👎\xd7", False)
 _SKIN_TONES = "🏻🏼🏽🏾🏿"
-_ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|ERROR!|SPILL!|CALC!)")
 
 
 class Unreadable(Exception):
@@ -42,15 +30,6 @@ class Unreadable(Exception):
 
     def __init__(self, code: str, message: Wording, likely: Fact = None) -> None:
         self.code, self.message, self.likely = code, message, likely
-
-
-def is_blank(value: Value | None) -> bool:
-    return value is None or (isinstance(value, str) and visible(value) in _BLANKS)
-
-
-def is_broken(value: Value) -> bool:
-    """Return whether the cell shows an error, or is a formula with no value."""
-    return isinstance(value, UnreadableCell) or bool(_ERROR.match(str(value)))
 
 
 def expect_type(value: object, kind: type[T]) -> T:
@@ -81,7 +60,7 @@ class Kind(ABC, Generic[T_co]):
             )
             raise Unreadable("formula-without-value", message)
         text = tidy(str(value))
-        if error := _ERROR.match(text):
+        if error := ERROR.match(text):
             message = _("this cell shows the error {error}. Type the value itself.", error=error[0])
             raise Unreadable("error-value", message)
         if len(text) > self.longest:
@@ -136,7 +115,7 @@ class Name(Text):
         super().__init__(limits.NAME_LENGTH)
 
     def parse(self, text: str, context: Context) -> str:
-        return ignoring_marks(" ".join(filter(None, map(without_stray_marks, text.split()))))
+        return ignoring_marks(tidy_name(text))
 
 
 class Choice(Kind[C]):
@@ -144,9 +123,7 @@ class Choice(Kind[C]):
         self.choices = list(choices)
         self.description = Joined(", ", *self.choices)
         self._stored = {self.dump(choice): choice for choice in self.choices}
-        self._spelt = {
-            key(s): choice for choice in self.choices for s in word_for(choice).spellings
-        }
+        self._spelt = {key(s): it for it in self.choices for s in word_for(it).spellings}
 
     def parse(self, text: str, context: Context) -> C:
         if (choice := self._spelt.get(key(text))) is not None:
@@ -194,9 +171,7 @@ class Listing(Kind[tuple[str, ...]]):
         self.lengths = lengths  # that the list may have; any, if there are none
 
     def parse(self, text: str, context: Context) -> tuple[str, ...]:
-        items = tuple(
-            ignoring_marks(item.strip()) for item in re.split("[;\n]", text) if visible(item)
-        )
+        items = tuple(ignoring_marks(it.strip()) for it in re.split("[;\n]", text) if visible(it))
         if not items or len(items) not in (self.lengths or [len(items)]):
             message = _(
                 "names in this list: {count}; needed: {needed:or}. Part them with semicolons.",
@@ -250,10 +225,8 @@ class FromListing(Text):
         return [*dict.fromkeys(name for it in self.settings for name in context.settings[it])]
 
     def parse(self, text: str, context: Context) -> str:
-        listed = self._listed(context)
-        return next(
-            (name for name in listed if key(name) == key(text)), ignoring_marks(shorten(text))
-        )
+        same = (name for name in self._listed(context) if key(name) == key(text))
+        return next(same, ignoring_marks(shorten(text)))
 
     def recognises(self, value: Value) -> bool:
         return key(str(value)) in map(key, self._listed(NO_CONTEXT))
@@ -272,15 +245,13 @@ class PlayerName(Kind[int]):
         if number := names.number(text):
             return number
         facts: dict[str, Showable] = {"typed": shorten(text), "players": words.PLAYERS}
-        if fold(text) in map(fold, names.typed):
+        if names.is_typed(text):
             message = _("'{typed}' is new on {players}: the GM has to accept that change first.")
             raise Unreadable("unknown-player", message.fill(facts))
+        likely = names.number(nearest(text, names.playing.values()) or "")
         hint = did_you_mean(text, names.playing.values()) or _("Use a name from {players}.")
-        raise Unreadable(
-            "unknown-player",
-            Joined(" ", _("no player '{typed}'.").fill(facts), hint.fill(facts)),
-            likely=names.number(nearest(text, names.playing.values()) or ""),
-        )
+        unknown = Joined(" ", _("no player '{typed}'.").fill(facts), hint.fill(facts))
+        raise Unreadable("unknown-player", unknown, likely)
 
     def load(self, stored: Stored) -> int:
         return expect_type(stored, int)

@@ -44,10 +44,6 @@ _IN_AMERICA = "America/New_York", "America/Chicago", "America/Denver", "America/
 Days = int | date | None  # a weekday from 0, a date, or every day
 
 
-class _NotUnderstood(Exception):
-    pass
-
-
 class Moments(Kind[tuple[Deadline, ...]]):
     """A list of deadlines, each of them a day with a time."""
 
@@ -57,8 +53,8 @@ class Moments(Kind[tuple[Deadline, ...]]):
         deadlines: list[Deadline] = []
         for item in filter(key, re.split("[;\n]", text)):
             try:
-                deadlines += _deadlines_in(_serial_as_date(item))
-            except _NotUnderstood:
+                deadlines += _deadlines_in(item)
+            except ValueError:
                 message = _(
                     "'{typed}' is not a day with a time. Type it like Tuesday 20:00, daily 21:00 "
                     "or 2027-01-12 20:00, with semicolons between several.",
@@ -75,9 +71,8 @@ class Moments(Kind[tuple[Deadline, ...]]):
 
     def shown(self, value: Fact, names: Names) -> Showable:
         days: dict[int | str | None, Showable] = {None: DAILY, **dict(enumerate(WEEKDAYS))}
-        return Joined(
-            "; ", *(Joined(" ", days.get(day, day), time) for day, time in _days_and_times(value))
-        )
+        items = (Joined(" ", days.get(day, day), time) for day, time in _days_and_times(value))
+        return Joined("; ", *items)
 
 
 class Day(Text):
@@ -86,8 +81,8 @@ class Day(Text):
     description = _("a date")
 
     def parse(self, text: str, context: Context) -> str:
-        with suppress(_NotUnderstood):
-            days = [part for part in _parts(_serial_as_date(text)) if isinstance(part, date)]
+        with suppress(ValueError):
+            days = [part for part in _parts(text) if isinstance(part, date)]
             if len(days) == 1:
                 return days[0].isoformat()
         message = _("'{typed}' is not a date. Type it like 2027-01-06.", typed=shorten(text))
@@ -109,24 +104,22 @@ class Zone(Text):
         # Listing all zones is slow. Letter case is checked first, since some disks ignore it.
         if re.fullmatch(r"[A-Z][a-z]+/[A-Z][a-z]+", text) and _is_zone(text):
             return text
+        typed = {"typed": shorten(text)}
         if is_offset(text):
             is_western = re.search(r"^[ecmph]\W?[sd]|[-\u2212]", fold(text))
             message = _(
                 "'{typed}' is an abbreviation or a fixed offset, which doesn't say when summer "
                 "time applies. Type the zone of a city near you, such as {zones:or}.",
-                typed=shorten(text),
                 zones=_IN_AMERICA if is_western else _IN_EUROPE,
             )
-            raise Unreadable("unknown-zone", message)
+            raise Unreadable("unknown-zone", message.fill(typed))
         zones = _zones()
         if zone := zones.get(key(text)):
             return zone
         close = nearest(key(text), zones)
-        message = _(
-            "'{typed}' is not a time zone. Type a name like Europe/Warsaw.", typed=shorten(text)
-        )
+        message = _("'{typed}' is not a time zone. Type a name like Europe/Warsaw.")
         hint = close and _("Did you mean {name}?", name=zones[close])
-        raise Unreadable("unknown-zone", Joined(" ", message, hint))
+        raise Unreadable("unknown-zone", Joined(" ", message.fill(typed), hint))
 
     def load(self, stored: Stored) -> str:
         if not _is_zone(name := expect_type(stored, str)):
@@ -180,13 +173,13 @@ def _deadlines_in(item: str) -> Iterator[Deadline]:
             days.append(part)
             continue
         if not days:
-            raise _NotUnderstood
+            raise ValueError(item)
         minutes = part // timedelta(minutes=1)
         for day in _without_weekdays_of_dates(days):
             yield Deadline(day.isoformat() if isinstance(day, date) else day, minutes)
         days = []
     if days or not parts:
-        raise _NotUnderstood
+        raise ValueError(item)
 
 
 def _without_weekdays_of_dates(days: Sequence[Days]) -> Sequence[Days]:
@@ -203,7 +196,8 @@ def _without_weekdays_of_dates(days: Sequence[Days]) -> Sequence[Days]:
 
 
 def _parts(item: str) -> Iterator[Days | timedelta]:
-    for token in re.finditer(_TOKEN, fold(item)):
+    """Yield the days and times that are typed. Raise ValueError at anything else."""
+    for token in re.finditer(_TOKEN, fold(_serial_as_date(item))):
         if token["hour"]:
             yield _time(token)
         elif token["start"]:
@@ -226,9 +220,9 @@ def _time(token: re.Match[str]) -> timedelta:
     if token["half"] and 1 <= hour <= 12:
         hour = hour % 12 + 12 * (token["half"] == "p")
     elif token["half"] or may_be_evening or may_be_a_date:
-        raise _NotUnderstood
+        raise ValueError(token[0])
     if minute > 59 or 60 * hour + minute > 24 * 60:
-        raise _NotUnderstood
+        raise ValueError(token[0])
     return timedelta(hours=hour, minutes=minute)
 
 
@@ -242,10 +236,9 @@ def _date(token: re.Match[str]) -> date:
     else:
         year = int(token["year"] if len(token["year"]) == 4 else f"20{token['year']}")
         day, month = _day_and_month(token)
-    with suppress(ValueError):
-        if year in YEARS:
-            return date(year, month, day)
-    raise _NotUnderstood
+    if year not in YEARS:
+        raise ValueError(year)
+    return date(year, month, day)
 
 
 def _day_and_month(token: re.Match[str]) -> tuple[int, int]:
@@ -269,4 +262,4 @@ def _number_of(word: str, names: Sequence[Word]) -> int:
         spellings = list(map(key, name.spellings))
         if word in spellings or (len(word) > 2 and any(it.startswith(word) for it in spellings)):
             return number
-    raise _NotUnderstood
+    raise ValueError(word)

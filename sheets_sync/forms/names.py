@@ -48,6 +48,9 @@ class Names:
         """Return each name that means this player, folded."""
         return {name for name, bearers in self._numbers.items() if number in bearers.values()}
 
+    def is_typed(self, name: str) -> bool:
+        return fold(name) in map(fold, self.typed)
+
     def keep_only(self, numbers: Iterable[int]) -> None:
         self.playing = {number: self._ever[number] for number in numbers}
 

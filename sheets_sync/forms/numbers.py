@@ -5,11 +5,11 @@ import re
 from rules.slots import EVERY
 from sheets_sync.base import limits
 from sheets_sync.base.text import fold, key, shorten
-from sheets_sync.books.book import DateText, Value
+from sheets_sync.books.book import DateText
 from sheets_sync.forms import words
 from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import Setting, Values
-from sheets_sync.forms.kinds import Kind, Stored, Unreadable, is_broken
+from sheets_sync.forms.kinds import Kind, Stored, Unreadable
 from sheets_sync.layout.page import Between, Check, OneOf
 from sheets_sync.locale import _
 
@@ -24,11 +24,6 @@ _NUMBER = re.compile(
     r"|rounds?|rund\w*|turns?|tur\w?)?\.?",
     re.ASCII,
 )
-
-
-def is_figure(value: Value) -> bool:
-    """Return whether the cell begins with a number, or is a formula that may stand for one."""
-    return is_broken(value) or fold(str(value)).lstrip("-+")[:1].isdigit()
 
 
 class Number(Kind[int]):

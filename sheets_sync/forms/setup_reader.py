@@ -6,12 +6,12 @@ from rules.editions import LATEST, Edition
 from rules.slots import Answer, Fact, Slot
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.text import key, nearest, shorten
+from sheets_sync.books.book import is_figure
 from sheets_sync.forms import common, words
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting, SettingEntry
-from sheets_sync.forms.kinds import Unreadable
+from sheets_sync.forms.kinds import Unreadable, did_you_mean
 from sheets_sync.forms.names import Names, labels_a_total
-from sheets_sync.forms.numbers import is_figure
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import TabRows, TypedRow
@@ -45,18 +45,23 @@ def read_settings(
     by_name = {key(spelling): setting for spelling, setting in spelt.items()}
     mild: list[Problem] = []
     kept: set[Slot] = set()
-    filled: dict[Slot, list[Answer]] = {}
+    filled: dict[Slot, SettingEntry] = {}  # the first value of each, to which a blank row gives way
     for row in rows:
-        name = str(row.cells.get("setting", ""))
+        name, problem = str(row.cells.get("setting", "")), None
         if setting := by_name.get(key(name)):
-            so_far = filled.setdefault(setting.slot, [])
-            old = in_force.get(setting.slot, ())
-            problem = _read_setting(setting, row, parsed, so_far, old, edition)
+            value = _value_in(row, setting, in_force.get(setting.slot, ()), parsed)
+            if isinstance(value, Problem):
+                problem = value
+            elif setting not in (common.RULES, common.FORMAT):
+                entry = SettingEntry(setting.default_in(edition) if value is None else value)
+                if setting.slot not in filled:
+                    parsed.sources[setting.slot] = {entry: row.source}
+                    parsed.answers[setting.slot] = (entry,)
+                if value is not None and filled.setdefault(setting.slot, entry) != entry:
+                    message = ROWS_DISAGREE.fill({"other": parsed.place(setting.slot, "value")})
+                    problem = Problem("rows-disagree", message, row.source.place("value"))
         elif "value" in row.cells:
-            close = nearest(name, spelt)
-            setting, problem = spelt.get(close or ""), _unknown(name, close, row)
-        else:
-            continue
+            setting, problem = spelt.get(nearest(name, spelt) or ""), _unknown(name, spelt, row)
         if problem and setting:
             kept.add(setting.slot)
         if problem:
@@ -75,7 +80,7 @@ def read_setup_tab(reader: FormReader, tabs: Sequence[TabRows], playing: Names) 
     `playing` is empty before the start, when a player above the headings would be left out unseen.
     """
     if reader.form.tab is words.PLAYERS:
-        tabs = [without_totals(tab, playing) for tab in tabs]
+        tabs = [_without_totals(tab, playing) for tab in tabs]
     earlier = len(reader.parsed.notices)
     reader.read(tabs)
     serious = ["unfinished-row"] if playing.playing else ["unfinished-row", "title-or-player"]
@@ -84,25 +89,15 @@ def read_setup_tab(reader: FormReader, tabs: Sequence[TabRows], playing: Names) 
     notices[earlier:] = (it for it in notices[earlier:] if it.code not in serious)
 
 
-def _unknown(name: str, close: str | None, row: TypedRow) -> Problem:
-    advice = _("Correct the name, or move the note out of this table.")
-    message = Joined(
-        " ",
-        _("no setting is called '{typed}'.", typed=shorten(name)),
-        _("Did you mean {name}?", name=close) if close else advice,
-    )
+def _unknown(name: str, known: Iterable[str], row: TypedRow) -> Problem:
+    hint = did_you_mean(name, known) or _("Correct the name, or move the note out of this table.")
+    message = Joined(" ", _("no setting is called '{typed}'.", typed=shorten(name)), hint)
     return Problem("unknown-setting", message, row.source.place("setting"))
 
 
-def _read_setting(
-    setting: Setting[Fact],
-    row: TypedRow,
-    parsed: ParsedInput,
-    filled: list[Answer],
-    old: Answer,
-    edition: Edition,
-) -> Problem | None:
-    """Parse one row. `filled` gathers the setting's values, to which a blank row gives way."""
+def _value_in(
+    row: TypedRow, setting: Setting[Fact], old: Answer, parsed: ParsedInput
+) -> Fact | Problem:
     place = row.source.place("value")
     try:
         value = setting.kind.read(row.cells.get("value"), NO_CONTEXT)
@@ -115,22 +110,10 @@ def _read_setting(
     if setting is common.FORMAT and isinstance(value, int) and value > common.FORMAT.default:
         message = _("this book is for a newer sheets-sync. Upgrade the tool.")
         return Problem("newer-format", message, place)
-    if setting in (common.RULES, common.FORMAT):
-        return None
-    entry = SettingEntry(setting.default_in(edition) if value is None else value)
-    if not filled:
-        parsed.sources[setting.slot] = {entry: row.source}
-        parsed.answers[setting.slot] = (entry,)
-    if value is None:
-        return None
-    filled.append((entry,))
-    if filled[0] != (entry,):
-        message = ROWS_DISAGREE.fill({"other": parsed.place(setting.slot, "value")})
-        return Problem("rows-disagree", message, place)
-    return None
+    return value
 
 
-def without_totals(tab: TabRows, playing: Names) -> TabRows:
+def _without_totals(tab: TabRows, playing: Names) -> TabRows:
     """Return the tab with a notice in place of each total row.
 
     A row like a total is a player's if it has a side or other text, or if he plays already.

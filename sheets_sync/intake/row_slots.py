@@ -13,7 +13,15 @@ from sheets_sync.forms.form import KEYS, Cells, Form
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.games import GAMES
 
-RowSlot = tuple[str, ...]  # a step's name, if any, and then what the key cells say
+
+class RowSlot(NamedTuple):
+    form: Form
+    keys: tuple[str, ...]  # a step's name, if any, and then what the key cells say
+
+    @property
+    def without_subject(self) -> "RowSlot":
+        """A slot that is the same for a row that names its hex and one that leaves it out."""
+        return RowSlot(self.form, self.keys[: 1 + len(KEYS)]) if self.keys[0] else self
 
 
 class Part(NamedTuple):
@@ -24,25 +32,20 @@ class Part(NamedTuple):
 
 
 def parts_of(form: Form, cells: Cells) -> Iterator[tuple[RowSlot, Cells]]:
+    def slot(step: str, columns: Iterable[str]) -> RowSlot:
+        return RowSlot(form, (step, *(fold(str(value_in(form, it, cells))) for it in columns)))
+
     if not cells.keys() - set(KEYS):
         return
     selected = value_in(form, form.selector, cells) if form.selector else None
-    is_for_steps = not form.identified_by and (
-        not form.needs_selector or isinstance(selected, Enum)
-    )
-    steps = form.steps_addressed(selected, cells) if is_for_steps else []
+    has_no_step = form.identified_by or (form.needs_selector and not isinstance(selected, Enum))
+    steps = [] if has_no_step else form.steps_addressed(selected, cells)
     for step in steps:
         own = {*form.common_columns, *step.columns, *step.subject_from}
-        slot = step.name, *_key_texts(form, [*KEYS, *step.subject_from], cells)
-        yield slot, {column: value for column, value in cells.items() if column in own}
+        part = {column: value for column, value in cells.items() if column in own}
+        yield slot(step.name, [*KEYS, *step.subject_from]), part
     if not steps:
-        yield ("", *_key_texts(form, form.identified_by or KEYS, cells)), cells
-
-
-def without_subject(slot: RowSlot) -> RowSlot:
-    """Return a slot that is the same for a row that names its hex and one that leaves it out."""
-    step, *keys = slot
-    return (step, *keys[: len(KEYS)]) if step else slot
+        yield slot("", form.identified_by or KEYS), cells
 
 
 def by_slot(form: Form, rows: Iterable[tuple[int, Cells]]) -> dict[RowSlot, list[Part]]:
@@ -86,10 +89,6 @@ def _without(parts: list[Part], others: list[Part]) -> list[Part]:
         else:
             left.append(part)
     return left
-
-
-def _key_texts(form: Form, columns: Iterable[str], cells: Cells) -> Iterator[str]:
-    return (fold(str(value_in(form, column, cells))) for column in columns)
 
 
 def value_in(form: Form, column: str, cells: Cells) -> Fact:

@@ -32,7 +32,10 @@ def check_shared_book(book: Tabs) -> None:
     """Refuse a book that is no league's, and switch to the language of one that is."""
     refuse_order_book(book)
     _require_tab(book, words.SETUP)
-    _switch_language([row for tab in tab_rows(book, SETUP) for row in tab.rows])
+    # The language is switched at once, so that even a refusal is in it.
+    for row in rows_of(LANGUAGE, (row for tab in tab_rows(book, SETUP) for row in tab.rows)):
+        with suppress(Unreadable):
+            set_language(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)
 
 
 def shared_rows(book: Tabs, ledger: Ledger | None = None) -> Inputs:
@@ -65,15 +68,8 @@ def _require_tab(book: Tabs, tab: Word) -> None:
             ),
             on_a_page=_("If it was renamed, rename it back."),
         )
-        hint = misspelt_tab(tab, book.titles)
+        hint = _misspelt_tab(tab, book.titles)
         raise SyncError("missing-tab", message, [hint] if hint else [])
-
-
-def _switch_language(setup: Sequence[TypedRow]) -> None:
-    """Switch to the language on Setup at once, so that even a refusal is in it."""
-    for row in rows_of(LANGUAGE, setup):
-        with suppress(Unreadable):
-            set_language(LANGUAGE.kind.read(row.cells.get("value"), NO_CONTEXT) or LANGUAGE.default)
 
 
 def _game(setup: Sequence[TypedRow], in_force: Ledger | None) -> Game | Problem:
@@ -107,7 +103,7 @@ def book_rows(book: Tabs, forms: Sequence[Form], *, is_order_book: bool = False)
     ours = [*words.WRITTEN_TABS, *(form.tab for form in forms)]
     known = {title for tab in ours for title in titles_of(tab, book.titles)}
     unknown = [title for title in book.titles if title not in known]
-    typos = {form: misspelt_tab(form.tab, unknown) for form in forms if not tabs[form]}
+    typos = {form: _misspelt_tab(form.tab, unknown) for form in forms if not tabs[form]}
     return BookRows(tabs, {form: typo for form, typo in typos.items() if typo})
 
 
@@ -116,7 +112,7 @@ def tab_rows(book: Tabs, form: Form, *, is_order_book: bool = False) -> list[Tab
     return [read_table(form, grid, is_order_book) for grid in grids]
 
 
-def misspelt_tab(tab: Word, titles: Iterable[str]) -> Problem | None:
+def _misspelt_tab(tab: Word, titles: Iterable[str]) -> Problem | None:
     """Return a problem for the first of these titles that is a near miss of the tab's."""
     for title in titles:
         if close := nearest(title, tab.spellings, 0.75):

@@ -51,13 +51,11 @@ def kept_notices(merge: Merge, round: int) -> Iterator[Problem]:
                 yield _notice(GONE, mismatch)
 
 
-def overwritten_notices(merge: Merge) -> list[Problem]:
+def lost_notices(merge: Merge) -> Iterator[Problem]:
+    """Yield a notice for each slot whose rows were seen, and count no more."""
     message = OVERWRITTEN if merge.is_stale else UNCOUNTED
-    return [_notice(message, it) for it in merge.overwritten]
-
-
-def left_notices(merge: Merge) -> list[Problem]:
-    return [_notice(LEFT, it) for it in merge.left]
+    yield from (_notice(message, it) for it in merge.overwritten)
+    yield from (_notice(LEFT, it) for it in merge.left)
 
 
 def _notice(message: Phrase, mismatch: Mismatch) -> Problem:

@@ -9,18 +9,10 @@ from typing import NamedTuple
 
 from sheets_sync.forms.form import Form
 from sheets_sync.forms.rows import BookRows, Source, TabRows, TypedRow
-from sheets_sync.intake.row_slots import (
-    Part,
-    RowSlot,
-    by_slot,
-    content,
-    parts_of,
-    with_both_edits,
-    without_subject,
-)
+from sheets_sync.intake.row_slots import Part, RowSlot, by_slot, content, parts_of, with_both_edits
 from sheets_sync.journal.snapshots import KeptRows, RowsByTab, SeenRow, Snapshot, packed
 
-Slots = dict[tuple[Form, RowSlot], list[Part]]
+Slots = dict[RowSlot, list[Part]]
 
 
 class Mismatch(NamedTuple):
@@ -69,7 +61,7 @@ def merge(
     if not base:
         return Merge(book, new)
     latest = earlier[max(earlier)]
-    kept = _kept_slots(book.tabs, latest.kept)
+    kept = _kept_slots(book.tabs, latest)
     if latest.has_rows(rows):
         snapshot = latest._replace(is_written=True)
         return Merge(_with_kept(book, kept), snapshot, list(_mismatches(book, kept)))
@@ -89,7 +81,7 @@ def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRow
         parts = _parts(form, rows_by_tab.get(form.tab.english, []))
         rows = [TypedRow(_source_of_gone_row(form, str(form.tab), n), cells) for n, cells in parts]
         tabs[form] = [TabRows(rows)] if form.tab.english in rows_by_tab else []
-    return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest.kept))
+    return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest))
 
 
 def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
@@ -110,18 +102,17 @@ def _three_way_merge(
     siblings = [s for s in earlier.values() if s.number_found == base.number < s.number]
     is_resaved = any(sibling.fingerprint == new.fingerprint for sibling in siblings)
     edited = set() if is_resaved else _edited(now, was, [_slots(forms, s) for s in siblings])
-    counted = last | _kept_slots(forms, latest.kept)
+    counted = last | _kept_slots(forms, latest)
     edited_since = set(_differing(last, was))
     kept: Slots = {}
     overwritten: Slots = {}
-    there = {(form, without_subject(slot)) for form, slot in now}
+    there = {slot.without_subject for slot in now}
     if is_undated:
         edited.intersection_update(*(_differing(now, _slots(forms, s)) for s in earlier.values()))
     for slot in _differing(now, counted):
-        form, row_slot = slot
-        is_lost = not new.number_found and (form, without_subject(row_slot)) not in there
+        is_lost = not new.number_found and slot.without_subject not in there
         ours, theirs = now.get(slot, []), counted.get(slot, [])
-        adds_up = form.rows_add_up and (ours or slot in edited_since)
+        adds_up = slot.form.rows_add_up and (ours or slot in edited_since)
         began_as = [] if is_undated else was.get(slot, [])
         both = with_both_edits(began_as, ours, theirs) if adds_up else ours
         if slot not in edited or (is_undated and is_lost):
@@ -133,7 +124,7 @@ def _three_way_merge(
     differs = overwritten or not kept.keys().isdisjoint(_differing(now, last))
     return Merge(
         _with_kept(book, kept),
-        new._replace(packed_kept=packed(_stored(kept))),
+        new._replace(packed_kept=_packed_kept(kept)),
         list(_mismatches(book, kept)),
         is_stale=base is not latest and bool(differs),
         overwritten=list(_mismatches(book, overwritten)),
@@ -160,7 +151,7 @@ def _packed_rows(book: BookRows, base: Snapshot | None) -> bytes:
     return packed(shown)
 
 
-def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[tuple[Form, RowSlot]]:
+def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[RowSlot]:
     """Return the slots that the copy's owner changed.
 
     He may have opened it after somebody's save and before the next sync. So an edit that a sibling
@@ -171,26 +162,21 @@ def _edited(now: Slots, was: Slots, siblings: Sequence[Slots]) -> set[tuple[Form
     return set(changed) if len(changed) == 1 else his_own
 
 
-def _differing(one: Slots, other: Slots) -> list[tuple[Form, RowSlot]]:
+def _differing(one: Slots, other: Slots) -> list[RowSlot]:
     return [s for s in one | other if content(one.get(s, [])) != content(other.get(s, []))]
 
 
 def _slots(forms: Iterable[Form], snapshot: Snapshot) -> Slots:
-    shown = snapshot.rows
-    return {
-        (form, slot): parts
-        for form in forms
-        for slot, parts in by_slot(form, _parts(form, shown.get(form.tab.english, []))).items()
-    }
+    shown, slots = snapshot.rows, Slots()
+    for form in forms:
+        slots |= by_slot(form, _parts(form, shown.get(form.tab.english, [])))
+    return slots
 
 
-def _kept_slots(forms: Iterable[Form], stored: Iterable[KeptRows]) -> Slots:
+def _kept_slots(forms: Iterable[Form], snapshot: Snapshot) -> Slots:
     named = {form.tab.english: form for form in forms}
-    return {
-        (form, kept.slot): _parts(form, kept.rows)
-        for kept in stored
-        if (form := named.get(kept.tab))
-    }
+    stored = ((named[it.tab], it) for it in snapshot.kept if it.tab in named)
+    return {RowSlot(form, it.slot): _parts(form, it.rows) for form, it in stored}
 
 
 def _parts(form: Form, rows: Iterable[SeenRow]) -> list[Part]:
@@ -198,22 +184,20 @@ def _parts(form: Form, rows: Iterable[SeenRow]) -> list[Part]:
     return [Part(r.number, {c: v for c, v in r.values.items() if c in form.column}) for r in rows]
 
 
-def _stored(kept: Slots) -> list[KeptRows]:
-    return [
-        KeptRows(form.tab.english, slot, [SeenRow.of(*part) for part in parts])
-        for (form, slot), parts in kept.items()
-    ]
+def _packed_kept(kept: Slots) -> bytes:
+    seen = {slot: [SeenRow.of(*part) for part in parts] for slot, parts in kept.items()}
+    return packed([KeptRows(form.tab.english, keys, rows) for (form, keys), rows in seen.items()])
 
 
 def _with_kept(book: BookRows, kept: Slots) -> BookRows:
     """Return the book with the kept rows in place of those that give way."""
     tabs = dict(book.tabs)
-    for form in {form for form, _slot in kept}:
+    for form in {slot.form for slot in kept}:
         mismatches = (it for it in _mismatches(book, kept) if it.form is form)
         rows = [TypedRow(it.source, part.cells) for it in mismatches for part in it.remembered]
         for row in book.rows(form):
             parts = dict(parts_of(form, row.cells))
-            standing = [it for slot, it in parts.items() if (form, slot) not in kept]
+            standing = [it for slot, it in parts.items() if slot not in kept]
             is_whole = len(standing) == len(parts)
             rows += [row] if is_whole else [TypedRow(row.source, it) for it in standing]
         rows.sort(key=lambda row: row.source.row)
@@ -224,12 +208,12 @@ def _with_kept(book: BookRows, kept: Slots) -> BookRows:
 
 
 def _mismatches(book: BookRows, seen: Slots) -> Iterator[Mismatch]:
-    for form in dict.fromkeys(form for form, _slot in seen):
+    for form in dict.fromkeys(slot.form for slot in seen):
         rows = list(book.rows(form))
         shown = by_slot(form, enumerate(row.cells for row in rows))
         title = rows[0].source.title if rows else str(form.tab)
-        for (its_form, slot), parts in seen.items():
-            if its_form is form and (there := shown.get(slot)):
+        for slot, parts in seen.items():
+            if there := shown.get(slot):
                 yield Mismatch(form, rows[there[0].row].source, there, parts)
-            elif its_form is form and parts:
+            elif slot.form is form and parts:
                 yield Mismatch(form, _source_of_gone_row(form, title, parts[0].row), [], parts)

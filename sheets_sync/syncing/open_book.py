@@ -12,7 +12,7 @@ from sheets_sync.forms.rows import BookRows
 from sheets_sync.games.game import Game
 from sheets_sync.intake.conflicts import conflict_copies
 from sheets_sync.intake.rows import book_rows
-from sheets_sync.intake.stale_notices import kept_notices, left_notices, overwritten_notices
+from sheets_sync.intake.stale_notices import kept_notices, lost_notices
 from sheets_sync.intake.stale_save import last_seen, merge
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger
@@ -63,7 +63,7 @@ class OpenBook:
         if self.merge.is_stale:
             remark = _("An old copy was saved over the book. What was typed since still counts.")
             campaign.remarks.append(remark)
-        campaign.remarks += condensed([*overwritten_notices(self.merge), *left_notices(self.merge)])
+        campaign.remarks += condensed(lost_notices(self.merge))
 
     def add_order_book_notices(self, campaign: Campaign, player: int) -> None:
         """Tell the league that a conflict copy exists, and only the owner which rows differ."""

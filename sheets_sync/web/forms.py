@@ -10,10 +10,10 @@ from werkzeug.datastructures import MultiDict
 from rules.questions import Among, Field, Within
 from rules.slots import EVERY, Fact
 from sheets_sync.base.text import key
+from sheets_sync.books.book import is_blank
 from sheets_sync.campaign.pages.page_view import AnswerForm, Cell
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Form, Values
-from sheets_sync.forms.kinds import is_blank
 from sheets_sync.locale import Joined, Word, Wording, word_for
 
 MOST_ROWS = 10  # more than any question takes, so that too many rows are still refused
