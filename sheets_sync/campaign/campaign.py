@@ -14,7 +14,7 @@ from sheets_sync.campaign.gm.changes import Change, without_cells
 from sheets_sync.campaign.gm.effects import Effects
 from sheets_sync.campaign.gm.review import MOST_WARNED
 from sheets_sync.campaign.views.narrator import Narration
-from sheets_sync.campaign.views.view import LEAGUE, Agenda, Note, QuestionView, View, Wait
+from sheets_sync.campaign.views.view import LEAGUE, Agenda, Note, Preview, QuestionView, View, Wait
 from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
 from sheets_sync.forms.discord_ids import id_in
 from sheets_sync.forms.parsed_input import ParsedInput
@@ -113,6 +113,13 @@ class Campaign:
             rejected=[it.notice for it in self.rejected],
             without_order_book=[name for name, book in books if not book or name in unread],
         )
+
+    def preview_from(self, present: "Campaign") -> Preview:
+        """Return what the decisions of this dry run would do to the present campaign."""
+        before, outcome = present.replay.position.standings, self.outcome or self.replay
+        renamed = describe.renames(present.ledger.past, self.ledger.past)
+        moves = describe.standing_changes(before, outcome.position.standings, renamed)
+        return Preview(self.remarks, moves, outcome.transcript.held_back, self.preview_digest)
 
     @property
     def language(self) -> Language:

@@ -124,12 +124,10 @@ def blueprint(site: Site) -> Blueprint:
 def _take(guest: Guest, form: Form) -> Response | None:
     """Put the request's answer into the inbox, or return the page that says why not."""
     campaign, rows = guest.campaign, rows_sent(form, request.form)
-    preconditions = sending.Preconditions(request.form.get("against"), request.form.get("confirms"))
+    shown = request.form.get("against"), request.form.get("confirms")
     try:
-        if "cancel" in request.form:
-            new = sending.cancelled(campaign, guest.audience, form, rows)
-        else:
-            new = sending.validated_answers(campaign, guest.audience, form, rows, preconditions)
+        sent = sending.SentRows(campaign, guest.audience, form, rows)
+        new = sent.cancelled() if "cancel" in request.form else sent.answers(*shown)
     except sending.Outdated:
         return pages.reply(guest.render(OUTDATED), 409)
     except sending.Illegal as illegal:

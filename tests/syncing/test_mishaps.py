@@ -13,7 +13,7 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.campaign.advance import as_settled
-from sheets_sync.campaign.pages.sending import Preconditions, validated_answers
+from sheets_sync.campaign.pages.sending import SentRows
 from sheets_sync.games.bolt_action.forms import ORDERS
 from sheets_sync.journal import file
 from tests.support.club import Club, awaited, cli
@@ -35,7 +35,7 @@ def ready(league, tmp_path):
     """
     cli("invite", league.path, "Ola", tmp_path / "ola.xlsx")
     ledger, order = file.load(*file.campaigns()), {"round": "1", "order": "Attack"}
-    answers = validated_answers(as_settled(ledger), 1, ORDERS, [order], Preconditions(None, None))
+    answers = SentRows(as_settled(ledger), 1, ORDERS, [order]).answers()
     file.receive(ledger, answers)
     league.type(Orders="1 | Merry | Defend\n1 | Jan | Defend\n1 | Zofia | Defend")
     return league, Club(tmp_path / "ola.xlsx").set("Orders", B2="Attack")

@@ -57,6 +57,7 @@ class _FormBuilder:
         self._ledger, self._game = campaign.ledger, campaign.ledger.game
         self._replay, self._asked = campaign.replay, campaign.replay.transcript.asked
         self._submissions = campaign.replay.transcript.submissions
+        self._sent = [slot for slot in self._submissions.from_pages if slot.player == player]
         self._context = campaign.ledger.context
         self._recent, self._agreed = campaign.narration.recent, campaign.narration.agreed
 
@@ -123,10 +124,6 @@ class _FormBuilder:
                         if value and type(kinds[column]) is Text:
                             found.setdefault(column, {}).setdefault(value, row)
         return {column: list(rows.values()) for column, rows in found.items()}
-
-    @cached_property
-    def _sent(self) -> list[Slot]:
-        return [slot for slot in self._submissions.from_pages if slot.player == self._player]
 
     def _recent_slots(self) -> Iterable[Slot]:
         """Return the recent slots that he answers with a row of their own, the newest first."""

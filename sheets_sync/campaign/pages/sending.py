@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from rules.questions import Question, Within
 from rules.reports import ReportQuestion
@@ -35,17 +34,102 @@ class Outdated(Exception):
     """The form is for a question that is no longer asked, or is not as it was shown."""
 
 
-class Preconditions(NamedTuple):
-    """What a form showed when it was filled. None is what the request does not say."""
+class SentRows:
+    """The rows that a page sends, parsed as if from his order book. Bad ones raise `Illegal`."""
 
-    against: str | None  # the opponent's key
-    report: str | None  # the digest of the report that he confirms
+    def __init__(
+        self, campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
+    ) -> None:
+        self._campaign, self._form, self._transcript = campaign, form, campaign.replay.transcript
+        self._ledger, self._game = campaign.ledger, campaign.ledger.game
+        context, parsed = self._ledger.context, ParsedInput({player})
+        columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
+        name = context.names[player]
+        sources = [Source(form.tab, "", n + 1, columns, name) for n in range(len(rows))]
+        typed = [
+            TypedRow(source, {key: text for key, text in cells.items() if key in columns})
+            for source, cells in zip(sources, rows, strict=True)
+        ]
+        FormReader(form, context, self._game.faults, parsed, player).read([TabRows(typed)])
+        cells = {source.place(key): (source.row - 1, key) for source in sources for key in columns}
+        faults = {
+            cells[it.place]: BLANK if it in parsed.notices else ON_A_PAGE.get(it.code, it.message)
+            for it in (*parsed.problems, *parsed.notices)
+            if it.place
+        }
+        if faults or not parsed.answers:
+            raise Illegal(faults or {(0, form.selector or form.steps[0].columns[0]): BLANK})
+        self._parsed = parsed
 
-    def holds_for(self, ledger: Ledger, question: Question | None) -> bool:
-        if question is None:
-            return self == (None, None)
-        is_same_report = self.report in (None, report_digest(question))
-        return self.against in (None, opponent_key(ledger, question)) and is_same_report
+    def answers(self, against: str | None = None, report: str | None = None) -> dict[Slot, Settled]:
+        """Return the answers that the rows give, or raise `Illegal` or `Outdated`.
+
+        `against` is the `opponent_key` that the form showed, and `report` the `report_digest` of
+        what he confirms, if the request has them.
+        """
+        game, answers = self._game, self._parsed.answers
+        if all(slot.round == EVERY for slot in answers):
+            if lacks := dict(self._standing_faults()):
+                raise Illegal(lacks)
+            return {slot: Settled(answer) for slot, answer in answers.items()}
+        asked = [(slot, question) for slot in answers for question in self._questions(slot)]
+        first = as_last_reported(self._campaign, asked[0][1]) if asked else None
+        if against not in (None, first and opponent_key(self._ledger, first)):
+            raise Outdated
+        if report not in (None, first and report_digest(first)):
+            raise Outdated
+        if first is None or not all(game.share_a_row(first.slot, slot) for slot in answers):
+            raise Illegal({(0, "round"): _("you are not asked for that now.")})
+        if faults := dict(self._faults(asked)):
+            raise Illegal(faults)
+        # The row answers questions that are yet to come too, and blanks those that it leaves out.
+        new = {
+            slot: Settled(answers[slot], against=first.against) if slot in answers else Settled(())
+            for slot in [*self._transcript.submissions.from_pages, *answers]
+            if game.share_a_row(first.slot, slot) and not self._questions(slot)
+        }
+        for slot, question in asked:
+            answer, step = answers[slot], game.steps[slot.step]
+            if self._form.is_secret:
+                answer = _without_unused_cells(answer, question, step)
+            new[question.slot] = Settled(answer, against=question.against)
+        return new
+
+    def cancelled(self) -> dict[Slot, Settled]:
+        """Return the empty answers that take back standing orders, or what was sent ahead."""
+        ahead = {it.slot for it in self._transcript.questions if it.question.is_ahead}
+        return {it: Settled(()) for it in self._parsed.answers if it.round == EVERY or it in ahead}
+
+    def _questions(self, slot: Slot) -> list[Question]:
+        """Return the questions that a row answers.
+
+        It need not name the hex of his only fight, and a decision without a hex is for all (F12).
+        """
+        asked = self._transcript.asked
+        if slot in asked:
+            return [asked[slot]]
+        alike = [question for it, question in asked.items() if it.without_subject == slot]
+        return [it for it in alike if it.hex_optional or len(alike) == 1]
+
+    def _faults(self, asked: Sequence[tuple[Slot, Question]]) -> Iterator[tuple[Cell, Wording]]:
+        for slot, question in asked:
+            for fault in question.faults(self._parsed.answers[slot]):
+                source = self._parsed.source(slot, fault.entry)
+                message = BLANK if fault.is_blank else describe.fault_text(self._ledger, fault)
+                yield (source.row - 1 if source else 0, fault.column), message
+
+    def _standing_faults(self) -> Iterator[tuple[Cell, Wording]]:
+        """Check standing orders against their forms' fields, since their questions come later."""
+        prompts = self._game.standing_orders(self._ledger.past)
+        for slot, answer in self._parsed.answers.items():
+            values = self._game.steps[slot.step].values(answer[0])
+            fields = prompts[slot.step].extra_fields if slot.step in prompts else ()
+            for column, legal, needed, *_more in fields:
+                value, least = values[column], legal.low if isinstance(legal, Within) else None
+                if value is None and needed:
+                    yield (0, column), BLANK
+                elif isinstance(value, int) and least and value < least:
+                    yield (0, column), _("give at least {least}, or leave it blank.", least=least)
 
 
 def opponent_key(ledger: Ledger, question: Question) -> str:
@@ -69,111 +153,6 @@ def report_digest(question: Question) -> str:
     return digest(repr(report))[:12]
 
 
-def validated_answers(
-    campaign: Campaign,
-    player: int,
-    form: Form,
-    rows: Sequence[Mapping[str, str]],
-    preconditions: Preconditions,
-) -> dict[Slot, Settled]:
-    """Return the answers that the rows give, or raise `Illegal` or `Outdated`."""
-    parsed = _read(campaign, player, form, rows)
-    game, answers = campaign.ledger.game, parsed.answers
-    if all(slot.round == EVERY for slot in answers):
-        if lacks := dict(_standing_faults(campaign, answers)):
-            raise Illegal(lacks)
-        return {slot: Settled(answer) for slot, answer in answers.items()}
-    asked = [(slot, question) for slot in answers for question in _questions(campaign, slot)]
-    first = asked[0][1] if asked else None
-    if not preconditions.holds_for(campaign.ledger, first and as_last_reported(campaign, first)):
-        raise Outdated
-    if first is None or not all(game.share_a_row(first.slot, slot) for slot in answers):
-        raise Illegal({(0, "round"): _("you are not asked for that now.")})
-    if faults := dict(it for slot, q in asked for it in _faults(campaign, q, slot, parsed)):
-        raise Illegal(faults)
-    new = _said_ahead(campaign, first, answers)
-    for slot, question in asked:
-        answer, step = answers[slot], game.steps[slot.step]
-        meant = _without_unused_cells(answer, question, step) if form.is_secret else answer
-        new[question.slot] = Settled(meant, against=question.against)
-    return new
-
-
-def cancelled(
-    campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
-) -> dict[Slot, Settled]:
-    """Return the empty answers that take back standing orders, or what was sent ahead."""
-    slots = _read(campaign, player, form, rows).answers
-    ahead = {it.slot for it in campaign.replay.transcript.questions if it.question.is_ahead}
-    return {slot: Settled(()) for slot in slots if slot.round == EVERY or slot in ahead}
-
-
-def _said_ahead(
-    campaign: Campaign, first: Question, answers: Mapping[Slot, Answer]
-) -> dict[Slot, Settled]:
-    """Return the row's answers to questions yet to come, and blank those that it leaves out."""
-    share_a_row = campaign.ledger.game.share_a_row
-    sent = campaign.replay.transcript.submissions.from_pages
-    return {
-        slot: Settled(answers[slot], against=first.against) if slot in answers else Settled(())
-        for slot in [*sent, *answers]
-        if share_a_row(first.slot, slot) and not _questions(campaign, slot)
-    }
-
-
-def _standing_faults(
-    campaign: Campaign, answers: Mapping[Slot, Answer]
-) -> Iterator[tuple[Cell, Wording]]:
-    """Check standing orders against their forms' fields, since their questions come later."""
-    game = campaign.ledger.game
-    prompts = game.standing_orders(campaign.ledger.past)
-    for slot, answer in answers.items():
-        values = game.steps[slot.step].values(answer[0])
-        fields = prompts[slot.step].extra_fields if slot.step in prompts else ()
-        for column, legal, needed, *_more in fields:
-            value, least = values[column], legal.low if isinstance(legal, Within) else None
-            if value is None and needed:
-                yield (0, column), BLANK
-            elif isinstance(value, int) and least and value < least:
-                yield (0, column), _("give at least {least}, or leave it blank.", least=least)
-
-
-def _read(
-    campaign: Campaign, player: int, form: Form, rows: Sequence[Mapping[str, str]]
-) -> ParsedInput:
-    """Read the rows as if the player had typed them in his order book."""
-    context, parsed = campaign.ledger.context, ParsedInput()
-    columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
-    name, parsed.order_book_owners = context.names[player], {player}
-    sources = [Source(form.tab, "", n + 1, columns, name) for n in range(len(rows))]
-    typed = [
-        TypedRow(source, {key: text for key, text in cells.items() if key in columns})
-        for source, cells in zip(sources, rows, strict=True)
-    ]
-    FormReader(form, context, campaign.ledger.game.faults, parsed, player).read([TabRows(typed)])
-    cells = {source.place(key): (source.row - 1, key) for source in sources for key in columns}
-    faults = {
-        cells[it.place]: BLANK if it in parsed.notices else ON_A_PAGE.get(it.code, it.message)
-        for it in (*parsed.problems, *parsed.notices)
-        if it.place
-    }
-    if faults or not parsed.answers:
-        raise Illegal(faults or {(0, form.selector or form.steps[0].columns[0]): BLANK})
-    return parsed
-
-
-def _questions(campaign: Campaign, slot: Slot) -> list[Question]:
-    """Return the questions that a row answers.
-
-    It need not name the hex of his only fight, and a decision without a hex is for all (F12).
-    """
-    asked = campaign.replay.transcript.asked
-    if slot in asked:
-        return [asked[slot]]
-    alike = [question for it, question in asked.items() if it.without_subject == slot]
-    return [it for it in alike if it.hex_optional or len(alike) == 1]
-
-
 def _without_unused_cells(answer: Answer, question: Question, step: Step) -> Answer:
     """Drop what he had filled in for another choice, since the reveal would make it public."""
 
@@ -183,16 +162,6 @@ def _without_unused_cells(answer: Answer, question: Question, step: Step) -> Ans
         return step.entry({**values, **dict.fromkeys(unused)})
 
     return tuple(dict.fromkeys(bare(step.values(entry)) for entry in answer))
-
-
-def _faults(
-    campaign: Campaign, question: Question, slot: Slot, parsed: ParsedInput
-) -> Iterator[tuple[Cell, Wording]]:
-    answer: Answer = parsed.answers[slot]
-    for fault in question.faults(answer):
-        source = parsed.source(slot, fault.entry)
-        message = BLANK if fault.is_blank else describe.fault_text(campaign.ledger, fault)
-        yield (source.row - 1 if source else 0, fault.column), message
 
 
 def receipt(campaign: Campaign, player: int) -> Receipt | None:
@@ -249,28 +218,20 @@ def _news_of(campaign: Campaign, slot: Slot) -> Wording | None:
     return Joined(" ", *told) if told else None
 
 
-def _failure(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
-    """Return why an order came to nothing, or that it was never needed."""
-    ledger, replay = campaign.ledger, campaign.replay
-    if told := _news_of(campaign, slot):
-        return told
-    is_past = slot.round != EVERY and (replay.state.finished or slot.round < replay.state.round)
-    was_asked = slot in replay.transcript.asked or slot in ledger.settled
-    is_its_own = ledger.game.form_of[slot.step].leads_its_row(slot.step)
-    is_unused = sent.answer and is_past and is_its_own and not was_asked
-    return _("Its step never came, so it was not used.") if is_unused else None
-
-
 def _setback(campaign: Campaign, slot: Slot, sent: PageAnswer) -> Wording | None:
     """Return why an answer from a page does not count, or None if it does."""
     transcript, settled = campaign.replay.transcript, campaign.ledger.settled.get(slot)
-    question = transcript.asked.get(slot)
+    question, state = transcript.asked.get(slot), campaign.replay.state
     if sent.answer and question and sent.against not in (0, question.against):
         return _("That was for another opponent, so it no longer counts.")
     if transcript.submissions.at(slot).is_held:
         return _("A row has been typed under your name since. Send your order again, if it holds.")
-    if failure := _failure(campaign, slot, sent):
-        return failure
+    if told := _news_of(campaign, slot):
+        return told
+    is_past = slot.round != EVERY and (state.finished or slot.round < state.round)
+    is_its_own = campaign.ledger.game.form_of[slot.step].leads_its_row(slot.step)
+    if sent.answer and is_past and is_its_own and not (question or settled):
+        return _("Its step never came, so it was not used.")
     if not settled or any(slot in change.answers for change in campaign.changes):
         return None
     if settled.sealed and settled.answer != sent.answer:

@@ -158,3 +158,12 @@ class Agenda(NamedTuple):
     last_decision: Wording | None  # what `undo` would take back
     rejected: Sequence[Problem]  # the changes that he can accept after all, each with its id
     without_order_book: Sequence[str]  # the players whose own is unknown, or can't be read
+
+
+class Preview(NamedTuple):
+    """What a decision would do. It holds nothing that the league may not see."""
+
+    remarks: Sequence[Wording]
+    standing_changes: Sequence[Wording]
+    is_final: bool  # orders would be revealed or dice rolled, which can't be undone
+    digest: str  # for `SyncRequest.expected_digest`

@@ -14,7 +14,6 @@ from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.request import Invitation, SyncRequest
 from sheets_sync.campaign.gm.review import MOVED_ON
-from sheets_sync.campaign.pages.console import preview
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.commands import ledgers, links
 from sheets_sync.commands.invite import invite
@@ -92,7 +91,7 @@ def add_routes(console: Console) -> None:
             worker,
             view=view,
             wording=DECISIONS[field],
-            preview=preview(present, dry_run),
+            preview=dry_run.preview_from(present),
             request=request,
         )
 
