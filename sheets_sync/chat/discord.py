@@ -62,17 +62,14 @@ class Webhook:
     def __init__(self, address: str) -> None:
         # A copied address names no version, and Discord's default counts waits in milliseconds.
         self._address = re.sub(_PATH, "/api/v10/webhooks/", address, count=1)
-        self._session = requests.Session()
-        self._session.trust_env = not _LOOPBACK.fullmatch(address)  # a proxy is for Discord alone
-        self._session.headers["User-Agent"] = f"DiscordBot (sheets-sync, {version('sheets-sync')})"
-
-    def close(self) -> None:
-        self._session.close()
+        self.session = requests.Session()
+        self.session.trust_env = not _LOOPBACK.fullmatch(address)  # a proxy is for Discord alone
+        self.session.headers["User-Agent"] = f"DiscordBot (sheets-sync, {version('sheets-sync')})"
 
     def is_answering(self) -> bool:
         """Return whether Discord is up, without posting anything."""
         with suppress(requests.RequestException):
-            reply = self._session.get(self._address, timeout=TIMEOUT, allow_redirects=False)
+            reply = self.session.get(self._address, timeout=TIMEOUT, allow_redirects=False)
             return reply.status_code not in (500, 502, 503, 504)
         return False
 
@@ -84,7 +81,7 @@ class Webhook:
         }
         files = {"files[0]": ("round.png", post.picture, "image/png")} if post.picture else None
         try:
-            reply = self._session.post(
+            reply = self.session.post(
                 self._address,
                 params={"wait": "true"},  # or a post can fail in silence
                 json=None if files else payload,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 
 import msgspec
@@ -131,7 +131,7 @@ def _deliver(id: str, outbox: Outbox, now: datetime) -> Iterator[Wording]:
 
     seconds_left = float(LONGEST_WAIT)
     outbox.not_before = None
-    with closing(Webhook(outbox.address)) as webhook:
+    with (webhook := Webhook(outbox.address)).session:
         while outbox.posts:
             post = outbox.posts[0]
             # A post that Discord never confirms must not hold back all that follow it.

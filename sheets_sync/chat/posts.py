@@ -8,6 +8,7 @@ from sheets_sync.base.home import digest
 from sheets_sync.base.text import any_of
 from sheets_sync.campaign.views.view import QuestionView, View, by_step
 from sheets_sync.chat import bulletin
+from sheets_sync.chat.bulletin import Section
 from sheets_sync.chat.discord_post import Post
 from sheets_sync.locale import Joined, Language, Showable, _, in_language, show
 from sheets_sync.report.dispatch import plain
@@ -29,8 +30,7 @@ def news(view: View, told: Set[str], map_picture: bytes | None) -> tuple[list[Po
 
     def is_new(*facts: Showable) -> bool:
         """Note the mark of these facts, and return whether it is new. Call it for everything."""
-        mark = mark_of(facts)
-        marks.add(mark)
+        marks.add(mark := mark_of(facts))
         return mark not in told
 
     position, clock = view.position, bulletin.clock_section(view)
@@ -88,10 +88,7 @@ def _reminder(view: View, late: dict[str, QuestionView]) -> Iterator[Post]:
         return f"{name} {_OPEN}{_USER}{id}{_CLOSE}" if id else name
 
     steps = {step: [*map(pinged, who)] for step, who in by_step(late.values(), _countdown).items()}
-    section = bulletin.steps_section(view, _("A reminder"), steps)
-    for post in _posts(view, [section]):
-        post.reminds = list(late)
-        yield post
+    return _posts(view, [bulletin.steps_section(view, _("A reminder"), steps)], reminds=late)
 
 
 def _question(asked: QuestionView) -> Sequence[Showable]:
@@ -115,11 +112,11 @@ def _countdown(asked: QuestionView) -> Showable:
     return Joined(", ", asked.deadline, f"{_OPEN}{_TIME}{asked.due.timestamp():.0f}{_CLOSE}")
 
 
-def _posts(view: View, sections: Iterable[bulletin.Section]) -> Iterator[Post]:
+def _posts(view: View, sections: Iterable[Section], reminds: Iterable[str] = ()) -> Iterator[Post]:
     text = bulletin.as_text(view, sections, plain, "**{}**".format)
     for piece in _pieces(text):
         pings = dict.fromkeys(number for kind, number in _TAG.findall(piece) if kind == _USER)
-        yield Post(_with_tags(piece), list(pings)[:MOST_PINGS])
+        yield Post(_with_tags(piece), list(pings)[:MOST_PINGS], reminds=list(reminds))
 
 
 def _with_tags(text: str) -> str:

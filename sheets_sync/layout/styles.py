@@ -69,10 +69,10 @@ def heading_widths(columns: Columns) -> list[int]:
 def table(tab: Word, columns: Columns, colour: str = SYNC_BLUE) -> Page:
     """Return a new page that has only its row of headings. They show who fills the tab."""
     page = Page(tab, heading_widths(columns), colour, headings=[c[0] for c in columns])
-    is_for_typing = colour in (PLAYERS_GREEN, GM_AMBER)
+    page.is_written, page.is_for_gm = colour not in (PLAYERS_GREEN, GM_AMBER), colour == GM_AMBER
     # A row whose height is set would not grow with what is typed in it.
-    page.least_height = 0 if is_for_typing else ROW_HEIGHT
-    style = HEADING._replace(fill=colour) if is_for_typing else HEADING
+    page.least_height = ROW_HEIGHT if page.is_written else 0
+    style = HEADING if page.is_written else HEADING._replace(fill=colour)
     page.add(page.headings, [style._replace(align=c[2].align) for c in columns])
     return page
 

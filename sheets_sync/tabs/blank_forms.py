@@ -18,6 +18,7 @@ from sheets_sync.layout.styles import LONGEST_WORD, fitted, on_phone, room_besid
 from sheets_sync.locale import _
 
 INPUT = Style(middle=True, underline=styles.LINE)
+NUMBER_INPUT, TEXT_INPUT = INPUT._replace(align="center"), INPUT._replace(as_text=True)
 STEP_NUMBER = styles.NUMBER._replace(bold=True)
 LEAST_FOR_A_NAME = 11  # a width; somebody with a longer name may join later
 OPEN_ENDED_ROUNDS = 6  # prefilled where a campaign has no last round
@@ -45,14 +46,10 @@ def form_page(form: Form, rows: Sequence[Values], context: Context, without: str
     filled = {key for row in rows for key, value in row.items() if value is not None}
     wanted = [*form.columns_under(context.settings), *(c for c in form.columns if c.key in filled)]
     columns = [c for c in dict.fromkeys(wanted) if c.key != without and context.uses(c)]
-    column_styles = [
-        INPUT._replace(align="center") if column.kind.is_number else INPUT._replace(as_text=True)
-        for column in columns
-    ]
+    column_styles = [NUMBER_INPUT if column.kind.is_number else TEXT_INPUT for column in columns]
     colour = styles.PLAYERS_GREEN if form.by_players else styles.GM_AMBER
     headings = [(c.word, c.width, s) for c, s in zip(columns, column_styles, strict=True)]
     page = styles.table(form.tab, headings, colour)
-    page.is_written, page.is_for_gm = False, not form.by_players
     page.column_styles = column_styles
     shaded = [style._replace(fill=styles.PAPER) for style in column_styles]
     for row in rows:
@@ -113,7 +110,7 @@ def setup_page(game: Game, context: Context) -> Page:
         (_("Note"), room_beside([]), INPUT),
     ]
     page = styles.table(words.SETUP, columns, styles.GM_AMBER)
-    page.is_written, page.is_for_gm, page.least_height = False, True, styles.ROW_HEIGHT
+    page.least_height = styles.ROW_HEIGHT
     page.widths = squeezed(page.widths, [LONGEST_WORD, LONGEST_WORD, page.widths[-1]])
     settings = [*filter(context.uses, (common.RULES, common.FORMAT, *game.all_settings.values()))]
     for group in Group:
@@ -122,7 +119,7 @@ def setup_page(game: Game, context: Context) -> Page:
         for setting in (it for it in settings if it.group is group):
             given = game.name if setting is common.RULES else context.settings[setting]
             shown = None if given is None else setting.kind.shown(given, context.names)
-            style = INPUT._replace(as_text=not setting.kind.is_number)
+            style = INPUT if setting.kind.is_number else TEXT_INPUT
             page.add([setting.word, shown, setting.note], [styles.STRONG, style, styles.ASIDE])
             check = OneOf(list(GAMES)) if setting is common.RULES else setting.kind.check(context)
             page.checks.append((Area(len(page.rows), 2, len(page.rows), 2), check))

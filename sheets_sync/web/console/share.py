@@ -22,11 +22,11 @@ from sheets_sync.web.console.common import Console, Done
 from sheets_sync.web.console.gate import HOME
 from sheets_sync.web.worker import CampaignWorker
 
+Notes = Sequence[Wording]  # for the GM
+
 
 def add_routes(console: Console) -> None:
-    def start_job(
-        worker: CampaignWorker, task: Callable[[BookOpener], Sequence[Wording]]
-    ) -> Response:
+    def start_job(worker: CampaignWorker, task: Callable[[BookOpener], Notes]) -> Response:
         """Run a task, and then show its notes on Share."""
         return console.start_job(lambda opener: Done(_share(worker), task(opener)), worker)
 
@@ -63,7 +63,7 @@ def add_routes(console: Console) -> None:
     def reset(worker: CampaignWorker) -> Response:
         player = request.form["player"]
 
-        def task(opener: BookOpener) -> list[Wording]:
+        def task(opener: BookOpener) -> Notes:
             _ledger, notes = links.reset(worker.current().campaign.ledger, player, opener)
             worker.carry_out(SyncRequest())
             return [_("{player} has a new link, and the old one is dead.", player=player), *notes]
@@ -74,7 +74,7 @@ def add_routes(console: Console) -> None:
     def discord(worker: CampaignWorker) -> Response:
         webhook = request.form.get("webhook")
 
-        def task(opener: BookOpener) -> list[Wording]:
+        def task(opener: BookOpener) -> Notes:
             note = chat.post_to(worker.address, webhook, opener)
             return [note, *worker.carry_out(SyncRequest()).campaign.remarks]
 
@@ -82,7 +82,7 @@ def add_routes(console: Console) -> None:
 
     @console.route("POST", "/computer")
     def computer(worker: CampaignWorker) -> Response:
-        actions: dict[str, Callable[[Path | None], Sequence[Wording]]] = {
+        actions: dict[str, Callable[[Path | None], Notes]] = {
             "autostart": autostart.install,
             "no-autostart": lambda key: [autostart.remove(stop=False)],
             "shortcut": autostart.add_shortcut,
