@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Unpack, cast, get_args
+from typing import TYPE_CHECKING, Unpack, get_args
 
 import click
 
@@ -119,7 +119,14 @@ def _sync_all(
     "--public-url", metavar="URL", help='Of a tunnel or proxy in front of it; "" for none.'
 )
 @click.option("--open", "opens", is_flag=True, help="Open the console, also of a running server.")
-def serve(opener: BookOpener, /, book: str | None, opens: bool, **options: object) -> None:
+def serve(
+    opener: BookOpener,
+    book: str | None,
+    port: int | None,
+    share: bool | None,
+    public_url: str | None,
+    opens: bool,
+) -> None:
     """Serve each player's page, the league's page and your console, and keep syncing.
 
     With no BOOK it serves all of your campaigns. The port and both ways of reaching it are
@@ -127,9 +134,13 @@ def serve(opener: BookOpener, /, book: str | None, opens: bool, **options: objec
     """
     from sheets_sync.journal.server_settings import parse_public_url
 
-    changes = cast("Changes", {name: it for name, it in options.items() if it is not None})
-    if "public_url" in changes:
-        changes["public_url"] = parse_public_url(changes["public_url"] or "")
+    changes: Changes = {}
+    if port is not None:
+        changes["port"] = port
+    if share is not None:
+        changes["share"] = share
+    if public_url is not None:
+        changes["public_url"] = parse_public_url(public_url)
     serve_until_stopped([book] if book else [], opener, changes, opens=opens)
 
 
