@@ -1,9 +1,11 @@
-"""Tell whether two paths are one file. Most disks of macOS and Windows ignore letter case."""
+"""Name files, and tell whether two paths are one. Most disks of macOS and Windows ignore case."""
 
 import os
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
+
+LONGEST_STEM = 160  # bytes
 
 
 def canonical(path: Path) -> Path:
@@ -38,6 +40,14 @@ def is_same_file(a: Path, b: Path) -> bool:
     with suppress(OSError):
         return os.path.samefile(a, b)
     return False
+
+
+def file_stem(text: str) -> str:
+    """Return a stem that every system allows and none hides. It may be empty."""
+    from pathvalidate import sanitize_filename  # slow to import, and no usual sync needs it
+
+    encodable = text.encode(errors="replace").decode()  # a Linux name need not be UTF-8
+    return sanitize_filename(encodable.strip(" ."), "_", max_len=LONGEST_STEM, fs_encoding="utf-8")
 
 
 def _name_on_disk(path: Path) -> str:

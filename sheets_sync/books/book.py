@@ -10,7 +10,7 @@ from rules.letters import column_name, column_number
 from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import DASHES, fold, visible
-from sheets_sync.layout.page import Area, Page
+from sheets_sync.layout.page import Area, FromColumn, Page
 from sheets_sync.locale import _
 
 _BLANKS = {"", *DASHES}
@@ -80,6 +80,20 @@ class Tabs(Protocol):
     def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid: ...
 
 
+class Draft:
+    """Pages that are not written yet, to be read as if they were the tabs of a book."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._pages = {page.title: page for page in pages}
+        self.titles = list(self._pages)
+
+    def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
+        grid = Grid(title)
+        for (row, column), value in self._pages[title].values().items():
+            grid.rows.setdefault(row, {})[column] = value
+        return grid
+
+
 class Book(Tabs, Protocol):
     """A workbook or a Google Sheet, which is read as it was when it was opened."""
 
@@ -141,6 +155,10 @@ def cell_name(row: int, column: int) -> str:
 def quoted(title: str) -> str:
     """Return a tab's title as a reference to its cells spells it."""
     return "'" + title.replace("'", "''") + "'"
+
+
+def reference_to(column: FromColumn) -> str:
+    return f"{quoted(column.title)}!$A$2:$A${column.rows + 1}"
 
 
 def area_name(area: Area) -> str:

@@ -14,11 +14,10 @@ from sheets_sync.base.text import fold
 from sheets_sync.books.book import Book
 from sheets_sync.campaign.play.setup import with_sides_as_first_spelt
 from sheets_sync.forms import common, words
-from sheets_sync.forms.context import NO_CONTEXT, SettingValues
+from sheets_sync.forms.context import NO_CONTEXT, Names, SettingValues
 from sheets_sync.forms.deadlines import LATE_ORDERS, ORDERS_DUE, PAUSED_UNTIL, RESULTS_DUE, Late
 from sheets_sync.forms.form import Form, Setting, Values
 from sheets_sync.forms.kinds import Unreadable, expect_type
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows, TabRows, TypedRow

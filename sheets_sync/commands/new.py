@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from rules.slots import PLAYER, Fact
 from sheets_sync.base import disk, home
 from sheets_sync.base.problems import SyncError
-from sheets_sync.books.book import Book
-from sheets_sync.books.draft import Draft
+from sheets_sync.books.book import Book, Draft
 from sheets_sync.books.excel.files import make_folder
 from sheets_sync.campaign.advance import Inputs, advance, as_settled
 from sheets_sync.campaign.campaign import Campaign
@@ -19,10 +18,9 @@ from sheets_sync.campaign.play.setup import take_setup
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.forms.common import LANGUAGE, LINKS_ONLY
-from sheets_sync.forms.context import Context, SettingValues
+from sheets_sync.forms.context import Context, Names, SettingValues
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import expect_type
-from sheets_sync.forms.names import Names
 from sheets_sync.games.game import Game, Rows, Way
 from sheets_sync.intake.rows import book_rows, shared_rows
 from sheets_sync.intake.stale_save import merge

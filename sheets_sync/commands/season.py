@@ -14,11 +14,10 @@ from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.commands import carry_over
 from sheets_sync.commands.new import TOO_FEW, NewLeague, new
 from sheets_sync.forms import common
-from sheets_sync.forms.context import NO_CONTEXT, SettingValues
+from sheets_sync.forms.context import NO_CONTEXT, SettingValues, labels_a_total
 from sheets_sync.forms.deadlines import TIME_ZONE
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import Name, Unreadable, did_you_mean
-from sheets_sync.forms.names import labels_a_total
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game, Opening, Preset, Way
 from sheets_sync.journal.ledger import Ledger

@@ -11,8 +11,7 @@ from sheets_sync.base import limits
 from sheets_sync.base.text import ignoring_marks, key, nearest, shorten, tidy, tidy_name, visible
 from sheets_sync.books.book import ERROR, DateText, UnreadableCell, Value, is_blank
 from sheets_sync.forms import words
-from sheets_sync.forms.context import NO_CONTEXT, Context, HasDefault
-from sheets_sync.forms.names import Names
+from sheets_sync.forms.context import NO_CONTEXT, Context, HasDefault, Names
 from sheets_sync.layout.page import Check, FromColumn, MaxLength, OneOf
 from sheets_sync.locale import Joined, Phrase, Showable, Wording, _, show, word_for
 

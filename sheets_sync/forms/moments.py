@@ -12,9 +12,8 @@ from sheets_sync.base import limits
 from sheets_sync.base.clock import is_offset
 from sheets_sync.base.schedule import WEEK, Deadline
 from sheets_sync.base.text import fold, key, nearest, shorten
-from sheets_sync.forms.context import Context
+from sheets_sync.forms.context import Context, Names
 from sheets_sync.forms.kinds import Kind, Stored, Text, Unreadable, expect_type
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import DATE_SERIALS
 from sheets_sync.locale import Joined, Language, Showable, Word, _, current_language
 from sheets_sync.locale.moments import MONTHS, WEEKDAYS

@@ -8,10 +8,9 @@ from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.base.text import key, nearest, shorten
 from sheets_sync.books.book import is_figure
 from sheets_sync.forms import common, words
-from sheets_sync.forms.context import NO_CONTEXT
+from sheets_sync.forms.context import NO_CONTEXT, Names, labels_a_total
 from sheets_sync.forms.form import Setting, SettingEntry
 from sheets_sync.forms.kinds import Unreadable, did_you_mean
-from sheets_sync.forms.names import Names, labels_a_total
 from sheets_sync.forms.parsed_input import ROWS_DISAGREE, ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import TabRows, TypedRow

@@ -9,8 +9,8 @@ from sheets_sync.base.text import key, nearest
 from sheets_sync.books.book import Grid, Row, Value, is_blank, is_figure
 from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
+from sheets_sync.forms.context import labels_a_total
 from sheets_sync.forms.form import Cells, Form
-from sheets_sync.forms.names import labels_a_total
 from sheets_sync.forms.rows import Source, TabRows, TypedRow
 from sheets_sync.intake.headings import Headings
 from sheets_sync.intake.row_slots import setting_names

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from sheets_sync.base import disk, limits
-from sheets_sync.base.file_names import file_stem
-from sheets_sync.base.paths import caseless
+from sheets_sync.base.paths import caseless, file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import DAMAGE, REFUSALS
 from sheets_sync.books.excel.files import SUFFIXES

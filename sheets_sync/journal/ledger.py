@@ -19,10 +19,9 @@ from sheets_sync.base.home import digest
 from sheets_sync.base.text import fold
 from sheets_sync.books.links import is_link
 from sheets_sync.forms.common import LANGUAGE, name_of
-from sheets_sync.forms.context import Context, Handover, SettingValues
+from sheets_sync.forms.context import Context, Handover, Names, SettingValues
 from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import SettingEntry
-from sheets_sync.forms.names import Names
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Replay
 from sheets_sync.journal import answers, records

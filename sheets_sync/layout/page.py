@@ -66,10 +66,6 @@ class FromColumn(NamedTuple):
     rows: int
     warns: bool = True  # whether Excel warns of an unlisted value; Google always marks one
 
-    @property
-    def reference(self) -> str:
-        return f"'{self.title}'!$A$2:$A${self.rows + 1}"
-
 
 class Between(NamedTuple):
     low: int

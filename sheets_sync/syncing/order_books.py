@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sheets_sync.base import disk, home
+from sheets_sync.base.paths import file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
 from sheets_sync.books.book import Book
@@ -68,8 +69,6 @@ def league_name(ledger: Ledger) -> str:
 
 
 def stem_for(name: str) -> str:
-    from sheets_sync.base.file_names import file_stem
-
     return file_stem("-".join(re.findall(r"\w+", name)))
 
 

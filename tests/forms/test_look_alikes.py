@@ -7,9 +7,8 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.base import text
-from sheets_sync.forms.context import NO_CONTEXT, Context
+from sheets_sync.forms.context import NO_CONTEXT, Context, Names
 from sheets_sync.forms.kinds import PlayerName, Text
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.forms import HexName
 from tests.support.club import awaited, by_player, cli

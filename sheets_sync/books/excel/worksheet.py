@@ -9,7 +9,7 @@ from html import escape
 from lxml import etree
 
 from rules.letters import column_name
-from sheets_sync.books.book import area_name, cell_name, is_ours, parse_area, quoted
+from sheets_sync.books.book import area_name, cell_name, is_ours, parse_area, quoted, reference_to
 from sheets_sync.books.excel.cells import FORMULA, ROW, cells_by_column
 from sheets_sync.books.excel.package import MAIN, Element, add, parse, section, serialise, tag
 from sheets_sync.books.excel.styles import Styles
@@ -190,7 +190,7 @@ def _add_check(checks: Element, area: Area, check: Check) -> None:
             else:
                 _add_check(checks, area, MaxLength(max(map(len, choices))))
         case FromColumn():
-            validation("list", check.reference, alerts=int(check.warns), errorStyle="warning")
+            validation("list", reference_to(check), alerts=int(check.warns), errorStyle="warning")
         case Between(low, high):
             validation("whole", low, high)
         case MaxLength(length):

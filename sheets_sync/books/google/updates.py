@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from sheets_sync.books.book import Grid, cell_name, is_ours
+from sheets_sync.books.book import Grid, cell_name, is_ours, reference_to
 from sheets_sync.books.google.client import Reply, Request
 from sheets_sync.layout.page import Area, Between, Check, FromColumn, MaxLength, OneOf, Page, Style
 from sheets_sync.layout.text_size import pixels
@@ -295,7 +295,7 @@ def _check_rule(area: Area, check: Check) -> Request:
                 return _check_rule(area, MaxLength(max(map(len, choices))))
             return rule("ONE_OF_LIST", *plain or ["-"], strict=strict)
         case FromColumn():
-            return rule("ONE_OF_RANGE", f"={check.reference}", strict=False)
+            return rule("ONE_OF_RANGE", f"={reference_to(check)}", strict=False)
         case Between(low, high):
             return rule("NUMBER_BETWEEN", low, high)
         case MaxLength(length):

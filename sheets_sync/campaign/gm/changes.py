@@ -12,7 +12,7 @@ from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import fold
 from sheets_sync.campaign import describe
 from sheets_sync.forms.common import name_of
-from sheets_sync.forms.names import is_fuller_name
+from sheets_sync.forms.context import is_fuller_name
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger

@@ -7,9 +7,9 @@ from rules.slots import PLAYER, Answer, Entry, Fact, Settled, Slot
 from rules.transcript import Edit
 from sheets_sync.base.text import fold
 from sheets_sync.forms.common import name_of
+from sheets_sync.forms.context import is_fuller_name
 from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import Column, Step
-from sheets_sync.forms.names import is_fuller_name
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 

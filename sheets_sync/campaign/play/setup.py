@@ -15,10 +15,10 @@ from sheets_sync.campaign.gm.review import Review
 from sheets_sync.campaign.views.narrator import place_in_force
 from sheets_sync.forms import common, words
 from sheets_sync.forms.common import LANGUAGE, name_of
+from sheets_sync.forms.context import Names
 from sheets_sync.forms.discord_ids import fault_of, id_in
 from sheets_sync.forms.form import Form, Setting, SettingEntry
 from sheets_sync.forms.kinds import PlayerName
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows

@@ -11,10 +11,9 @@ from sheets_sync.base import limits
 from sheets_sync.base.text import key
 from sheets_sync.forms import common, words
 from sheets_sync.forms.common import added_in, opponents
-from sheets_sync.forms.context import Context, SettingValues
+from sheets_sync.forms.context import Context, Names, SettingValues
 from sheets_sync.forms.form import KEYS, Column, Form, Step
 from sheets_sync.forms.kinds import Choice, FromListing, Name, PlayerName, Unreadable
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number, Round
 from sheets_sync.games.bolt_action import settings
 from sheets_sync.layout.page import Check, OneOf

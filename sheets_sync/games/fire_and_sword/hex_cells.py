@@ -13,10 +13,9 @@ from rules.slots import Fact
 from sheets_sync.base import limits
 from sheets_sync.base.text import fold, key, shorten
 from sheets_sync.books.book import Value
-from sheets_sync.forms.context import NO_CONTEXT, Context
+from sheets_sync.forms.context import NO_CONTEXT, Context, Names
 from sheets_sync.forms.form import Cells
 from sheets_sync.forms.kinds import Choice, Kind, Stored, Unreadable, expect_type
-from sheets_sync.forms.names import Names
 from sheets_sync.forms.numbers import Number
 from sheets_sync.games.fire_and_sword.words import HEXES_TAB
 from sheets_sync.layout.page import Check, FromColumn, MaxLength
