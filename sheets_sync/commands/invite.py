@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sheets_sync.base.paths import same_location
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.base.text import fold
 from sheets_sync.books.excel.files import make_folder
 from sheets_sync.books.links import is_link
@@ -81,12 +81,9 @@ def one_player(ledger: Ledger, name: str, opener: BookOpener) -> list[Invitation
     """Invite a player to the order book that he has, or to a new one if he has none or lost it."""
     location = ledger.order_book_of.get(player := player_number(ledger.context, name))
     _check_known(ledger, player)
-    try:
+    with ignoring(*LOST):
         return [Invitation(name, opener.open_known(location).location if location else "")]
-    except SyncError as error:
-        if error.code not in LOST:
-            raise
-        return [Invitation(name, "")]
+    return [Invitation(name, "")]
 
 
 def all_players(ledger: Ledger, folder: Path | None) -> list[Invitation]:

@@ -11,7 +11,7 @@ from sqlite3 import connect
 from rules.slots import Settled, Slot
 from sheets_sync.base import disk, home, locks
 from sheets_sync.base.paths import same_location
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.journal import records
 from sheets_sync.journal.answers import record_of
 from sheets_sync.journal.inbox import LONG_AGO, Inbox, InboxRow, UptimeInterval
@@ -46,11 +46,8 @@ def load(campaign: str) -> Ledger | None:
 
 def read_unless_damaged(path: Path) -> Ledger | None:
     """Read a campaign file, for a caller to whom a damaged one is as good as none."""
-    try:
+    with ignoring("damaged-campaign"):
         return read(path)
-    except SyncError as error:
-        if error.code != "damaged-campaign":
-            raise
     return None
 
 
