@@ -19,7 +19,8 @@ from sheets_sync.campaign.gm.effects import outcome_of, what_follows
 from sheets_sync.campaign.gm.interventions import Intervention, close, postpone, uphold
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import Review
-from sheets_sync.campaign.play import books, offers, opponents, setup
+from sheets_sync.campaign.play import books, opponents, setup
+from sheets_sync.campaign.play.offers import Offers
 from sheets_sync.campaign.play.submissions import Precedence
 from sheets_sync.campaign.views.result import standing_json
 from sheets_sync.forms.common import DICE_SEED
@@ -65,9 +66,8 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     review = Review(ledger, request, open_answers)
     if request.undo:
         review.undo()
-    as_typed = inputs.shared, inputs.order_books
     if is_known:  # else nothing has been offered yet
-        review.consider(offers.offers(ledger, offers.typed_features(ledger, *as_typed)))
+        review.consider(Offers(ledger, inputs.shared, inputs.order_books).all)
     parsed = _take_gm_tabs(ledger, inputs, review, is_first, takes_all=not is_known)
     if as_made:
         opponents.keep_pairs_as_made(ledger, as_made, parsed)
@@ -93,10 +93,8 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
     last_seen = inputs.last_seen or (lambda: inputs.shared)
     parsed.notices += books.missing_places(ledger, parsed, replay.transcript, last_seen)
     books.note_what_is_not_read(ledger, parsed)
-    # The features are looked for again, since the GM may just have accepted some.
-    features = list(offers.typed_features(ledger, *as_typed))
-    parsed.notices += offers.offer_notices(ledger, features)
-    rejected = [it for it in offers.offers(ledger, features) if it.parts[0] in ledger.rejected]
+    offers = Offers(ledger, inputs.shared, inputs.order_books)  # the GM may have accepted some
+    parsed.notices += offers.notices()
     if ledger.first_setup and not ledger.started:
         parsed.notices += setup.edits_since(ledger, ledger.first_setup)
     return Campaign(
@@ -104,7 +102,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
         replay,
         parsed,
         changes=review.pending_with_warnings(),
-        rejected=[*review.acceptable, *rejected],
+        rejected=[*review.acceptable, *offers.rejected],
         remarks=[*review.remarks, *remarks, *play.remarks],
         now=play.now,
         preview_digest=review.preview_digest,
