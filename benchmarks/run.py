@@ -7,7 +7,7 @@ import compileall
 import subprocess
 import sys
 
-PARTS = "sync", "scaling", "pairing", "pages", "crowd", "drive"
+PARTS = "sync", "scaling", "pairing", "pages", "crowd", "drive", "forecast"
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or PARTS

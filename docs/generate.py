@@ -34,6 +34,7 @@ LIMITS = {
     "PLAYERS": "Players",
     "ROUNDS": "Rounds of a league",
     "TURNS": "Turns of a hex campaign",
+    "SEASONS": "Seasons of a forecast",
     "NUMBER": "A number",
     "NAME_LENGTH": "Characters in a name",
     "SETTING_LENGTH": "Characters in Name, Deadline or Dice seed",

@@ -22,8 +22,9 @@ class Hearing(Generic[E]):
         self._facing = (first, second), (second, first)
         # An answer that came from the opponent's report is worked out anew in each replay.
         self._spoken_for = [own.slot for own, other in self._facing if self._had_no_say(own, other)]
+        self.rows = {q.slot: row for q in self.questions if (row := self._row(q))}
         for own, other in self._facing:
-            own.opponents_report = self._row(other)
+            own.opponents_report = self.rows.get(other.slot)
             referee.transcript.opposite[own.slot] = other.slot
         for own in [own for own, other in self._facing if self._is_illegal(other)]:
             own.opponents_report = None  # so that it is neither confirmed, nor relied on
@@ -32,14 +33,16 @@ class Hearing(Generic[E]):
             for q in self.questions
             if (answer := referee.read(q, ignore_settled=q.slot in self._spoken_for))
         }
-        self.rows = {q.slot: row for q in self.questions if (row := self._row(q))}
+        if referee.transcript.set_aside:  # reading may have put another row in force
+            self.rows = {q.slot: row for q in self.questions if (row := self._row(q))}
         self._dispute = self._disagreement(self.rows)
         self._contradicted: dict[Slot, Answer] = {}
+        self._weigh()
 
-    @property
-    def reports(self) -> tuple[E, E] | None:
-        """Both reports, each completed from the other; None if the battle can't be settled."""
-        return self._as_they_count(answers) if (answers := self._answers) else None
+    def _weigh(self) -> None:
+        self._answers = self._settling()
+        # Both reports, each completed from the other; None if the battle can't be settled.
+        self.reports = self._as_they_count(self._answers) if self._answers else None
 
     @property
     def reporter(self) -> int | None:
@@ -71,6 +74,7 @@ class Hearing(Generic[E]):
         """Note that a report disputes the `answer` in another slot, such as an order."""
         if finding.other and not self._dispute:
             self._dispute, self._contradicted = finding, {finding.other: answer}
+            self._weigh()
 
     def conclude(
         self,
@@ -96,7 +100,7 @@ class Hearing(Generic[E]):
         for question in self.questions:
             if answers[question.slot].origin is Origin.REPORTED and not self._dispute:
                 referee.ask_optional(question)
-        return self._as_they_count(answers)
+        return self.reports
 
     def _gives_in(self, edit: Edit, answers: Answers) -> bool:
         """Whether an edit only brings an overruled row into line, which is no change (B24)."""
@@ -116,7 +120,7 @@ class Hearing(Generic[E]):
         return self.referee.peek(question, question.kind, ignore_settled=is_spoken_for)
 
     def _is_illegal(self, question: ReportQuestion[E]) -> bool:
-        row = None if self.referee.was_settled(question) else self._row(question)
+        row = None if self.referee.was_settled(question) else self.rows.get(question.slot)
         return row is not None and not all(fault.is_blank for fault in question.faults((row,)))
 
     def _is_full(self, question: ReportQuestion[E]) -> bool:
@@ -159,9 +163,8 @@ class Hearing(Generic[E]):
         closed = {slot: it._replace(origin=Origin.DEFAULT) for slot, it in self._given.items()}
         return closed if len(closed) == 2 else None
 
-    @property
-    def _answers(self) -> Answers | None:
-        """What the two slots would be settled with now; None if the battle must wait."""
+    def _settling(self) -> Answers | None:
+        """Return what the two slots would be settled with now; None if the battle must wait."""
         # Settled reports that agree go on counting while one of them disputes an order.
         have_stood = bool(self._contradicted) and all(map(self._is_settled, self.questions))
         if len(self._given) == 2 and (have_stood or not self._dispute):

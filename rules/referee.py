@@ -9,10 +9,11 @@ from rules.dice import Die, RolledByHand, roll_name
 from rules.hexes import Hex
 from rules.questions import Fault, Question
 from rules.slots import Answer, E, Fact, Origin, Past, Player, Settled, Slot, entries_in, entry_in
-from rules.submissions import Submissions
+from rules.submissions import Submission, Submissions
 from rules.transcript import Edit, Event, Finding, OpenQuestion, Status, Transcript
 
 Dice = Callable[[Slot], int]
+Players = Callable[[Question], Answer]  # imagined ones, who may also leave a question unanswered
 
 
 class NotRolled(Exception):
@@ -23,15 +24,23 @@ class Referee:
     """A Referee serves one replay. If `dice` is None, it reveals and rolls nothing new.
 
     A question's "source" is the slot at which its answer was submitted. That is the question's own
-    slot, or the same without its hex, where a row may leave the hex out.
+    slot, or the same without its hex, where a row may leave the hex out. Imagined `players` answer
+    each question as it is asked, so that one replay plays a whole season.
     """
 
-    def __init__(self, past: Past, submissions: Submissions, dice: Dice | None) -> None:
+    def __init__(
+        self,
+        past: Past,
+        submissions: Submissions,
+        dice: Dice | None,
+        players: Players | None = None,
+    ) -> None:
         self.settled, self.edition = past.settled, past.edition
         # A copy, since the replay marks the rows that came too early.
         self.submissions = replace(submissions, by_slot=dict(submissions.by_slot))
         self.transcript = Transcript(self.submissions)
-        self._past, self._dice = past, dice
+        self._past, self._dice, self._players = past, dice, players
+        self._has_standing_orders = any(slot.round == slots.EVERY for slot in submissions.by_slot)
         self._consulted: dict[Slot, Question | None] = {}  # each source, with what asked for it
         self._blank_cells: dict[Slot, Finding] = {}
         self._secret_edits: dict[Slot, Edit] = {}  # held back until their slots are revealed
@@ -299,6 +308,10 @@ class Referee:
     def _source(self, question: Question) -> Slot:
         """Return the question's source, and note that the question was asked."""
         source = question.slot
+        if self._players and self.transcript.asked.get(source) is not question:
+            is_open = not (source in self.submissions or self.was_settled(question))
+            if is_open and (answer := self._players(question)):
+                self.submissions.by_slot[source] = Submission(answer)
         if question.hex_optional and not (
             source in self.submissions or source in self.submissions.bad_rows.slots
         ):
@@ -311,8 +324,8 @@ class Referee:
 
     def _answer_for(self, question: Question, source: Slot) -> Answer:
         """Return the submitted answer, unless it was given against another opponent."""
-        is_for_him = self.submissions.at(source).is_for(question.against)
-        return self._answer_at(source) if is_for_him else ()
+        given = self.submissions.by_slot.get(source)
+        return self._answer_at(source) if given and given.is_for(question.against) else ()
 
     def _only_repeats(self, source: Slot, old: Settled) -> bool:
         """Whether the submission is still the row from which the `old` answer was settled."""
@@ -324,6 +337,8 @@ class Referee:
 
     def _standing_order(self, question: Question) -> Settled | None:
         """Return what a standing order answers for a player with no row for the round (F28)."""
+        if not self._has_standing_orders:
+            return None
         every = question.slot._replace(round=slots.EVERY)
         source = every if every in self.submissions else every.without_subject
         answer = tuple(map(question.under_standing_order, self._answer_at(source)))

@@ -34,11 +34,13 @@ def match(
     # ranking those by their distance would take most of the search.
     farthest = FAR_APART if len(sides) > 2 or (sides and settings.pair_allies) else len(field)
 
+    score = {force: force.score for force in free}
+
     def swiss(a: Force, b: Force) -> Cost:
         if a is b:
             return a.byes, 0, -rank[a], 0, 0
         places_apart = min(abs(rank[a] - rank[b]), farthest)
-        return 0, a.met[b.number], 0, abs(a.score - b.score), places_apart**2
+        return 0, a.met[b.number], 0, abs(score[a] - score[b]), places_apart**2
 
     if settings.pairing is PairingMode.SWISS:
         return _cheapest(free, sides, settings, swiss)

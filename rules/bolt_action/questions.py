@@ -200,7 +200,7 @@ class ResultQuestion(ReportQuestion[Result]):
 
     def report(self, cells: Iterable[Fact]) -> Result:
         report = self.row(cells)
-        blank_is_zero = report.is_full and not results.was_fought(report)
+        blank_is_zero = report.outcome in entries.NOT_FOUGHT and report.is_full
         return report._replace(units_lost=report.units_lost or 0) if blank_is_zero else report
 
     def is_full(self, report: Result) -> bool:

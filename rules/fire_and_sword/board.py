@@ -83,6 +83,9 @@ class Board:
     def is_free(self, hex: Hex) -> bool:
         return hex in self.towns and self.army_on(hex) is None
 
+    def enemies_of(self, army: Army) -> list[Hex]:
+        return [other.hex for other in self.armies if other.hex and not other.is_ally(army)]
+
     def values_of(self, hexes: Iterable[Hex]) -> dict[Hex, HexValue]:
         return {hex: self.values[hex] for hex in hexes if hex in self.values}
 

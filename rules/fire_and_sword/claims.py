@@ -60,8 +60,9 @@ def decision_question(turn: Turn, claim: Fight) -> DecisionQuestion:
     winner = claim.winner
     assert winner
     slot, loser = turn.slot(DECISION, winner.army, winner.hex), claim.against(winner).army
+    armies = winner.army.strength, loser.strength
     return DecisionQuestion(
-        slot, loser.name, winner.hex, claim.best, against=loser.number, hex_optional=True
+        slot, loser.name, winner.hex, claim.best, armies, against=loser.number, hex_optional=True
     )
 
 

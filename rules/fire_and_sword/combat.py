@@ -125,6 +125,7 @@ def _report_questions(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQue
                 other.strength,
                 turn.settings,
                 own.hex,
+                other.hex,
                 against=other.army.number,
                 hex_optional=_is_only_hex(turn, fight, own),
                 needs_confirmation=turn.settings.confirmation,

@@ -55,7 +55,9 @@ def move(turn: Turn) -> bool:
 def movement_question(turn: Turn, army: Army, hexes: list[Hex]) -> MovementQuestion:
     start = turn.start_of(army)
     values = turn.board.values_of([start, *hexes])
-    return MovementQuestion(turn.slot(MOVEMENT, army), start, hexes, values)
+    return MovementQuestion(
+        turn.slot(MOVEMENT, army), start, hexes, values, turn.board.enemies_of(army)
+    )
 
 
 def _is_decided(turn: Turn) -> bool:

@@ -31,6 +31,7 @@ class ScoutingQuestion(Question):
     least: int  # the least strength of one party
     needs_roster: bool
     values: Mapping[Hex, HexValue]  # of his own hex and those around it
+    enemies: Sequence[Hex]  # where their armies stand
     outlook: Outlook | None = None
 
     @property
@@ -169,6 +170,7 @@ class SkirmishQuestion(FightQuestion):
     too_many_losses = "losses-above-cohesion"
 
     hex: Hex  # where his own party was sent
+    opponents_hex: Hex
 
     @property
     def fields(self) -> list[Field]:
@@ -239,6 +241,7 @@ class DecisionQuestion(Question):
     opponent: str
     hex: Hex
     outcome: Outcome
+    armies: tuple[int, int]  # the strengths of his whole army and of his opponent's
     stakes: Stakes | None = None
 
 
@@ -299,6 +302,7 @@ class MovementQuestion(Question):
     start: Hex
     hexes: Sequence[Hex]
     values: Mapping[Hex, HexValue]
+    enemies: Sequence[Hex]  # where their armies stand
 
     @property
     def fields(self) -> list[Field]:

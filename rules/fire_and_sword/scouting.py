@@ -44,6 +44,7 @@ def _scouting_question(turn: Turn, army: Army) -> ScoutingQuestion:
         least=settings.minimum_party,
         needs_roster=settings.needs_rosters,
         values=board.values_of([start, *around]),
+        enemies=board.enemies_of(army),
     )
 
 

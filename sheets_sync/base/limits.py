@@ -20,6 +20,7 @@ NUMBER = 9_999
 PLAYERS = 256
 ROUNDS = 100
 TURNS = 999
+SEASONS = 100_000  # of a forecast
 
 # These only cap what is written; nothing is refused for exceeding them.
 LISTED_HEXES = 1_000  # rows of Hexes that feed the dropdowns

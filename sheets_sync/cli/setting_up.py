@@ -9,7 +9,7 @@ from sheets_sync.base.problems import SyncError, condensed
 from sheets_sync.campaign.gm.request import Invitation, SyncRequest
 from sheets_sync.cli import terminal
 from sheets_sync.cli.everyday import serve_until_stopped
-from sheets_sync.cli.frame import command, language_option
+from sheets_sync.cli.frame import command, json_option, language_option, print_json
 from sheets_sync.cli.terminal import quoted, say, section
 from sheets_sync.forms import words
 from sheets_sync.games import GAMES
@@ -28,6 +28,10 @@ def _split_names(names: str) -> list[str]:
 
 
 _names_option = partial(click.option, type=_split_names, default="", metavar="A,B,…")
+_number_option = partial(click.option, type=float, metavar="X")
+_settings_option = partial(
+    click.option, "--set", "settings", metavar='"SETTING=VALUE"', multiple=True
+)
 
 
 @command("demo", "demo --serve")
@@ -79,13 +83,7 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
 @_names_option("--sides", help="Deal the players out to these sides.")
 @click.option("--rounds", type=int, metavar="N", help="The number of rounds, or turns.")
 @click.option("--preset", metavar="club", help="Write the advised house rules.")
-@click.option(
-    "--set",
-    "settings",
-    metavar='"SETTING=VALUE"',
-    multiple=True,
-    help="Any setting, as on Setup. May be repeated.",
-)
+@_settings_option(help="Any setting, as on Setup. May be repeated.")
 @click.option(
     "--from",
     "old_book",
@@ -141,6 +139,44 @@ def new(
         say(line, indent=2)
     books = ledger.order_books_by_name
     terminal.show_books(ledger.sheet, books, how_to_share(books.values()))
+
+
+@command("forecast league.xlsx", 'forecast league.xlsx --set "Replacement points=8"')
+@click.argument("book")
+@_settings_option(help="Try this setting beside the book's own, afresh. May be repeated.")
+@click.option("--seasons", type=int, default=1000, metavar="N", help="How many to play (1000).")
+@click.option("--seed", default="", metavar="TEXT", help="Any text, to play on other luck.")
+@_number_option("--draws", help="The chance of a draw (0.15).")
+@_number_option("--losses", help="In a league, the mean of units lost, out of 12 (5).")
+@_number_option("--missing-unit", help="In a league, the chance that one costs (0.08).")
+@json_option
+def forecast(
+    opener: BookOpener,
+    /,
+    book: str,
+    settings: list[str],
+    seasons: int,
+    seed: str,
+    as_json: bool,
+    **numbers: float | None,
+) -> None:
+    """Play the campaign ahead many times, with imagined players.
+
+    It uses only what the league may see, and writes nothing.
+    """
+    from sheets_sync.commands.forecast import forecast
+
+    given = {name: value for name, value in numbers.items() if value is not None}
+    result = forecast(book, opener, settings, seasons, seed, given)
+    if as_json:
+        print_json(result.to_json())
+        return
+    section(_("Tried"), result.tried)
+    for title, bars in result.charts:
+        rows = [(terminal.bar(it.length), it.figure, it.score, it.label) for it in bars]
+        section(title, (line.lstrip() for line in terminal.table(rows, left={3})))
+    section(_("What it shows"), result.verdicts, "cyan")
+    section(_("What it assumes"), result.assumptions)
 
 
 @command(

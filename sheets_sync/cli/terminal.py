@@ -18,7 +18,7 @@ from sheets_sync.forms import words
 from sheets_sync.locale import Joined, Showable, Word, Wording, _, ngettext, show
 from sheets_sync.tabs.to_do import awaited_longest
 
-BAR = 30  # characters
+BAR = 20  # characters
 MOST_NEWS, MOST_NAMES = 6, 12  # to keep to one screen; the book has the rest
 ON_WINDOWS = sys.platform == "win32"
 # A prompt shows one language's keys, and accepts those of both.
@@ -77,11 +77,14 @@ def progress(text: Wording) -> None:
     say(text, err=True, dim=True)
 
 
+def bar(share: float) -> str:
+    return ("#" * round(BAR * share)).ljust(BAR, "-")
+
+
 def progress_bar(done: int, steps: int) -> None:
     """Draw a bar over the last one. Outside a terminal, only the full one is shown."""
     if sys.stderr.isatty() or done == steps:
-        bar = ("#" * (BAR * done // steps)).ljust(BAR, "-")
-        click.echo(f"[{bar}] {100 * done // steps:3}%\r", nl=done == steps, err=True)
+        click.echo(f"[{bar(done / steps)}] {100 * done // steps:3}%\r", nl=done == steps, err=True)
 
 
 def show_books(
@@ -148,7 +151,7 @@ def show_standings(view: View) -> None:
     top = list(zip_longest(*stacked))[::-1]
     text_columns = {1, 2 if has_sides else 1, len(headings) - 1}
     say()
-    click.echo("\n".join(_table([*top, *rows], left=text_columns)))
+    click.echo("\n".join(table([*top, *rows], left=text_columns)))
     if len(standings.players) > MOST_NAMES:
         say(_more(len(standings.players) - MOST_NAMES, words.STANDINGS), indent=2, dim=True)
     if standings.sides:
@@ -172,7 +175,7 @@ def _more(count: int, tab: Wording) -> Wording:
     return ngettext("({n} more line on {tab})", "({n} more lines on {tab})", count, tab=tab)
 
 
-def _table(rows: Sequence[Sequence[Showable]], left: set[int]) -> list[str]:
+def table(rows: Sequence[Sequence[Showable]], left: set[int]) -> list[str]:
     cells = [[show(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [

@@ -1,24 +1,30 @@
-"""A short campaign of each kind, typed into real books and played through real syncs."""
+"""A short campaign of each kind, which imagined players type into real books for a real sync."""
 
 import shutil
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
+from rules.dice import keyed_die
 from sheets_sync.base import disk, paths
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
 from sheets_sync.books.excel import files
+from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.new import NewLeague, form_pages, new
+from sheets_sync.commands.restore import settled_rows
 from sheets_sync.forms.common import DICE_SEED, SETUP
 from sheets_sync.forms.context import Context
 from sheets_sync.forms.kinds import expect_type
+from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.setup_reader import rows_of
 from sheets_sync.games import GAMES
-from sheets_sync.games.game import Demo, Game, Rows, Way
+from sheets_sync.games.game import Game, Rows, Way
 from sheets_sync.intake.rows import tab_rows
 from sheets_sync.journal import file
+from sheets_sync.journal.ledger import Ledger
 from sheets_sync.layout.page import Page
 from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
@@ -34,27 +40,38 @@ def demo(folder: Path, opener: BookOpener) -> Iterator[tuple[Path, View, dict[st
     for game, path in books.items():
         _clear(game, path, opener)
     for game, path in books.items():
-        yield path, *play(game, game.demo, game.usual_way, str(path), opener)
+        league, ledger = lay_out(game, game.usual_way, str(path), opener)
+        type_rows(league, ledger, imagined_rows(ledger, game.demo.rounds), opener)
+        yield path, run(str(path), SyncRequest(), opener).view, ledger.order_books_by_name
 
 
-def play(
-    game: Game, script: Demo, way: Way, book: str, opener: BookOpener
-) -> tuple[View, dict[str, str]]:
-    """Make a demo's books, type its rows where its players would, and sync after each part."""
-    setup_rows = game.starting_rows([]) | script.setup_rows
-    league = NewLeague(game, setup_rows, {**game.settings_for(way), **script.settings}, way)
-    ledger, context = new(league, book, opener), league.context
-    order_books = ledger.order_book_of
-    typed: Rows = {}
-    for text in script.syncs:
-        _add_rows(typed, text, game, context)
-        for player, order_book in order_books.items():
-            _type(str(order_book), _own_forms(typed, player, game, context), opener)
-        if not order_books:
-            pages = form_pages(game, context, typed, way)
-            _type(book, [page for page in pages if not page.is_for_gm], opener)
-        view = run(book, SyncRequest(), opener).view
-    return view, ledger.order_books_by_name
+def lay_out(game: Game, way: Way, book: str, opener: BookOpener) -> tuple[NewLeague, Ledger]:
+    setup_rows = game.starting_rows([]) | game.demo.setup_rows
+    league = NewLeague(game, setup_rows, {**game.settings_for(way), **game.demo.settings}, way)
+    return league, new(league, book, opener)
+
+
+def imagined_rows(ledger: Ledger, rounds: int) -> Rows:
+    """Return the rows that imagined players type in so many rounds. It needs a dice seed."""
+    game, seed = ledger.game, expect_type(ledger.settings[DICE_SEED], str)
+    players = GAMES.model(game)(ledger.past, {}).players(seed)
+    dice, played = partial(keyed_die, seed), Ledger(ledger.log)
+    replay = game.replay(
+        ledger.past, None, dice, lambda it: players(it) if it.slot.round <= rounds else ()
+    )
+    played.settle(replay.transcript.settled)
+    return settled_rows(as_settled(played), ParsedInput())
+
+
+def type_rows(league: NewLeague, ledger: Ledger, rows: Rows, opener: BookOpener) -> None:
+    """Put the players' rows where they would type them: in their order books, if they have any."""
+    game, context = league.game, league.context
+    typed = {form: rows.get(form, []) for form in game.player_forms}
+    for player, order_book in ledger.order_book_of.items():
+        _write(str(order_book), _own_forms(typed, player, game, context), opener)
+    if not ledger.order_book_of:
+        pages = form_pages(game, context, typed, league.way)
+        _write(str(ledger.location), [page for page in pages if not page.is_for_gm], opener)
 
 
 def _own_forms(typed: Rows, player: int, game: Game, context: Context) -> Iterator[Page]:
@@ -66,7 +83,7 @@ def _own_forms(typed: Rows, player: int, game: Game, context: Context) -> Iterat
         yield form_page(form, his + spare, context, without="player")
 
 
-def _type(book: str, pages: Iterable[Page], opener: BookOpener) -> None:
+def _write(book: str, pages: Iterable[Page], opener: BookOpener) -> None:
     filled = list(pages)
     for page in filled:
         page.replaces = page.title
@@ -94,14 +111,3 @@ def _is_demo(game: Game, book: Book) -> bool:
     setup = (row for tab in tab_rows(book, SETUP) for row in tab.rows)
     seeds = [row.cells.get("value") for row in rows_of(DICE_SEED, setup)]
     return seeds == [game.demo.settings[DICE_SEED]]
-
-
-def _add_rows(typed: Rows, text: str, game: Game, context: Context) -> None:
-    forms = {f"[{form.tab.english}]": form for form in game.forms}
-    for line in map(str.strip, text.strip().splitlines()):
-        if line in forms:
-            form = forms[line]
-        else:
-            cells = zip(form.columns, line.split("|"), strict=False)
-            row = {column.key: column.kind.read(cell, context) for column, cell in cells}
-            typed.setdefault(form, []).append(row)

@@ -74,7 +74,8 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     """
     set_language(request.language or Language.ENGLISH)
     game = _game(request.rules)
-    preset, given = _preset(game, request.preset), _given_settings(game, request)
+    preset = _preset(game, request.preset)
+    given = given_settings(game, request.settings, request.rounds, request.language)
     old = carry_over.OldSeason({}, {}, [], [], game.usual_way)
     if request.old_book:
         old = carry_over.old_season(game, opener.open(request.old_book))
@@ -131,12 +132,15 @@ def _preset(game: Game, name: str | None) -> Preset:
     raise SyncError("unknown-preset", message.fill({"presets": list(game.presets)}))
 
 
-def _given_settings(game: Game, request: SeasonRequest) -> dict[Setting[Fact], Fact]:
-    options = [(f'--set "{shorten(text)}"', *_split(game, text)) for text in request.settings]
-    if request.rounds is not None:
-        options.append(("--rounds", game.last_round, str(request.rounds)))
-    if request.language:
-        options.append(("--language", common.LANGUAGE, request.language.value))
+def given_settings(
+    game: Game, texts: Sequence[str], rounds: int | None = None, language: Language | None = None
+) -> dict[Setting[Fact], Fact]:
+    """Read each "Setting=Value", and the two settings that have options of their own."""
+    options = [(f'--set "{shorten(text)}"', *_split(game, text)) for text in texts]
+    if rounds is not None:
+        options.append(("--rounds", game.last_round, str(rounds)))
+    if language:
+        options.append(("--language", common.LANGUAGE, language.value))
     given: dict[Setting[Fact], Fact] = {}
     for flag, setting, text in options:
         try:

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from sheets_sync.base.text import key
 from sheets_sync.games.game import Game
+
+if TYPE_CHECKING:
+    from sheets_sync.games.model import Model
 
 
 class _Registry(Mapping[str, Game]):
@@ -16,6 +20,11 @@ class _Registry(Mapping[str, Game]):
     def __getitem__(self, name: str) -> Game:
         game: Game = import_module(f"{__name__}.{self._folders[name]}.game").GAME
         return game
+
+    def model(self, game: Game) -> "type[Model]":
+        """Return the game's model, which is a module of its own so that no sync imports it."""
+        model: type[Model] = import_module(f"{__name__}.{self._folders[game.name]}.model").MODEL
+        return model
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._folders)

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from rules import slots
 from rules.editions import Edition
 from rules.questions import Question
-from rules.referee import Dice, Referee
+from rules.referee import Dice, Players, Referee
 from rules.slots import Answer, Entry, Fact, Past, Settled, Slot, entry_in
 from rules.submissions import Submissions
 from rules.transcript import Finding, State, Transcript
@@ -36,7 +36,7 @@ class Demo(NamedTuple):
     file: str
     settings: Mapping[Setting[Fact], Fact]
     setup_rows: Rows
-    syncs: Sequence[str]  # what is typed before each sync: a tab's name in brackets, then rows
+    rounds: int  # how many the imagined players play
 
 
 class Opening(Enum):
@@ -117,7 +117,11 @@ class Game(ABC):
 
     @abstractmethod
     def replay(
-        self, past: Past, submissions: Submissions | None = None, dice: Dice | None = None
+        self,
+        past: Past,
+        submissions: Submissions | None = None,
+        dice: Dice | None = None,
+        players: Players | None = None,
     ) -> Replay: ...
 
     @abstractmethod
@@ -237,9 +241,13 @@ class GameOf(Game, Generic[SettingsT, StateT]):
     position: Callable[[StateT], Position]
 
     def replay(
-        self, past: Past, submissions: Submissions | None = None, dice: Dice | None = None
+        self,
+        past: Past,
+        submissions: Submissions | None = None,
+        dice: Dice | None = None,
+        players: Players | None = None,
     ) -> Replay:
-        referee = Referee(past, submissions or Submissions(), dice)
+        referee = Referee(past, submissions or Submissions(), dice, players)
         state = self.play(self.settings_of(past), referee)
         return Replay(state, referee.transcript, lambda: self.position(state))
 

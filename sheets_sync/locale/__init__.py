@@ -154,6 +154,11 @@ def show(value: "Showable") -> str:
     return str(value)
 
 
+def decimal(value: float, places: int) -> Fraction:
+    """Round a number to one or two places, to be shown with the language's decimal mark."""
+    return round(Fraction(value), places)
+
+
 def show_on_a_page(value: "Showable") -> str:
     token = _is_on_a_page.set(True)
     try:

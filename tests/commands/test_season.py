@@ -40,6 +40,8 @@ def spring(tmp_path):
                 "Tie-breaks": "head to head; victories; opponents' scores; unit difference",
                 "Pair allies": "yes",
                 "Side score": "average",
+                "Replacement points": 6,
+                "Most units missing": 8,
             },
         ),
         (
@@ -50,6 +52,7 @@ def spring(tmp_path):
                 "Minimum party": 4,
                 "Minimum division": 12,
                 "Turns": 8,
+                "Return after": 0,
             },
         ),
     ],

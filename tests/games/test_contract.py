@@ -11,6 +11,7 @@ import pytest
 from rules.dice import keyed_die
 from rules.editions import Edition
 from rules.questions import Among, Within
+from rules.reports import ReportQuestion
 from rules.submissions import Submission, Submissions
 from rules.transcript import Status
 from sheets_sync.campaign import describe
@@ -159,6 +160,18 @@ def some_row(question, rng):
     return row
 
 
+def is_offered(question, row):
+    """Whether each of the row's cells holds what its field lists."""
+    for field in (it for it in question.fields if row[it.column] is not None):
+        value = row[field.column]
+        match field.legal:
+            case Among(choices) if value not in choices:
+                return False
+            case Within(low, high) if value < (low or -99) or (high is not None and value > high):
+                return False
+    return True
+
+
 def spoilt(question, row):
     """The row with one cell just beyond what its field allows, or blank though it is needed."""
     for field in question.fields[1:]:
@@ -171,11 +184,12 @@ def spoilt(question, row):
 def test_it_can_be_played_to_the_end_from_its_questions_alone(game, ledger):
     rng, typed, asked = random.Random(game.name), Submissions(), set()
     ledger.settle({game.last_round.slot: stored(ledger, game.last_round, 2)})
-    for _ in range(2000):
+    for _ in range(200):
         replay = game.replay(ledger.past, typed, partial(keyed_die, "seed"))
         ledger.settle(replay.transcript.settled)
         if replay.state.finished:
             break
+        players = GAMES.model(game)(ledger.past, {}).players("seed")
         for open in replay.transcript.questions:
             question, step = open.question, game.steps[open.slot.step]
             asked.add(open.status)
@@ -196,7 +210,14 @@ def test_it_can_be_played_to_the_end_from_its_questions_alone(game, ledger):
             rows = (some_row(question, rng) for _ in range(100))
             row = next(row for row in rows if not list(question.faults((step.entry(row),))))
             assert all(list(question.faults((step.entry(bad),))) for bad in spoilt(question, row))
-            typed.by_slot[open.slot] = Submission((step.entry(row),))
+            answer = players(question)
+            if not (answer or isinstance(question, ReportQuestion)):
+                assert open.status is Status.OPTIONAL  # imagined players leave only such ones
+                answer = (step.entry(row),)
+            assert not (answer and list(question.faults(answer)))
+            assert all(is_offered(question, step.values(entry)) for entry in answer)
+            if answer:
+                typed.by_slot[open.slot] = Submission(answer)
     assert replay.state.finished
     assert asked == set(Status)
 

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from sheets_sync.report.dispatch import plain
 from tests.support.club import Club, cli, decide
+from tests.support.demos import open_demos
 
 NASTY = [
     "<img src=x onerror=alert(1)>",
@@ -23,7 +24,7 @@ def report(club, folder, *options):
 
 @pytest.fixture
 def moldavia(tmp_path, pickled):
-    cli("demo", tmp_path)
+    open_demos(tmp_path)
     return Club(tmp_path / "moldavia.xlsx")
 
 

@@ -11,16 +11,5 @@ DEMO = Demo(
     "bolt-action.xlsx",
     {NAME: "Winter League", PREPARED_POSITIONS: True, DICE_SEED: "demo"},
     {PLAYERS: [{"name": name, "side": side} for name, side in SIDES.items()]},
-    (
-        """
-        [Results]
-        1 | Ola   | Withdrew | 3 | 4 | Defend | Attack | Envelopment   | | | 1
-        1 | Zofia | Victory  | 2 | 5 | Attack | Attack | Key Positions
-        """,
-        """
-        [Results]
-        2 | Zofia | Victory | 1 | 3 | Defend | Attack | Manhunt
-        2 | Jan   | Victory | 1 | 2 | Defend | Defend | No Man's Land
-        """,
-    ),
+    rounds=2,
 )

@@ -135,17 +135,28 @@ PIN_SCORING = Setting(
     "B31",
     since=Edition.THIRD,
 )
+REPLACEMENT_POINTS = Setting(
+    "replacement_points",
+    Word("Replacement points", "Limit PU", "Punkty Uzupełnień"),
+    Number(),
+    DEFAULTS.replacement_points,
+    _("Each player's pool. Blank: twice the number of rounds."),
+    "B2",
+    group=Group.CAMPAIGN,
+)
+MOST_UNITS_MISSING = HouseRule(
+    "most_units_missing",
+    Word("Most units missing", "Najwięcej brakujących oddziałów"),
+    Number(),
+    DEFAULTS.most_units_missing,
+    _("Under understrength, the most units that an empty pool takes from a battle."),
+    "B27",
+    since=Edition.THIRD,
+    group=Group.ARMIES,
+)
 SETTINGS: tuple[Setting[Fact], ...] = (
     ROUNDS,
-    Setting(
-        "replacement_points",
-        Word("Replacement points", "Limit PU", "Punkty Uzupełnień"),
-        Number(),
-        DEFAULTS.replacement_points,
-        _("Each player's pool. Blank: twice the number of rounds."),
-        "B2",
-        group=Group.CAMPAIGN,
-    ),
+    REPLACEMENT_POINTS,
     PAIRING,
     HouseRule(
         "bye_points",
@@ -244,16 +255,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     PAIR_ALLIES,
     SIDE_SCORE,
     ORDERS_GIVEN,
-    HouseRule(
-        "most_units_missing",
-        Word("Most units missing", "Najwięcej brakujących oddziałów"),
-        Number(),
-        DEFAULTS.most_units_missing,
-        _("Under understrength, the most units that an empty pool takes from a battle."),
-        "B27",
-        since=Edition.THIRD,
-        group=Group.ARMIES,
-    ),
+    MOST_UNITS_MISSING,
     HouseRule(
         "draw_points",
         Word("Draw points", "KPZ za remis"),
@@ -267,6 +269,13 @@ SETTINGS: tuple[Setting[Fact], ...] = (
     DEFENCE_SCENARIOS,
     PIN_SCORING,
 )
+# docs/forecast.md shows why the pool and the most units missing are these.
 CLUB = Preset(
-    {TIE_BREAKS: tuple(rules.TieBreak), PAIR_ALLIES: True, SIDE_SCORE: rules.SideScoring.AVERAGE}
+    {
+        TIE_BREAKS: tuple(rules.TieBreak),
+        PAIR_ALLIES: True,
+        SIDE_SCORE: rules.SideScoring.AVERAGE,
+        REPLACEMENT_POINTS: 6,
+        MOST_UNITS_MISSING: 8,
+    }
 )

@@ -104,6 +104,16 @@ MINIMUM_PARTY = HouseRule(
     "F4",
     group=Group.ARMIES,
 )
+RETURN_AFTER = HouseRule(
+    "return_after",
+    Word("Return after", "Powrót po turach"),
+    Number(0, limits.TURNS),
+    DEFAULTS.return_after,
+    _("The whole turns that a broken army sits out. Blank: it never returns."),
+    "F35",
+    since=Edition.THIRD,
+    group=Group.ARMIES,
+)
 SETTINGS: tuple[Setting[Fact], ...] = (
     Setting(
         "starting_strength",
@@ -177,16 +187,7 @@ SETTINGS: tuple[Setting[Fact], ...] = (
         since=Edition.THIRD,
         group=Group.ARMIES,
     ),
-    HouseRule(
-        "return_after",
-        Word("Return after", "Powrót po turach"),
-        Number(0, limits.TURNS),
-        DEFAULTS.return_after,
-        _("The whole turns that a broken army sits out. Blank: it never returns."),
-        "F35",
-        since=Edition.THIRD,
-        group=Group.ARMIES,
-    ),
+    RETURN_AFTER,
     HouseRule(
         "return_strength",
         Word("Return strength", "PS po powrocie"),
@@ -205,6 +206,7 @@ CLUB = Preset(
         MINIMUM_PARTY: 4,
         MINIMUM_DIVISION: 12,
         TURNS: 8,
+        RETURN_AFTER: 0,  # for more games a turn, as docs/forecast.md shows
     },
     Opening.IN_CONTACT,
 )

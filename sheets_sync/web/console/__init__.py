@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from sheets_sync.web.console import gate, opening, share, start, today
+from sheets_sync.web.console import forecast, gate, opening, share, start, today
 from sheets_sync.web.console.common import Console
 from sheets_sync.web.site import Site
 
@@ -11,6 +11,6 @@ def blueprint(site: Site) -> Blueprint:
     console = Console(site)
     console.routes.before_request(gate.admit)
     console.routes.after_request(gate.with_referrer)
-    for module in start, opening, today, share:
+    for module in start, opening, today, share, forecast:
         module.add_routes(console)
     return console.routes

@@ -1,0 +1,1 @@
+"""Playing a campaign ahead, many times, and saying what the seasons show."""

@@ -1,0 +1,219 @@
+"""The players that a forecast imagines in a league, and what it reads from their seasons."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from itertools import accumulate
+from math import comb
+from random import Random
+from statistics import fmean
+
+from rules.bolt_action.campaign import League, play
+from rules.bolt_action.entries import NOT_FOUGHT, Order, Outcome, Result, Stance
+from rules.bolt_action.questions import OrderQuestion, ResultQuestion
+from rules.bolt_action.settings import PairingMode, Shortfall
+from rules.questions import Question
+from rules.referee import Players, Referee
+from rules.slots import Answer, Past, Settled, Slot, entry_in
+from rules.submissions import Submissions
+from sheets_sync.games.bolt_action.game import GAME
+from sheets_sync.games.model import Estimates, Figure, Model, race, referee
+from sheets_sync.locale import Wording, _, decimal
+
+UNITS = 12  # in a force
+ENOUGH_GAMES = 10  # for the league's own draws and losses to count
+ATTACK, DEFEND, CAREFUL = "always_attack", "always_defend", "careful"
+
+
+class LeagueModel(Model):
+    game = GAME
+    design = (
+        {
+            ATTACK: _("Score of a player who always attacks"),
+            DEFEND: _("Score of one who always defends"),
+            CAREFUL: _("Score of one who defends only when attacking would leave him short"),
+        },
+        {
+            "run_out": _("Players whose pool runs out"),
+            "with_bonus": _("Players who end with a bonus"),
+        },
+        {"run_out_in_round": _("The round in which a pool runs out, if it does")},
+    )
+
+    def __init__(
+        self, past: Past, given: Mapping[str, float], trial: Mapping[Slot, Settled] | None = None
+    ) -> None:
+        super().__init__(past, given, trial)
+        self.settings = GAME.settings_of(self.past)
+        if self.settings.pairing is PairingMode.MANUAL:
+            self.settings = self.settings._replace(pairing=PairingMode.SWISS)
+        self.reported = _reported(play(GAME.settings_of(past), Referee(past, Submissions(), None)))
+        self.numbers = {"draws": 0.15, "losses": 5, "missing_unit": 0.08, **self.reported, **given}
+
+    def players(self, luck: str) -> Players:
+        return partial(self._answer, self.past, luck, {})
+
+    def season(self, luck: str, number: int) -> Iterator[Figure]:
+        league = play(self.settings, referee(self.past, luck, self.players(luck)))
+        assert league.finished
+        players = [(it.player, it.place, it.score) for it in league.standings]
+        yield from race(players, [(it.side, float(it.score)) for it in league.sides])
+        empty_from = {it.player: it.round for it in reversed(league.history) if it.end <= 0}
+        yield "run_out", "", len(empty_from)
+        yield "with_bonus", "", sum(it.bonus > 0 for it in league.standings)
+        if empty_from:
+            yield "run_out_in_round", "", fmean(empty_from.values())
+        if number % 10 == 0:
+            yield from self._strategies(luck, number // 10)
+
+    def _strategies(self, luck: str, turn: int) -> Iterator[Figure]:
+        """Have the players take turns to try each strategy, from the start and on the same luck."""
+        slots = self.fresh.players()
+        slot, scores = slots[turn % len(slots)], {}
+        name = self.fresh.settled[slot].answer[0][0]
+        for strategy in ATTACK, DEFEND, CAREFUL:
+            players = partial(self._answer, self.fresh, luck, {slot.nth: strategy})
+            league = play(self.settings, referee(self.fresh, luck, players))
+            score = next(it.score for it in league.standings if it.player == name)
+            scores[strategy] = score - self._luck_of(slot.nth, league)
+            yield strategy, "", scores[strategy]
+        for strategy in DEFEND, CAREFUL:
+            yield strategy, "gain", scores[strategy] - scores[ATTACK]
+
+    def _luck_of(self, player: int, league: League) -> float:
+        """Return a player's victory points beyond what his chances in his games were worth.
+
+        That is 0 on average, so taking it off leaves a mean score as it is, with a smaller margin.
+        """
+        luck, settings = 0.0, self.settings
+        for own, other in (pair for battle in league.battles for pair in battle.facing):
+            if own.force.number == player and own is not other:
+                prize = (
+                    settings.attack_victory_points
+                    if own.attacks
+                    else settings.defend_victory_points
+                )
+                worth = prize * self._chance_to_win(other.units_missing - own.units_missing)
+                luck += own.victory_points - worth - settings.draw_points * self.numbers["draws"]
+        return luck
+
+    def _chance_to_win(self, more_units: int) -> float:
+        decided = 1 - self.numbers["draws"]
+        return min(max(decided / 2 + more_units * self.numbers["missing_unit"], 0), decided)
+
+    def _answer(
+        self, past: Past, luck: str, strategies: Mapping[int, str], question: Question
+    ) -> Answer:
+        """Give an order unless it can wait for the table. The lower number reports for both."""
+
+        def stance(order: OrderQuestion) -> Stance | None:
+            if (revealed := past.settled.get(order.slot)) and revealed.against == order.against:
+                return entry_in(revealed.answer, Order).order
+            if not (strategy := strategies.get(order.slot.player)):
+                return (
+                    Stance.ATTACK
+                    if Random(f"{luck} {order.slot}").random() < 0.5
+                    else Stance.DEFEND
+                )
+            # What he recovered in the last round would be of no more use to him.
+            is_short = (
+                order.units_missing[Stance.ATTACK] and order.slot.round < self.settings.rounds
+            )
+            defends = strategy == DEFEND or (strategy == CAREFUL and is_short)
+            return Stance.DEFEND if defends else Stance.ATTACK
+
+        if isinstance(question, OrderQuestion):
+            return () if question.is_optional else (Order(stance(question)),)
+        if not isinstance(question, ResultQuestion):
+            return ()
+        is_reporter = question.slot.player < question.against
+        if not (is_reporter or question.needs_confirmation):
+            return ()
+        orders = question.orders if is_reporter else question.orders[::-1]
+        own, other = stances = [stance(order) for order in orders]
+        short = [
+            order.units_missing[it or Stance.DEFEND]
+            for order, it in zip(orders, stances, strict=True)
+        ]
+        report = self._game(Random(f"{luck} game {orders[0].slot}"), short[1] - short[0])
+        if orders[0].is_optional:
+            report = report._replace(order=own, opponents_order=other)
+        return (report if is_reporter else question.turned(report),)
+
+    def _game(self, dice: Random, more_units: int) -> Result:
+        """Return the full report of a player who is so many units less short than his opponent."""
+        draws, losses = self.numbers["draws"], self.numbers["losses"]
+        roll, wins = dice.random(), self._chance_to_win(more_units)
+        lead = 0 if roll < draws else 1 if roll < draws + wins else -1
+        own, other = (
+            dice.choices(range(UNITS + 1), cum_weights=_binomial(mean))[0]
+            for mean in (losses - lead, losses + lead)
+        )
+        outcome = {1: Outcome.VICTORY, 0: Outcome.DRAW, -1: Outcome.DEFEAT}[lead]
+        return Result(outcome, own, opponents_units_lost=other)
+
+    def assumptions(self) -> list[Wording]:
+        facts = {name: decimal(value, 2) for name, value in self.numbers.items()}
+        lines: list[Wording] = [
+            _("Games are even, and the chance of a draw is {draws}.").fill(facts),
+            _(
+                "Of 12 units, a player loses {losses} on average: the loser one more, and the "
+                "winner one fewer."
+            ).fill(facts),
+            _("Each missing unit moves {missing_unit} of the chance to win to the opponent.").fill(
+                facts
+            ),
+            _("Orders are by a coin, and nobody fortifies or stays at home."),
+            _("The player who defends only when short still attacks in the last round."),
+        ]
+        if self.reported.items() & self.numbers.items():
+            lines.append(_("Draws and losses are the league's own so far, unless you gave others."))
+        if self.settings != GAME.settings_of(self.past):
+            lines.append(_("The rounds that the GM has yet to pair are paired as Swiss."))
+        return lines
+
+    def verdicts(self, estimates: Estimates) -> list[Wording]:
+        always, careful = estimates[DEFEND, "gain"], estimates[CAREFUL, "gain"]
+        if always.value > max(always.margin, careful.value):
+            return [
+                _("With these numbers Defend is always better. Try fewer Defend victory points.")
+            ]
+        if careful.value > careful.margin:
+            message = _("Defend sometimes pays: whoever defends when short gains {gain} on score.")
+            return [message.fill({"gain": decimal(careful.value, 1)})]
+        if careful.value > 0:
+            return [_("Defend may sometimes pay, but by less than the margin. Try more seasons.")]
+        if self.settings.shortfall is not Shortfall.UNDERSTRENGTH:
+            return [_("With these numbers Defend never pays. Try Shortfall: understrength.")]
+        return [
+            _(
+                "With these numbers Defend never pays. Try fewer Replacement points, more Rounds, "
+                "or a higher Most units missing."
+            )
+        ]
+
+
+def _reported(league: League) -> dict[str, float]:
+    """Return the league's own share of draws and mean losses, once it has played enough."""
+    reports = [
+        (seat.outcome, seat.result.units_lost or 0)
+        for battle in league.battles
+        if all(seat.result and seat.result.outcome not in NOT_FOUGHT for seat in battle.seats)
+        for seat in battle.seats
+        if seat.result
+    ]
+    if len(reports) < 2 * ENOUGH_GAMES:
+        return {}
+    return {
+        "draws": fmean(outcome is Outcome.DRAW for outcome, _lost in reports),
+        "losses": min(fmean(lost for _outcome, lost in reports), UNITS),
+    }
+
+
+@cache
+def _binomial(mean: float) -> list[float]:
+    """Return the chances of losing at most 0, 1, 2… units, with this mean."""
+    p = min(max(mean / UNITS, 0), 1)
+    return [*accumulate(comb(UNITS, n) * p**n * (1 - p) ** (UNITS - n) for n in range(UNITS + 1))]
+
+
+MODEL = LeagueModel
