@@ -16,12 +16,22 @@ from rules.referee import Players, Referee
 from rules.slots import Answer, Past, Settled, Slot, entry_in
 from rules.submissions import Submissions
 from sheets_sync.games.bolt_action.game import GAME
-from sheets_sync.games.model import Estimates, Figure, Model, race, referee
+from sheets_sync.games.model import Estimates, Figure, Model, dice_for, race, referee
 from sheets_sync.locale import Wording, _, decimal
 
 UNITS = 12  # in a force
 ENOUGH_GAMES = 10  # for the league's own draws and losses to count
 ATTACK, DEFEND, CAREFUL = "always_attack", "always_defend", "careful"
+ASSUMPTIONS = (
+    _("Games are even, and the chance of a draw is {draws}."),
+    _(
+        "Of 12 units, a player loses {losses} on average: the loser one more, and the winner one "
+        "fewer."
+    ),
+    _("Each missing unit moves {missing_unit} of the chance to win to the opponent."),
+    _("Orders are by a coin, and nobody fortifies or stays at home."),
+    _("The player who defends only when short still attacks in the last round."),
+)
 
 
 class LeagueModel(Model):
@@ -84,16 +94,12 @@ class LeagueModel(Model):
 
         That is 0 on average, so taking it off leaves a mean score as it is, with a smaller margin.
         """
-        luck, settings = 0.0, self.settings
+        major, minor = self.settings.attack_victory_points, self.settings.defend_victory_points
+        luck, for_draws = 0.0, self.settings.draw_points * self.numbers["draws"]
         for own, other in (pair for battle in league.battles for pair in battle.facing):
             if own.force.number == player and own is not other:
-                prize = (
-                    settings.attack_victory_points
-                    if own.attacks
-                    else settings.defend_victory_points
-                )
-                worth = prize * self._chance_to_win(other.units_missing - own.units_missing)
-                luck += own.victory_points - worth - settings.draw_points * self.numbers["draws"]
+                wins = self._chance_to_win(other.units_missing - own.units_missing)
+                luck += own.victory_points - wins * (major if own.attacks else minor) - for_draws
         return luck
 
     def _chance_to_win(self, more_units: int) -> float:
@@ -105,21 +111,16 @@ class LeagueModel(Model):
     ) -> Answer:
         """Give an order unless it can wait for the table. The lower number reports for both."""
 
-        def stance(order: OrderQuestion) -> Stance | None:
+        def stance(order: OrderQuestion) -> Stance:
             if (revealed := past.settled.get(order.slot)) and revealed.against == order.against:
-                return entry_in(revealed.answer, Order).order
-            if not (strategy := strategies.get(order.slot.player)):
-                return (
-                    Stance.ATTACK
-                    if Random(f"{luck} {order.slot}").random() < 0.5
-                    else Stance.DEFEND
-                )
-            # What he recovered in the last round would be of no more use to him.
-            is_short = (
-                order.units_missing[Stance.ATTACK] and order.slot.round < self.settings.rounds
-            )
-            defends = strategy == DEFEND or (strategy == CAREFUL and is_short)
-            return Stance.DEFEND if defends else Stance.ATTACK
+                return entry_in(revealed.answer, Order).order or Stance.DEFEND
+            if (strategy := strategies.get(order.slot.player)) == CAREFUL:
+                # What he recovered in the last round would be of no more use to him.
+                is_last = order.slot.round == self.settings.rounds
+                attacks = is_last or not order.units_missing[Stance.ATTACK]
+            else:
+                attacks = strategy == ATTACK if strategy else dice_for(luck, order).random() < 0.5
+            return Stance.ATTACK if attacks else Stance.DEFEND
 
         if isinstance(question, OrderQuestion):
             return () if question.is_optional else (Order(stance(question)),)
@@ -128,14 +129,11 @@ class LeagueModel(Model):
         is_reporter = question.slot.player < question.against
         if not (is_reporter or question.needs_confirmation):
             return ()
-        orders = question.orders if is_reporter else question.orders[::-1]
-        own, other = stances = [stance(order) for order in orders]
-        short = [
-            order.units_missing[it or Stance.DEFEND]
-            for order, it in zip(orders, stances, strict=True)
-        ]
-        report = self._game(Random(f"{luck} game {orders[0].slot}"), short[1] - short[0])
-        if orders[0].is_optional:
+        his, others = question.orders if is_reporter else question.orders[::-1]
+        own, other = stance(his), stance(others)
+        more_units = others.units_missing[other] - his.units_missing[own]
+        report = self._game(dice_for(f"{luck} game", his), more_units)
+        if his.is_optional:
             report = report._replace(order=own, opponents_order=other)
         return (report if is_reporter else question.turned(report),)
 
@@ -153,18 +151,7 @@ class LeagueModel(Model):
 
     def assumptions(self) -> list[Wording]:
         facts = {name: decimal(value, 2) for name, value in self.numbers.items()}
-        lines: list[Wording] = [
-            _("Games are even, and the chance of a draw is {draws}.").fill(facts),
-            _(
-                "Of 12 units, a player loses {losses} on average: the loser one more, and the "
-                "winner one fewer."
-            ).fill(facts),
-            _("Each missing unit moves {missing_unit} of the chance to win to the opponent.").fill(
-                facts
-            ),
-            _("Orders are by a coin, and nobody fortifies or stays at home."),
-            _("The player who defends only when short still attacks in the last round."),
-        ]
+        lines: list[Wording] = [line.fill(facts) for line in ASSUMPTIONS]
         if self.reported.items() & self.numbers.items():
             lines.append(_("Draws and losses are the league's own so far, unless you gave others."))
         if self.settings != GAME.settings_of(self.past):
@@ -174,22 +161,19 @@ class LeagueModel(Model):
     def verdicts(self, estimates: Estimates) -> list[Wording]:
         always, careful = estimates[DEFEND, "gain"], estimates[CAREFUL, "gain"]
         if always.value > max(always.margin, careful.value):
-            return [
-                _("With these numbers Defend is always better. Try fewer Defend victory points.")
-            ]
-        if careful.value > careful.margin:
-            message = _("Defend sometimes pays: whoever defends when short gains {gain} on score.")
-            return [message.fill({"gain": decimal(careful.value, 1)})]
-        if careful.value > 0:
-            return [_("Defend may sometimes pay, but by less than the margin. Try more seasons.")]
-        if self.settings.shortfall is not Shortfall.UNDERSTRENGTH:
-            return [_("With these numbers Defend never pays. Try Shortfall: understrength.")]
-        return [
-            _(
+            said = _("With these numbers Defend is always better. Try fewer Defend victory points.")
+        elif careful.value > careful.margin:
+            said = _("Defend sometimes pays: whoever defends when short gains {gain} on score.")
+        elif careful.value > 0:
+            said = _("Defend may sometimes pay, but by less than the margin. Try more seasons.")
+        elif self.settings.shortfall is not Shortfall.UNDERSTRENGTH:
+            said = _("With these numbers Defend never pays. Try Shortfall: understrength.")
+        else:
+            said = _(
                 "With these numbers Defend never pays. Try fewer Replacement points, more Rounds, "
                 "or a higher Most units missing."
             )
-        ]
+        return [said.fill({"gain": decimal(careful.value, 2)})]
 
 
 def _reported(league: League) -> dict[str, float]:

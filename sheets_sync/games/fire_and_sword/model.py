@@ -15,7 +15,16 @@ from rules.referee import Players, Referee
 from rules.slots import Answer, Past, Settled, Slot
 from rules.submissions import Submissions
 from sheets_sync.games.fire_and_sword.game import GAME
-from sheets_sync.games.model import SIDE_WINS, STANDING, Estimates, Figure, Model, race, referee
+from sheets_sync.games.model import (
+    SIDE_WINS,
+    STANDING,
+    Estimates,
+    Figure,
+    Model,
+    dice_for,
+    race,
+    referee,
+)
 from sheets_sync.locale import Wording, _, decimal
 
 LAST_TURN = 30  # of a campaign that has none
@@ -71,16 +80,14 @@ class WarModel(Model):
     def _answer(self, luck: str, question: Question) -> Answer:
         match question:
             case questions.ScoutingQuestion():
-                return self._scouting(Random(f"{luck} {question.slot}"), question)
+                return self._scouting(dice_for(luck, question), question)
             case questions.DecisionQuestion(armies=(own, other)):
                 return (entries.Decision(Order.FIGHT if own >= other else Order.WITHDRAW),)
             case questions.FieldingQuestion():
                 return (entries.Fielding(Order.FIELD, question.army, "The whole army"),)
             case questions.MovementQuestion(start=start):
                 ways = self._nearest([start, *question.hexes], [*question.enemies, *self.towns])
-                hex = (
-                    start if start in self.towns else Random(f"{luck} {question.slot}").choice(ways)
-                )
+                hex = start if start in self.towns else dice_for(luck, question).choice(ways)
                 return (question.default if hex == start else entries.Movement(Order.MOVE, hex),)
             case questions.DivisionQuestion(terms=None):
                 return ()  # the divisions are not known yet
