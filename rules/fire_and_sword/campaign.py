@@ -6,18 +6,15 @@ from typing import NamedTuple
 
 from rules.agreement import note_full_reports
 from rules.editions import Edition
-from rules.fire_and_sword import entries
+from rules.fire_and_sword import between_turns, entries
 from rules.fire_and_sword.ahead import ask_ahead
-from rules.fire_and_sword.arrivals import bring_in_armies
 from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import Entrant, MapHex, Outcome, Result, Ruling
 from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
 from rules.fire_and_sword.outlook import add_forecasts
-from rules.fire_and_sword.rulings import apply_rulings
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
-from rules.fire_and_sword.towns import hex_values, hold_towns
 from rules.fire_and_sword.turn import Turn
 from rules.hexes import Hex
 from rules.questions import Fault
@@ -104,14 +101,14 @@ def play(settings: Settings, referee: Referee) -> War:
     finished = False
     while board.has_enemies and not finished:
         turns.append(turn := Turn(len(turns), board, referee))
-        bring_in_armies(turn)
+        between_turns.bring_in_armies(turn)
         try:
             is_over = all(step(turn) for step in STEPS)
         except NotRolled:
             is_over = False
         if is_over:
-            hold_towns(turn)
-            apply_rulings(turn, rulings)
+            between_turns.hold_towns(turn)
+            between_turns.apply_rulings(turn, rulings)
         turn.note_hexes()
         if not is_over:
             ask_ahead(turn)
@@ -154,7 +151,8 @@ def play(settings: Settings, referee: Referee) -> War:
 def _new_board(settings: Settings, referee: Referee) -> Board:
     armies = [_new_army(slot.nth, entrant, settings) for slot, entrant in referee.players(Entrant)]
     hexes = [entry for _slot, entry in referee.in_force(entries.MAP, MapHex)]
-    return Board(settings, {it.hex: it.name for it in hexes}, hex_values(hexes, settings), armies)
+    values = between_turns.hex_values(hexes, settings)
+    return Board(settings, {it.hex: it.name for it in hexes}, values, armies)
 
 
 def _new_army(number: int, entrant: Entrant, settings: Settings) -> Army:
@@ -171,7 +169,7 @@ def _new_army(number: int, entrant: Entrant, settings: Settings) -> Army:
 def _start(settings: Settings, referee: Referee) -> Turn:
     """Play turn 0, which has only rulings (F23)."""
     start = Turn(0, _new_board(settings, referee), referee)
-    apply_rulings(start, referee.in_force(RULING, Ruling))
+    between_turns.apply_rulings(start, referee.in_force(RULING, Ruling))
     start.note_hexes()
     return start
 
@@ -232,23 +230,18 @@ def _is_out(army: Army, edition: Edition) -> bool:
 def _may_be_early(step: str, turns: Sequence[Turn], referee: Referee) -> Iterator[Slot]:
     """Yield the full reports' slots. One with the orders needs only its skirmish known (F30)."""
     for slot, row in referee.rows(step, Result):
-        fights = (
-            turns[slot.round].skirmishes if row.brings_orders and slot.round < len(turns) else ()
-        )
-        has_fight = any(army.number == slot.player for fight in fights for army in fight.armies)
+        is_due = row.brings_orders and slot.round < len(turns)
+        has_fight = is_due and turns[slot.round].opponents_of(slot.player)
         if row.is_full and (referee.submissions.at(slot).is_early or not has_fight):
             yield slot
 
 
 def _explain_early_battles(turn: Turn) -> None:
     """Say of a battle that was played at once that its report lacks what was fielded (F30)."""
-    fighters = {army.number for fight in turn.skirmishes for army in fight.armies}
-    rows, notices = (
-        dict(turn.referee.rows(entries.DIVISION, Result)),
-        turn.referee.transcript.notices,
-    )
+    rows = dict(turn.referee.rows(entries.DIVISION, Result))
+    notices = turn.referee.transcript.notices
     for n, (slot, fault, _other) in enumerate(notices):
-        is_his_turn = slot.round == turn.number and slot.player in fighters
+        is_his_turn = slot.round == turn.number and turn.opponents_of(slot.player)
         if fault.code == "report-too-early" and is_his_turn and slot in rows:
             code = fault.code if rows[slot].brings_orders else "not-fielded"
             notices[n] = Finding(slot, fault._replace(code=code))

@@ -3,19 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
+from rules.fire_and_sword import reported_battles as reports
 from rules.fire_and_sword.combat import conclude
 from rules.fire_and_sword.entries import DECISION, DIVISION, Decision, Level, Order
 from rules.fire_and_sword.questions import BattleTerms, DecisionQuestion
-from rules.fire_and_sword.reported_battles import (
-    hear_battle,
-    hear_reported_battles,
-    may_be_reported,
-    refuse_as_lapsed,
-    refuse_report,
-    reported_battle,
-    reported_fight,
-    upholding_slot,
-)
 from rules.fire_and_sword.reported_orders import ReportableOrder, compare_with_reports
 from rules.fire_and_sword.settings import ProbeClaims
 from rules.fire_and_sword.turn import Fight, Fighter, Front, Turn
@@ -32,7 +23,7 @@ def decide_claims(turn: Turn, front: Front) -> bool:
     turn.begin(DECISION, front)
     standing = (fight for fight in front.skirmishes if all(army.hex for army in fight.armies))
     claims = sorted(standing, key=partial(claim_order, turn))
-    hear_reported_battles(turn, front, are_known=_were_decided(turn, claims))
+    reports.hear_reported_battles(turn, front, are_known=_were_decided(turn, claims))
     victories = [fight for fight in front.skirmishes if fight.winner and fight in claims]
     decisions = {claim: _decision(turn, claim, victories) for claim in victories}
     if not _reveal(turn, front, claims, decisions):
@@ -40,7 +31,7 @@ def decide_claims(turn: Turn, front: Front) -> bool:
     agree = [compare_with_reports(turn.referee, [order]) for order in decisions.values()]
     if not (all(agree) or turn.is_past):
         return False
-    upheld = (upholding_slot(turn, claim) for claim in claims)
+    upheld = (reports.upholding_slot(turn, claim) for claim in claims)
     turn.referee.transcript.trail += [slot for slot in upheld if slot in turn.referee.settled]
     better_claims = dict(_with_better_claims(claims, _declined(decisions)))
     for claim in claims:
@@ -59,7 +50,7 @@ def decide_claims(turn: Turn, front: Front) -> bool:
 def decision_question(turn: Turn, claim: Fight) -> DecisionQuestion:
     winner = claim.winner
     assert winner
-    slot, loser = turn.slot(DECISION, winner.army, winner.hex), claim.against(winner).army
+    slot, loser = turn.decision_slot(claim), claim.against(winner).army
     armies = winner.army.strength, loser.strength
     return DecisionQuestion(
         slot, loser.name, winner.hex, claim.best, armies, against=loser.number, hex_optional=True
@@ -68,8 +59,8 @@ def decision_question(turn: Turn, claim: Fight) -> DecisionQuestion:
 
 def claim_order(turn: Turn, claim: Fight) -> tuple[bool, bool, int, Hex, Hex, int]:
     """Return a claim's sort key: by victory, then by hexes, then by the winner's row (F13, F29)."""
-    row = turn.board.armies.index((claim.winner or claim.first).army)
-    is_upheld = upholding_slot(turn, claim) in turn.referee.settled
+    row = turn.board.armies.index(claim.claimant.army)
+    is_upheld = reports.upholding_slot(turn, claim) in turn.referee.settled
     comes_last = claim.is_probe and turn.settings.probe_claims is ProbeClaims.LAST
     return not is_upheld, comes_last, claim.best.rank, claim.hexes[0], claim.hexes[-1], row
 
@@ -86,11 +77,11 @@ def _were_decided(turn: Turn, claims: Sequence[Fight]) -> bool:
 
 def _decision(turn: Turn, claim: Fight, victories: Sequence[Fight]) -> ReportableOrder:
     question, hearing = decision_question(turn, claim), claim.battle_hearing
-    reported = claim.decision or (reported_fight(hearing) if hearing else None)
+    reported = claim.decision or (reports.reported_fight(hearing) if hearing else None)
     unreported = (it.winner for it in victories if not (it.decision or it.battle_hearing))
     if reported and any(it and it.army.number == question.slot.player for it in unreported):
         question.hex_optional = False  # a row without a hex is for those others (F12)
-    is_expected = not claim.decision and may_be_reported(turn, claim)
+    is_expected = not claim.decision and reports.may_be_reported(turn, claim)
     return ReportableOrder(turn.referee, question, reported, is_expected=is_expected)
 
 
@@ -105,7 +96,7 @@ def _reveal(turn: Turn, front: Front, claims: Sequence[Fight], decisions: Decisi
     unconfirmed = {
         claim: claim.battle_hearing
         for claim in missing
-        if claim.battle_hearing and may_be_reported(turn, claim)
+        if claim.battle_hearing and reports.may_be_reported(turn, claim)
     }
     are_all_in = len(missing) == len(unconfirmed)
     if are_all_in:
@@ -130,11 +121,11 @@ def _check_reported_battles(
     declined = _declined(decisions)
     for claim in declined:
         if claim.battle_hearing and claim.decision and claim.decision.value is Order.WITHDRAW:
-            slot = reported_fight(claim.battle_hearing).question.slot
-            refuse_report(turn, front, Finding(slot, Fault("battle-declined", "battle")))
+            slot = reports.reported_fight(claim.battle_hearing).question.slot
+            reports.refuse_report(turn, front, Finding(slot, Fault("battle-declined", "battle")))
     for claim, better in _with_better_claims(claims, declined):
         if claim.battle_hearing and better:
-            refuse_as_lapsed(turn, front, claim, better)
+            reports.refuse_as_lapsed(turn, front, claim, better)
 
 
 def _declined(decisions: Decisions) -> list[Fight]:
@@ -159,7 +150,7 @@ def _battle(turn: Turn, claim: Fight) -> Fight:
     battle.battle_hearing = claim.battle_hearing
     for own, other in claim.facing:  # a row that names no hex means the battle that he has
         given = turn.referee.submissions.at(turn.slot(DIVISION, own.army))
-        row = reported_battle(turn, own.army)
+        row = reports.reported_battle(turn, own.army)
         if row and not battle.battle_hearing and given.is_for(other.army.number):
-            battle.battle_hearing = hear_battle(turn, claim)
+            battle.battle_hearing = reports.hear_battle(turn, claim)
     return battle

@@ -6,18 +6,9 @@ from functools import partial
 from math import floor
 
 from rules.agreement import Answers, Hearing
+from rules.fire_and_sword import entries
 from rules.fire_and_sword.board import Army
-from rules.fire_and_sword.entries import (
-    DIVISION,
-    FIELD,
-    FIELDED,
-    SKIRMISH,
-    Decision,
-    Level,
-    Outcome,
-    Result,
-    Roll,
-)
+from rules.fire_and_sword.entries import Decision, Level, Outcome, Result, Roll
 from rules.fire_and_sword.odds import hits, modifier
 from rules.fire_and_sword.questions import DivisionQuestion, FightQuestion, SkirmishQuestion
 from rules.fire_and_sword.reported_orders import Reported
@@ -37,7 +28,8 @@ def decide(turn: Turn, fight: Fight) -> bool:
     """Give the fight its outcome and losses, and return whether they are known yet."""
     if not fight.is_probe and not must_be_rolled(turn, fight):
         questions = _report_questions(turn, fight)
-        hearing = _battle_hearing(fight) or Hearing(turn.referee, *questions)
+        begun = fight.battle_hearing if fight.level is Level.DIVISION else None
+        hearing = begun or Hearing(turn.referee, *questions)
         if not (reports := conclude(hearing)):
             return False
         _note_the_reporter(turn, fight, hearing)
@@ -60,7 +52,7 @@ def conclude(
 
     `orders` are those that the report implies, and that a close must settle with it.
     """
-    closing = hearing.closing(lacking=FIELDED)
+    closing = hearing.closing(lacking=entries.FIELDED)
     return hearing.conclude(closing=closing and closing | (orders or {}))
 
 
@@ -74,7 +66,7 @@ def division_question(turn: Turn, own: Army, other: Army) -> DivisionQuestion:
     """Return the question for a division battle whose divisions are not known yet."""
     armies = turn.strength_left(own), turn.strength_left(other)
     return DivisionQuestion(
-        turn.slot(DIVISION, own),
+        turn.slot(entries.DIVISION, own),
         other.name,
         *armies,
         turn.settings,
@@ -82,10 +74,6 @@ def division_question(turn: Turn, own: Army, other: Army) -> DivisionQuestion:
         against=other.number,
         needs_confirmation=turn.settings.confirmation,
     )
-
-
-def _battle_hearing(fight: Fight) -> Hearing[Result] | None:
-    return fight.battle_hearing if fight.level is Level.DIVISION else None
 
 
 def _reported_decision(fight: Fight, hearing: Hearing[Result]) -> Reported | None:
@@ -104,7 +92,7 @@ def _note_the_reporter(turn: Turn, fight: Fight, hearing: Hearing[Result]) -> No
         if own.army.number == hearing.reporter:
             fight.reporter = own.army
             if fight.level is Level.SKIRMISH and hearing.is_new(question):
-                turn.referee.note_as_early(turn.slot(FIELD, other.army))
+                turn.referee.note_as_early(turn.slot(entries.FIELD, other.army))
 
 
 def must_be_rolled(turn: Turn, fight: Fight) -> bool:
@@ -119,7 +107,7 @@ def _report_questions(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQue
         own, other = fight.facing[side]
         if fight.level is Level.SKIRMISH:
             return SkirmishQuestion(
-                turn.slot(SKIRMISH, own.army, own.hex),
+                turn.slot(entries.SKIRMISH, own.army, own.hex),
                 other.army.name,
                 own.strength,
                 other.strength,
@@ -130,10 +118,8 @@ def _report_questions(turn: Turn, fight: Fight) -> tuple[FightQuestion, FightQue
                 hex_optional=_is_only_hex(turn, fight, own),
                 needs_confirmation=turn.settings.confirmation,
             )
-        hearing = fight.battle_hearing
-        asked = (
-            hearing.questions[side] if hearing else division_question(turn, own.army, other.army)
-        )
+        heard = fight.battle_hearing
+        asked = heard.questions[side] if heard else division_question(turn, own.army, other.army)
         assert isinstance(asked, DivisionQuestion)
         if own.strength:
             asked.own, asked.other, asked.terms = own.strength, other.strength, fight.terms

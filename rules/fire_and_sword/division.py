@@ -52,8 +52,12 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
     assert claim
     both = [_fielding_question(turn, battle, own, other) for own, other in battle.facing]
     questions = both
-
-    reportable = [_field_order(turn, battle, side, question) for side, question in enumerate(both)]
+    hearing, is_expected = battle.battle_hearing, may_be_reported(turn, battle)
+    reported = [reported_division(hearing, side) if hearing else None for side in (0, 1)]
+    reportable = [
+        ReportableOrder(referee, question, division, is_expected=is_expected)
+        for question, division in zip(both, reported, strict=True)
+    ]
     orders = {it.question.slot: it.given for it in reportable if it.given}
     for question in both if by_dice else ():
         # An illegal order waits, although that shows the league that there is one (W7).
@@ -67,8 +71,8 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
             fighter.strength = division.strength or fighter.army.strength
             fighter.roster = division.roster
         return compare_with_reports(referee, reportable) or turn.is_past
-    if battle.battle_hearing and may_be_reported(turn, battle):
-        conclude(battle.battle_hearing)  # the report will bring the orders (F30)
+    if hearing and is_expected:
+        conclude(hearing)  # the report will bring the orders (F30)
         return False
     if claim.winner and claim.best in REVEALING_VICTORIES:
         for_winner, for_loser = both if claim.winner is claim.first else reversed(both)
@@ -88,15 +92,6 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
         names = {army.number: army.name for army in turn.board.armies}
         note_missing_orders(referee, DIVISION, both, names)
     return False
-
-
-def _field_order(
-    turn: Turn, battle: Fight, side: int, question: FieldingQuestion
-) -> ReportableOrder:
-    hearing = battle.battle_hearing
-    reported = reported_division(hearing, side) if hearing else None
-    is_expected = may_be_reported(turn, battle)
-    return ReportableOrder(turn.referee, question, reported, is_expected=is_expected)
 
 
 def _may_be_a_ruse(turn: Turn, claim: Fight, for_loser: FieldingQuestion, order: Settled) -> bool:

@@ -1,17 +1,11 @@
 """Forecasts for the open questions: odds, retreats and who is near. They alter no rule."""
 
+from rules.fire_and_sword import questions
 from rules.fire_and_sword.board import Army, Board
 from rules.fire_and_sword.entries import Level
 from rules.fire_and_sword.odds import Odds, odds
 from rules.fire_and_sword.prospects import Neighbour, OtherFight, Outlook, Prospect, Stakes
-from rules.fire_and_sword.questions import (
-    BattleTerms,
-    DecisionQuestion,
-    DivisionQuestion,
-    FieldingQuestion,
-    ScoutingQuestion,
-    SkirmishQuestion,
-)
+from rules.fire_and_sword.questions import BattleTerms, ScoutingQuestion
 from rules.fire_and_sword.settings import Battles, Settings
 from rules.fire_and_sword.turn import Fight, Turn
 from rules.hexes import Hex
@@ -22,17 +16,17 @@ from rules.transcript import Status
 def add_forecasts(turn: Turn) -> None:
     armies = {army.number: army for army in turn.board.armies}
     # An answered question is included, since its player may change his mind until the reveal.
-    questions = turn.referee.transcript.questions
-    for question in (it.question for it in questions if it.status is not Status.OPTIONAL):
+    asked = turn.referee.transcript.questions
+    for question in (it.question for it in asked if it.status is not Status.OPTIONAL):
         match question:
             case ScoutingQuestion():
                 army, board = armies[question.slot.player], turn.board
                 hexes = (hex for hex in question.hexes if hex not in question.allied)
                 prospects = [_prospect(board, army, question, hex) for hex in hexes]
                 question.outlook = Outlook(_breaking_loss(army.strength, turn.settings), prospects)
-            case SkirmishQuestion() | DecisionQuestion():
+            case questions.SkirmishQuestion() | questions.DecisionQuestion():
                 question.stakes = _stakes(turn, question, turn.skirmishes, question.hex)
-            case FieldingQuestion() | DivisionQuestion(terms=BattleTerms()):
+            case questions.FieldingQuestion() | questions.DivisionQuestion(terms=BattleTerms()):
                 question.stakes = _stakes(turn, question, turn.battles)
 
 
@@ -72,7 +66,7 @@ def _stakes(turn: Turn, question: Question, fights: list[Fight], hex: Hex | None
         if hex in (None, own.hex)
     )
     settings = turn.settings
-    if isinstance(question, SkirmishQuestion | DivisionQuestion):
+    if isinstance(question, questions.FightQuestion):
         by_dice = _odds(fight.level, own.strength, other.strength, settings)
     else:
         by_dice = _odds(Level.DIVISION, own.army.strength, other.army.strength, settings)

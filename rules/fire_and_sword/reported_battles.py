@@ -5,15 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.agreement import Hearing
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.combat import division_question
-from rules.fire_and_sword.entries import (
-    DECISION,
-    DIVISION,
-    FIELDED,
-    Decision,
-    Fielding,
-    Order,
-    Result,
-)
+from rules.fire_and_sword.entries import DIVISION, FIELDED, Decision, Fielding, Order, Result
 from rules.fire_and_sword.reported_orders import Reported
 from rules.fire_and_sword.settings import Battles
 from rules.fire_and_sword.turn import Fight, Front, Turn
@@ -78,7 +70,7 @@ def reported_battle(turn: Turn, army: Army) -> Result | None:
         answer = ()
     else:
         given = referee.submissions.at(slot)
-        is_for_a_fight = any(map(given.is_for, _opponents(turn, slot.player)))
+        is_for_a_fight = any(map(given.is_for, turn.opponents_of(slot.player)))
         answer = given.answer if is_for_a_fight else ()
     return entry_in(answer, Result) if answer and entry_in(answer, Result).brings_orders else None
 
@@ -109,8 +101,7 @@ def reported_division(hearing: Hearing[Result], side: int) -> Reported | None:
 
 def upholding_slot(turn: Turn, claim: Fight) -> Slot:
     """Return the slot in which the GM puts a claim first."""
-    fighter = claim.winner or claim.first
-    return turn.slot(DECISION, fighter.army, fighter.hex)._replace(nth=1)
+    return turn.decision_slot(claim)._replace(nth=1)
 
 
 def refuse_as_lapsed(turn: Turn, front: Front, claim: Fight, better: Sequence[Fight]) -> None:
@@ -119,15 +110,13 @@ def refuse_as_lapsed(turn: Turn, front: Front, claim: Fight, better: Sequence[Fi
     question, row = next(_rows(claim.battle_hearing))
     players = [army.name for army in better[0].armies]
     facts: dict[str, Fact] = {"players": players, "hexes": better[0].hexes}
-    winner = better[0].winner  # who is told too, since he may withdraw
-    decision = turn.slot(DECISION, winner.army, winner.hex) if winner else None
+    # The better claim's winner is told too, since he may withdraw.
+    decision = turn.decision_slot(better[0]) if better[0].winner else None
     finding = Finding(question.slot, Fault("reported-battle-lapses", "battle", facts), decision)
-    loser = claim.against(claim.winner or claim.first).army
-    first = {
-        upholding_slot(turn, claim): Settled((Decision(Order.FIGHT),), Origin.UPHELD, loser.number)
-    }
+    loser = claim.against(claim.claimant).army
+    upheld = Settled((Decision(Order.FIGHT),), Origin.UPHELD, loser.number)
     slots = question.slot, question.slot._replace(player=question.against)
-    upholding = {slot.player: first for slot in slots}
+    upholding = {slot.player: {upholding_slot(turn, claim): upheld} for slot in slots}
     refuse_report(turn, front, finding)
     if question.slot in turn.referee.submissions:
         dispute = Dispute(slots, finding, {question.slot: (row,)}, upholding, 0)
@@ -140,15 +129,10 @@ def _rows(hearing: Hearing[Result]) -> Iterator[tuple[ReportQuestion[Result], Re
     return iter(sorted(rows, key=lambda it: not it[1].brings_orders))
 
 
-def _opponents(turn: Turn, player: int) -> set[int]:
-    sides = (pair for fight in turn.skirmishes for pair in fight.facing)
-    return {other.army.number for own, other in sides if own.army.number == player}
-
-
 def _is_settled(turn: Turn, slot: Slot) -> bool:
     """Return whether the slot is settled, and against somebody whom the player still fights."""
     settled = turn.referee.settled.get(slot)
-    return settled is not None and settled.against in _opponents(turn, slot.player)
+    return settled is not None and settled.against in turn.opponents_of(slot.player)
 
 
 def _fights_meant(turn: Turn, army: Army, row: Result) -> list[Fight]:
@@ -157,8 +141,6 @@ def _fights_meant(turn: Turn, army: Army, row: Result) -> list[Fight]:
     if len(fights) > 1:
         fights = [(fight, own, other) for fight, own, other in fights if row.hex in (None, own.hex)]
     is_settled = _is_settled(turn, slot)
-    against = (
-        turn.referee.settled[slot] if is_settled else turn.referee.submissions.at(slot)
-    ).against
-    tied = [fight for fight, _own, other in fights if other.army.number == against]
+    given = turn.referee.settled[slot] if is_settled else turn.referee.submissions.at(slot)
+    tied = [fight for fight, _own, other in fights if other.army.number == given.against]
     return tied if tied or is_settled else [fight for fight, _own, _other in fights]

@@ -83,12 +83,9 @@ def compare_with_reports(referee: Referee, orders: Sequence[ReportableOrder]) ->
             fault = Fault("order-contradicted", reported.column, facts, other_column="order")
             findings.append(Finding(source, fault, slot))
     if findings:
-        first = findings[0].slot
-        second = next(
-            first._replace(player=player) for player in upholding if player != first.player
-        )
-        referee.transcript.problems.append(findings[0])
-        referee.transcript.disputes.append(
-            Dispute((first, second), findings[0], versions, upholding, 0)
-        )
+        first = findings[0]
+        other = next(player for player in upholding if player != first.slot.player)
+        slots = first.slot, first.slot._replace(player=other)
+        referee.transcript.problems.append(first)
+        referee.transcript.disputes.append(Dispute(slots, first, versions, upholding, 0))
     return not findings

@@ -78,6 +78,11 @@ class Fight:
             return None
         return self.first if self.outcome is self.best else self.second
 
+    @property
+    def claimant(self) -> Fighter:
+        """The winner, or after a draw the first fighter, in whose name the claim goes (F13)."""
+        return self.winner or self.first
+
     def against(self, fighter: Fighter) -> Fighter:
         return self.second if fighter is self.first else self.first
 
@@ -167,6 +172,14 @@ class Turn:
         """Return the army's skirmishes and probes, each with its own side and the other."""
         sides = ((fight, *pair) for fight in self.skirmishes for pair in fight.facing)
         return [(fight, own, other) for fight, own, other in sides if own.army is army]
+
+    def opponents_of(self, player: int) -> set[int]:
+        """Return the players whom this one meets in skirmishes and probes."""
+        sides = (pair for fight in self.skirmishes for pair in fight.facing)
+        return {other.army.number for own, other in sides if own.army.number == player}
+
+    def decision_slot(self, claim: Fight) -> Slot:
+        return self.slot(DECISION, claim.claimant.army, claim.claimant.hex)
 
     def strength_left(self, army: Army) -> int:
         """Return the army's strength, less the known losses that F11 has yet to take off."""

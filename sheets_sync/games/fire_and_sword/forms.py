@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rules.dice import roll_name
 from rules.editions import Edition
 from rules.fire_and_sword import entries
+from rules.fire_and_sword.between_turns import ruling_faults
 from rules.fire_and_sword.entries import Award, HandDice, Level, Order, Outcome, Role, Roll
-from rules.fire_and_sword.rulings import ruling_faults
 from rules.fire_and_sword.settings import Battles
 from rules.questions import Fault, blank
 from rules.slots import HAND_DICE, Answer, entry_in
