@@ -61,6 +61,7 @@ class Question(ABC):
     against: int = field(default=0, kw_only=True)  # the opponent's number
     hex_optional: bool = field(default=False, kw_only=True)  # a row need not say which hex
     is_ahead: bool = field(default=False, kw_only=True)  # its step has yet to come, and may not
+    is_in_a_report: bool = field(default=False, kw_only=True)  # so its player need not answer
 
     @property
     @abstractmethod

@@ -310,7 +310,7 @@ class Referee:
         source = question.slot
         if self._players and self.transcript.asked.get(source) is not question:
             is_open = not (source in self.submissions or self.was_settled(question))
-            if is_open and (answer := self._players(question)):
+            if is_open and not question.is_in_a_report and (answer := self._players(question)):
                 self.submissions.by_slot[source] = Submission(answer)
         if question.hex_optional and not (
             source in self.submissions or source in self.submissions.bad_rows.slots

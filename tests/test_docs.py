@@ -59,9 +59,9 @@ def test_the_manual_is_short():
     def words(page):
         return len(page.read_text(encoding="utf-8").split())
 
-    left_out = {*generate.references(), "architecture.md", "speed.md", "forecast.md"}
+    left_out = generate.references()
     english = [it for it in PAGES if it.parent.name != "pl" and it.name not in left_out]
-    assert sum(map(words, english)) <= 9_500
+    assert sum(map(words, english)) <= 12_000
     assert words(ROOT / "docs/gm.md") < 900
 
 

@@ -12,7 +12,7 @@ from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import Entrant, MapHex, Outcome, Result, Ruling
 from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
-from rules.fire_and_sword.outlook import add_forecasts
+from rules.fire_and_sword.outlook import add_outlooks
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
 from rules.fire_and_sword.turn import Turn
@@ -112,7 +112,7 @@ def play(settings: Settings, referee: Referee) -> War:
         turn.note_hexes()
         if not is_over:
             ask_ahead(turn)
-            add_forecasts(turn)
+            add_outlooks(turn)
             break
         by_round.append(_standings(board, referee.edition))
         finished = not board.has_enemies or turn.number == settings.turns  # F24

@@ -1,4 +1,4 @@
-"""Forecasts for the open questions: odds, retreats and who is near. They alter no rule."""
+"""The outlook for each open question: odds, retreats and who is near. It alters no rule."""
 
 from rules.fire_and_sword import questions
 from rules.fire_and_sword.board import Army, Board
@@ -13,7 +13,7 @@ from rules.questions import Question
 from rules.transcript import Status
 
 
-def add_forecasts(turn: Turn) -> None:
+def add_outlooks(turn: Turn) -> None:
     armies = {army.number: army for army in turn.board.armies}
     # An answered question is included, since its player may change his mind until the reveal.
     asked = turn.referee.transcript.questions

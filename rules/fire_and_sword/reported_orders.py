@@ -29,6 +29,7 @@ class ReportableOrder:
         self, referee: Referee, question: Question, reported: Reported | None, *, is_expected: bool
     ) -> None:
         self.question, self.reported = question, reported
+        question.is_in_a_report = reported is not None
         own = referee.read(question, secret=True)
         if own and own.origin is Origin.STANDING and not referee.was_settled(question):
             own = None if reported or is_expected else own

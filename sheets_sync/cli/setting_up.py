@@ -171,7 +171,8 @@ def forecast(
     if as_json:
         print_json(result.to_json())
         return
-    section(_("Tried"), result.tried)
+    if result.trial:
+        say(result.trial, bold=True)
     for title, bars in result.charts:
         rows = [(terminal.bar(it.length), it.figure, it.score, it.label) for it in bars]
         section(title, (line.lstrip() for line in terminal.table(rows, left={3})))

@@ -57,6 +57,9 @@ def forecast(
 
     for it in trials:
         model = GAMES.model(game)(past, numbers, it)
+        for name in numbers.keys() - model.numbers.keys():
+            message = _("--{option} means nothing in this game.", option=name.replace("_", "-"))
+            raise SyncError("bad-options", message)
         runs.append(Run(model, estimates(model, seasons, seed, count)))
     shown = [Joined(": ", s.word, s.kind.shown(value, ledger.names)) for s, value in tried.items()]
     return Forecast(seasons, runs, shown)
@@ -92,6 +95,9 @@ def _public_ledger(book: Book) -> Ledger:
 
 def _as_played(ledger: Ledger) -> Past:
     """Return what is settled, without the players' answers that a correction has left unused."""
-    used, steps = ledger.replay_settled().transcript.used, ledger.game.player_steps
+    transcript, steps = ledger.replay_settled().transcript, ledger.game.player_steps
+    used = transcript.used
     settled = {s: it for s, it in ledger.settled.items() if s in used or s.step not in steps}
+    for dispute in transcript.disputes:  # play would wait for the GM, so he is imagined too
+        settled |= dispute.upholding.get(dispute.slots[1].player, {})
     return ledger.past._replace(settled=settled)

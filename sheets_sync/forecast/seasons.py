@@ -12,12 +12,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from math import sqrt
+from math import inf, sqrt
 from subprocess import PIPE
 
 from sheets_sync.games.model import CHANCES, Estimate, Estimates, Figure, Model
 
 MOST_WORKERS = 8
+ENOUGH = 10  # seasons with a figure, for their spread to give a margin
 
 
 def estimates(model: Model, seasons: int, seed: str, count: Callable[[int], None]) -> Estimates:
@@ -31,12 +32,12 @@ def estimates(model: Model, seasons: int, seed: str, count: Callable[[int], None
             count(done)
     found = {}
     for (name, subject), (size, total, squares) in sums.items():
-        mean, variance = total / size, max(0, squares - total**2 / size) / max(size - 1, 1)
-        if name in CHANCES and not model.is_over:
+        variance = max(0, squares - total**2 / size) / (size - 1) if size >= ENOUGH else inf
+        if name in CHANCES:
             # What has never happened may yet, so two wins and two losses are added to the count.
             chance = (total + 2) / (size + 4)
-            variance = chance * (1 - chance)
-        found[name, subject] = Estimate(mean, 2 * sqrt(variance / size))
+            variance = 0 if model.is_over else chance * (1 - chance)
+        found[name, subject] = Estimate(total / size, 2 * sqrt(variance / size))
     return found
 
 
@@ -46,9 +47,15 @@ def _played(model: Model, seasons: int, seed: str) -> Iterator[Sequence[Figure]]
     with ExitStack() as running:
         workers = []
         for _ in range(size):
-            # In a session of its own, it is spared the Ctrl-C that has this process kill it.
+            # In a group of its own, it is spared the Ctrl-C that has this process kill it.
+            group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows's way
             worker = subprocess.Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+                command,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                start_new_session=True,
+                creationflags=group,
             )
             workers.append(running.enter_context(worker))
             running.callback(worker.kill)

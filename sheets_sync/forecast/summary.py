@@ -1,7 +1,7 @@
 """A forecast's figures, as charts for the terminal and the console, and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import ceil
+from math import ceil, isinf
 from typing import NamedTuple
 
 from sheets_sync.base.problems import Json
@@ -53,14 +53,15 @@ class Run(NamedTuple):
             return None
         if name in CHANCES:
             return f"{it.value:.0%} ± {ceil(100 * it.margin)}"
-        return Joined(" ± ", decimal(it.value, 1), decimal(ceil(10 * it.margin) / 10, 1))
+        margin = "?" if isinf(it.margin) else decimal(ceil(10 * it.margin) / 10, 1)
+        return Joined(" ± ", decimal(it.value, 1), margin)
 
     def to_json(self) -> Json:
         def figures(who: str, **names: str) -> Json:
             found = {key: self.estimates.get((name, who)) for key, name in names.items()}
             values = {key: it and round(it.value, 6) for key, it in found.items()}
-            margins = {key: it and round(it.margin, 6) for key, it in found.items()}
-            return {**values, "margins": margins}
+            known = {key: it for key, it in found.items() if it and not isinf(it.margin)}
+            return {**values, "margins": {key: round(it.margin, 6) for key, it in known.items()}}
 
         of_sides = {"wins": SIDE_WINS, "score": SIDE_SCORE}
         of_sides |= {"standing": STANDING} if self.ranked(STANDING) else {}
@@ -79,18 +80,24 @@ class Forecast(NamedTuple):
     tried: Sequence[Wording]  # those settings, with their values
 
     @property
+    def trial(self) -> Wording | None:
+        told = _("Tried beside the book's own settings, and both from the very start: {settings}.")
+        return told.fill({"settings": Joined("; ", *self.tried)}) if self.tried else None
+
+    @property
     def assumptions(self) -> list[Wording]:
         caveat = _(
             "This is a model: imagined players have played by the real rules. Seasons: {seasons}. "
             "More seasons would move a figure by less than its ±, 19 times in 20.",
             seasons=self.seasons,
         )
-        start = _("Both runs start afresh.") if self.tried else _("It starts from the last sync.")
-        return [caveat, start, *self.runs[0].model.assumptions()]
+        start = _("Orders and results count once a sync has settled them, and never while secret.")
+        lines = {str(line): line for run in self.runs for line in run.model.assumptions()}
+        return [caveat, self.trial or start, *lines.values()]
 
     @property
     def verdicts(self) -> list[Wording]:
-        headings = (_("As it is"), _("Tried")) if self.tried else (None,)
+        headings = (_("As it is"), _("As tried")) if self.tried else (None,)
         return [
             Joined(": ", heading, verdict)
             for heading, run in zip(headings, self.runs, strict=True)
@@ -105,7 +112,9 @@ class Forecast(NamedTuple):
             for name, (title, score) in RACES.items()
         ]
         groups = ({(name, ""): label for name, label in it.items()} for it in own.model.design)
-        charts.append(Chart(_("The design"), [bar for it in groups for bar in self._bars(it)]))
+        charts.append(
+            Chart(_("How these settings play"), [bar for it in groups for bar in self._bars(it)])
+        )
         return [chart for chart in charts if chart.bars]
 
     def _bars(self, labels: Mapping[tuple[str, str], Wording], score: str = "") -> Iterator[Bar]:
@@ -116,7 +125,7 @@ class Forecast(NamedTuple):
             for n, run in enumerate(self.runs):
                 value = max(0, it.value) if (it := run.estimates.get((name, who))) else 0
                 texts = run.text(name, who) or _("never"), run.text(score, who)
-                yield Bar(_("Tried") if n else label, value / full, *texts, bool(n))
+                yield Bar(_("(as tried)") if n else label, value / full, *texts, bool(n))
 
     def to_json(self) -> Json:
         own, *tried = self.runs

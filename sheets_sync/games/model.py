@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
     """A figure's mean over the seasons. The true one is within the margin 19 times in 20."""
 
     value: float
-    margin: float
+    margin: float  # infinite if too few seasons had the figure
 
 
 Estimates = Mapping[tuple[str, str], Estimate]  # by the figure's name and subject
@@ -46,6 +46,7 @@ class Model(ABC):
         setup = {slot: it for slot, it in past.settled.items() if self._round_of(slot, it) == 0}
         self.fresh = past._replace(settled={**setup, **(trial or {})})
         self.past = past if trial is None else self.fresh
+        self.is_unplayed = all(it.step not in self.game.player_steps for it in self.past.settled)
         self.is_over = self.game.replay(self.past).state.finished
 
     def _round_of(self, slot: Slot, settled: Settled) -> Fact:

@@ -172,12 +172,58 @@ def test_armies_that_never_meet_stop_after_30_turns(club):
     assert (design["turns"], design["games_a_turn"], design["without_a_game"]) == (30, 0, 2)
     assert [(it["wins"], it["standing"]) for it in result["sides"]] == [(0.5, 1), (0.5, 1)]
     assert "most players have no game" in result["verdicts"][-1]
+    assumed = forecast(club.setting("Turns", 2), "--set", "Turns=")["assumptions"]["in_words"]
+    assert assumed[-1] == "The campaign stops after turn 30."
 
 
 def test_an_unfair_start_is_told(club):
     new(club, "fire-and-sword", "Ola,Jan", "--preset", "club")
     club.type(Rulings="0 | Jan | Big points | 999").sync(accept_changes=True)
-    assert "Ottomans would win 10 times in 10" in forecast(club)["verdicts"][0]
+    assert forecast(club, seasons=100)["verdicts"] == [
+        "From these start hexes, Ottomans would win 10 times in 10.",
+        "Jan is more than twice as likely to win as Ola.",
+        "Try other start hexes or strengths on Players.",
+    ]
+    assert cli("forecast", club.path, "--losses", 3).exit_code == 2
+
+
+def test_a_decision_in_a_report_stands_while_another_skirmish_is_open(club):
+    players = "A | Red | | C3\nB | Blue | | C5\nC | Red | | G6\nD | Blue | | G8"
+    club.found("fire-and-sword", Setup="Turns | 2", Players=players)
+    for player, hex in zip("ABCD", ["C4", "C4", "G7", "G7"], strict=True):
+        club.type(Orders=f"1 | {player} | Scout | {hex} | 5 | horse")
+    club.sync()
+    club.type(Results="1 | A | Skirmish | | Tactical victory | 5 | 0 | 9 | 1 | 9 | 9 | Withdraw")
+    assert club.sync().status == 0
+    result = forecast(club)
+    assert result["design"]["turns"] == 2  # no army can lose 31 of its 50 in so short a time
+    assert not any("start hexes" in it for it in result["verdicts"])
+
+
+def test_a_report_that_contradicts_a_revealed_order_does_not_stop_the_seasons(club):
+    club.found("fire-and-sword", Setup="Turns | 2", Players="A | Red | | C3\nB | Blue | | C5")
+    club.type(Orders="1 | A | Scout | C4 | 5 | horse\n1 | B | Scout | C4 | 5 | horse").sync()
+    club.type(Orders="1 | A | Fight")
+    club.type(Results="1 | A | Skirmish | | Tactical victory | 5 | 0 | 9 | 1 | 9 | 9 | Withdraw")
+    assert [it["code"] for it in club.sync().problems] == ["order-contradicted"]
+    assert forecast(club)["design"]["turns"] >= 1
+
+
+def test_a_bonus_that_is_worth_defending_for_is_told(club):
+    club.found("bolt-action", Setup="Replacement points | 20\nPoints per bonus | 2", Players="A\nB")
+    assert "for the bonus" in forecast(club, seasons=100)["verdicts"][0]
+
+
+def test_too_few_seasons_give_no_margin_and_no_verdict(league):
+    result = forecast(league, seasons=20)  # of which two try the strategies
+    assert "careful" not in result["design"]["margins"]
+    assert "too close to tell" in result["verdicts"][0]
+
+
+def test_only_those_who_play_throughout_try_the_strategies(club):
+    players = "A | | 0\nB | | 0\nC | | 400 | | 0"
+    club.found("bolt-action", Setup="Rounds | 1", Players=players)
+    assert forecast(club, seasons=30)["design"]["always_attack"] == pytest.approx(3 * 0.425)
 
 
 @pytest.mark.slow
@@ -185,7 +231,7 @@ def test_under_the_clubs_presets_defend_pays_and_the_sides_are_even(tmp_path):
     league, war = Club(tmp_path / "league.xlsx"), Club(tmp_path / "war.xlsx")
     new(league, "bolt-action", "A,B,C,D,E,F,G,H", "--preset", "club", "--rounds", 6)
     assert forecast(league, seasons=1000)["verdicts"][0].startswith("Defend sometimes pays")
-    debt = forecast(league, "--set", "Shortfall=debt")["tried"]["verdicts"]
+    debt = forecast(league, "--set", "Shortfall=debt", seasons=100)["tried"]["verdicts"]
     assert debt == ["With these numbers Defend never pays. Try Shortfall: understrength."]
     new(war, "fire-and-sword", "A,B,C,D,E,F", "--preset", "club")
     assert all(side["wins"] <= 0.55 for side in forecast(war, seasons=1000)["sides"])

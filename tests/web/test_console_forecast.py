@@ -35,13 +35,13 @@ def test_it_charts_what_the_command_gives_for_the_same_settings(gm, club):
     own, tried = html.fromstring(page.text).xpath("//ul[@class='bars']/li")[:2]
     first = told["players"][0]
     [then] = (it for it in told["tried"]["players"] if it["player"] == first["player"])
-    for bar, label, figures in (own, first["player"], first), (tried, "Tried", then):
+    for bar, label, figures in (own, first["player"], first), (tried, "(as tried)", then):
         assert bar.text_content().startswith(f"{label} {figures['wins']:.0%} ± ")
         assert bar.xpath(".//rect/@width") == [f"{figures['wins']:.1%}"]
     assert "This is a model" in gm.text and "<b>Ola" in gm.text
     assert gm.form("Play the seasons")[1]["confirmation"] == confirmation
     gm.press("Play the seasons", shortfall=debt)
-    assert "Replacement points: 40, Shortfall: debt, Confirmation: yes" in gm.text
+    assert "Replacement points: 40; Shortfall: debt; Confirmation: yes" in gm.text
     assert "This is a model" not in gm.open(f"{gm.today}/forecast").text
 
 

@@ -8,7 +8,8 @@ from random import Random
 from statistics import fmean
 
 from rules.bolt_action.campaign import League, play
-from rules.bolt_action.entries import NOT_FOUGHT, Order, Outcome, Result, Stance
+from rules.bolt_action.entries import NOT_FOUGHT, Entrant, Order, Outcome, Result, Stance
+from rules.bolt_action.forces import new_force
 from rules.bolt_action.questions import OrderQuestion, ResultQuestion
 from rules.bolt_action.settings import PairingMode, Shortfall
 from rules.questions import Question
@@ -28,7 +29,7 @@ ASSUMPTIONS = (
         "Of 12 units, a player loses {losses} on average: the loser one more, and the winner one "
         "fewer."
     ),
-    _("Each missing unit moves {missing_unit} of the chance to win to the opponent."),
+    _("Each missing unit lowers a player's chance to win by {missing_unit}."),
     _("Orders are by a coin, and nobody fortifies or stays at home."),
     _("The player who defends only when short still attacks in the last round."),
 )
@@ -77,7 +78,8 @@ class LeagueModel(Model):
 
     def _strategies(self, luck: str, turn: int) -> Iterator[Figure]:
         """Have the players take turns to try each strategy, from the start and on the same luck."""
-        slots = self.fresh.players()
+        slots = [it for it in self.fresh.players() if self._plays_throughout(it)]
+        slots = slots or self.fresh.players()
         slot, scores = slots[turn % len(slots)], {}
         name = self.fresh.settled[slot].answer[0][0]
         for strategy in ATTACK, DEFEND, CAREFUL:
@@ -88,6 +90,11 @@ class LeagueModel(Model):
             yield strategy, "", scores[strategy]
         for strategy in DEFEND, CAREFUL:
             yield strategy, "gain", scores[strategy] - scores[ATTACK]
+
+    def _plays_throughout(self, player: Slot) -> bool:
+        entrant = entry_in(self.fresh.settled[player].answer, Entrant)
+        force = new_force(player.nth, entrant, self.settings)
+        return force.plays_in(1) and force.plays_in(self.settings.rounds)
 
     def _luck_of(self, player: int, league: League) -> float:
         """Return a player's victory points beyond what his chances in his games were worth.
@@ -115,7 +122,7 @@ class LeagueModel(Model):
             if (revealed := past.settled.get(order.slot)) and revealed.against == order.against:
                 return entry_in(revealed.answer, Order).order or Stance.DEFEND
             if (strategy := strategies.get(order.slot.player)) == CAREFUL:
-                # What he recovered in the last round would be of no more use to him.
+                # In the last round, one battle's units would hardly make up for the points.
                 is_last = order.slot.round == self.settings.rounds
                 attacks = is_last or not order.units_missing[Stance.ATTACK]
             else:
@@ -155,22 +162,27 @@ class LeagueModel(Model):
         if self.reported.items() & self.numbers.items():
             lines.append(_("Draws and losses are the league's own so far, unless you gave others."))
         if self.settings != GAME.settings_of(self.past):
-            lines.append(_("The rounds that the GM has yet to pair are paired as Swiss."))
+            lines.append(_("Rounds that have not begun are paired as Swiss."))
         return lines
 
     def verdicts(self, estimates: Estimates) -> list[Wording]:
         always, careful = estimates[DEFEND, "gain"], estimates[CAREFUL, "gain"]
+        rules = self.settings
+        saved = (rules.defend_recovery - rules.attack_recovery) / rules.points_per_bonus
+        forgone = rules.attack_victory_points - rules.defend_victory_points
         if always.value > max(always.margin, careful.value):
             said = _("With these numbers Defend is always better. Try fewer Defend victory points.")
         elif careful.value > careful.margin:
-            said = _("Defend sometimes pays: whoever defends when short gains {gain} on score.")
-        elif careful.value > 0:
-            said = _("Defend may sometimes pay, but by less than the margin. Try more seasons.")
-        elif self.settings.shortfall is not Shortfall.UNDERSTRENGTH:
+            said = _("Defend sometimes pays: whoever defends when short scores {gain} more.")
+        elif saved > forgone * self._chance_to_win(0) and estimates["with_bonus", ""].value:
+            said = _("Defend may pay after heavy losses, for the bonus that it saves.")
+        elif careful.value + careful.margin > 0:
+            said = _("Whether Defend ever pays is too close to tell. More seasons may show it.")
+        elif rules.shortfall is not Shortfall.UNDERSTRENGTH:
             said = _("With these numbers Defend never pays. Try Shortfall: understrength.")
         else:
             said = _(
-                "With these numbers Defend never pays. Try fewer Replacement points, more Rounds, "
+                "With these numbers Defend never pays. Try more Rounds, fewer Replacement points, "
                 "or a higher Most units missing."
             )
         return [said.fill({"gain": decimal(careful.value, 2)})]

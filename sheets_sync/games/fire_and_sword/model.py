@@ -18,6 +18,7 @@ from sheets_sync.games.fire_and_sword.game import GAME
 from sheets_sync.games.model import (
     SIDE_WINS,
     STANDING,
+    WINS,
     Estimates,
     Figure,
     Model,
@@ -29,7 +30,7 @@ from sheets_sync.locale import Wording, _, decimal
 
 LAST_TURN = 30  # of a campaign that has none
 PARTY = 6  # a party is this part of its army
-FAIR = 0.55  # the highest chance to win that a side has from a fair start
+FAIR = 1.1  # times its equal share: the most that a side wins from a fair start
 
 
 class WarModel(Model):
@@ -60,6 +61,7 @@ class WarModel(Model):
 
     def season(self, luck: str, number: int) -> Iterator[Figure]:
         war = play(self.settings, referee(self.past, luck, self.players(luck)))
+        assert war.finished or not war.board.has_enemies
         players = [(it.player, it.place, it.big_points) for it in war.standings]
         yield from race(players, [(it.side, it.score) for it in war.sides])
         yield from ((STANDING, it.side, it.status is ArmyStatus.STANDING) for it in war.sides)
@@ -151,26 +153,33 @@ class WarModel(Model):
         return lines
 
     def verdicts(self, estimates: Estimates) -> list[Wording]:
-        chances = {side: it for (name, side), it in estimates.items() if name == SIDE_WINS}
-        lines: list[Wording] = [
-            _(
-                "From these hexes, {side} would win {times} times in 10. Before the start, try "
-                "other start hexes or strengths on Players.",
-                side=side,
-                times=round(10 * chance.value),
-            )
-            for side, chance in chances.items()
-            if chance.value > FAIR and chance.value - chance.margin > 1 / 2 and len(chances) > 1
-        ]
-        if not lines and len(chances) > 1:
-            lines.append(_("From these hexes, no side is clearly ahead."))
+        lines = [*_unfairness(estimates)] if self.is_unplayed else []
+        if lines:
+            lines.append(_("Try other start hexes or strengths on Players."))
+        elif self.is_unplayed:
+            lines.append(_("From these start hexes, nobody is clearly ahead."))
         games, idle = estimates["games_a_turn", ""], estimates["without_a_game", ""]
         if self.settings.battles is Battles.TABLE and idle.value > 2 * games.value:
-            message = _(
-                "In a turn, most players have no game. Try closer start hexes, or Return after: 0."
-            )
-            lines.append(message)
+            lines.append(_("In a turn, most players have no game."))
+            if self.settings.return_after != 0 and ("first_break", "") in estimates:
+                lines.append(_("Try Return after: 0."))
         return lines
+
+
+def _unfairness(estimates: Estimates) -> Iterator[Wording]:
+    """Yield a sentence for each side that is clearly ahead, and for the widest gap of players."""
+    sides, players = (
+        sorted((it, who) for (name, who), it in estimates.items() if name == figure)
+        for figure in (SIDE_WINS, WINS)
+    )
+    for chance, side in sides:
+        if chance.value > FAIR / len(sides) and chance.value - chance.margin > 1 / len(sides):
+            message = _("From these start hexes, {side} would win {times} times in 10.", side=side)
+            yield message.fill({"times": round(10 * chance.value)})
+    (least, last), (most, first) = players[0], players[-1]
+    if most.value - most.margin > 2 * (least.value + least.margin):
+        message = _("{first} is more than twice as likely to win as {last}.")
+        yield message.fill({"first": first, "last": last})
 
 
 MODEL = WarModel
