@@ -6,7 +6,7 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 
 from sheets_sync.report.dispatch import plain
-from tests.support.club import Club, cli, decide
+from tests.support.club import Club, cli
 from tests.support.demos import open_demos
 
 NASTY = [
@@ -64,7 +64,7 @@ def test_the_map_of_moldavia(moldavia, tmp_path, language, words):
 @pytest.mark.slow
 def test_the_png_has_its_text_from_our_own_font(moldavia, tmp_path):
     before = report(moldavia, tmp_path / "out")["map.png"]
-    decide(moldavia.set("Players", A2="Żaneta"), "Renamed")
+    moldavia.set("Players", A2="Żaneta").sync(accept_changes=True)
     assert report(moldavia, tmp_path / "out")["map.png"] != before
 
 

@@ -107,7 +107,7 @@ def test_a_polish_league_of_seven(browser, tmp_path):
     winter, spring = Club(tmp_path / "Zima.xlsx"), Club(tmp_path / "Wiosna.xlsx")
     standings = {it["player"]: it for it in winter.sync().standings}
     assert [standings[name]["victory_points"] for name in (a, b, c, d)] == [0, 3, 3, 0]
-    assert standings[c]["replacement_points"] == 2 - 4
+    assert standings[c]["replacement_points"] == 6 - 4  # the club's pool, less his losses
     assert sorted(spring.rows("Gracze")) == sorted(winter.rows("Gracze"))
     assert "Termin rozkazów | wtorek 20:00" in spring.text("Ustawienia")
 

@@ -54,9 +54,10 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
             warning = _("Closed although his rows could not be read: {what}.")
             remark = warning if slot.player in unseen else None
         else:
-            cure = _("To close it all the same, add --for and the name: {players}.")
+            names = [ledger.names[it] for it in unseen]
             remark = _("Not closed, since rows could not be read: {what}.").with_cure(
-                cure.fill({"players": [ledger.names[it] for it in unseen]}), on_a_page=OWN_BUTTON
+                _("To close it all the same, add --for and the name: {players}.", players=names),
+                on_a_page=OWN_BUTTON,
             )
         if remark:
             remarks.append(remark.fill({"what": describe.slot_title(ledger, slot)}))
