@@ -67,13 +67,13 @@ def play(settings: Settings, referee: Referee) -> League:
     for force in everybody:
         finish(0, force)
     battles: list[Battle] = []
-    by_round = [standings(everybody, settings)]
+    by_round = [table := standings(everybody, settings)]
     unfinished: list[list[Standing]] = []
     for round in range(1, settings.rounds + 1):
         if not _is_reached(round, everybody):
             break
         line_up = LineUp(round, forces, referee)
-        pairs = pair_round(line_up, settings)
+        pairs = pair_round(line_up, settings, table)
         battles += pairs
         seated = {seat.force for battle in pairs for seat in battle.seats}
         for force in everybody:
@@ -89,7 +89,7 @@ def play(settings: Settings, referee: Referee) -> League:
         if referee.edition is not Edition.FIRST:
             record_absences(line_up, is_over=is_over)
         is_final = is_over and not any(battle.is_postponed for battle in battles)
-        (by_round if is_final else unfinished).append(standings(everybody, settings))
+        (by_round if is_final else unfinished).append(table := standings(everybody, settings))
 
     settle_postponed_last(battles, referee)
     offer_typed_pairs(forces, referee)
@@ -106,14 +106,15 @@ def play(settings: Settings, referee: Referee) -> League:
         *advice.on_late_postponements(recent, referee),
     ]
     finished = len(by_round) > settings.rounds
+    sides = side_scores(everybody, settings)
     history = [line for force in everybody for line in force.history.values()]
     return League(
         round=current,
         present_round=min(finished_by_all + 1, settings.rounds),
         finished=finished,
-        standings=(unfinished or by_round)[-1],
-        sides=side_scores(everybody, settings),
-        winners=winners(everybody, settings) if finished else [],
+        standings=table,
+        sides=sides,
+        winners=winners(table, sides, settings) if finished else [],
         by_round=by_round,
         unfinished=unfinished,
         settings=settings,

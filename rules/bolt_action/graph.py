@@ -23,9 +23,11 @@ class _Graph(networkx.Graph):  # type: ignore[type-arg, explicit-any]
 
 def cheapest_matching(edges: Edges) -> set[tuple[int, int]]:
     """Return the cheapest matching that leaves no node out. There must be one."""
+    owners, prices = cheapest_assignment(edges)
+    if all(owners[a] == b for b, a in owners.items()):  # as in most small fields
+        return {(a, b) for b, a in owners.items() if a < b}
     # A sum taken off all of a node's edges comes off every such matching alike. These sums make
     # the likely edges free, so that networkx has little left to search for.
-    owners, prices = cheapest_assignment(edges)
     rebate = {a: edges[a][b] + prices[b] - prices[a] for b, a in owners.items()}
     # networkx tries the last node first, and its first edge. Those who chose each other go last,
     # so that they are paired at once, and the hard cases are not searched again for each of them.

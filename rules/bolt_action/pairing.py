@@ -10,14 +10,14 @@ from rules.bolt_action.line_up import LineUp, opponent_in
 from rules.bolt_action.matching import match
 from rules.bolt_action.questions import OpponentQuestion, PairingQuestion
 from rules.bolt_action.settings import PairingMode, Settings
-from rules.bolt_action.standings import best_first
+from rules.bolt_action.standings import Standing
 from rules.editions import Edition
 from rules.referee import Referee
 from rules.slots import Slot
 
 
-def pair_round(line_up: LineUp, settings: Settings) -> list[Battle]:
-    """Pair the round, and return its battles (B3), with the byes (B4) last."""
+def pair_round(line_up: LineUp, settings: Settings, table: Sequence[Standing]) -> list[Battle]:
+    """Pair the round by the present `table`, and return its battles (B3), with byes (B4) last."""
     if line_up.referee.edition is Edition.FIRST:
         unpaired = pairable = line_up.free
     else:
@@ -25,7 +25,8 @@ def pair_round(line_up: LineUp, settings: Settings) -> list[Battle]:
         pairable = [force for force in unpaired if not has_moved_on(force, line_up)]
     if unpaired and not _must_wait(line_up, unpaired, settings.pairing):
         opponents = {force.number: BYE for force in unpaired}
-        ranking = best_first([*line_up.forces.values()], settings)
+        place = {standing.player: n for n, standing in enumerate(table)}
+        ranking = sorted(line_up.forces.values(), key=lambda force: place[force.name])
         for a, b in match(pairable, line_up.field, ranking, settings, _booked(line_up)):
             opponents |= {a.number: b.number, b.number: a.number}
         for player, opponent in opponents.items():

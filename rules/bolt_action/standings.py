@@ -1,7 +1,6 @@
 """Scores (B17), places (B18, B25) and winners."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -73,42 +72,36 @@ def side_scores(forces: Iterable[Force], settings: Settings) -> list[SideScore]:
     return sorted(scores, key=lambda side: -side.score)
 
 
-def winners(forces: Sequence[Force], settings: Settings) -> list[str]:
-    if settings.winner is Winner.SIDE and (sides := side_scores(forces, settings)):
+def winners(table: Sequence[Standing], sides: Sequence[SideScore], settings: Settings) -> list[str]:
+    if settings.winner is Winner.SIDE and sides:
         return [side.side for side in sides if side.score == sides[0].score]
-    return [standing.player for standing in standings(forces, settings) if standing.place == 1]
+    return [standing.player for standing in table if standing.place == 1]
 
 
 def _rank_keys(
     forces: Sequence[Force], tie_breaks: Sequence[TieBreak]
 ) -> dict[Force, tuple[int, ...]]:
-    """Return what ranks each player: his score, and then his figure for each tie-break."""
+    """Return what ranks each player: his score, and then his figure for each tie-break (B25)."""
     keys: dict[Force, tuple[int, ...]] = {force: (force.score,) for force in forces}
+    scores = {force: key[0] for force, key in keys.items()}
     for tie_break in tie_breaks:
-        level = defaultdict[tuple[int, ...], set[Force]](set)
-        for force, key in keys.items():
-            level[key].add(force)
-        keys = {f: (*key, _figure(tie_break, f, level[key])) for f, key in keys.items()}
+        if tie_break is TieBreak.HEAD_TO_HEAD:  # among those who are level so far
+            figures = [sum(keys[it] == keys[force] for it in force.beaten) for force in forces]
+        elif tie_break is TieBreak.VICTORIES:
+            figures = [len(force.beaten) for force in forces]
+        elif tie_break is TieBreak.OPPONENTS_SCORES:
+            figures = [_opponents_scores(force, scores) for force in forces]
+        else:
+            figures = [sum(it.unit_difference for it in force.encounters) for force in forces]
+        keys = {force: (*keys[force], it) for force, it in zip(forces, figures, strict=True)}
     return keys
 
 
-def _figure(tie_break: TieBreak, force: Force, level: Collection[Force]) -> int:
-    """Return a player's figure for a tie-break, among those who are `level` with him (B25)."""
-    match tie_break:
-        case TieBreak.HEAD_TO_HEAD:
-            return sum(opponent in level for opponent in force.beaten)
-        case TieBreak.VICTORIES:
-            return len(force.beaten)
-        case TieBreak.OPPONENTS_SCORES:
-            return _opponents_scores(force)
-        case TieBreak.UNIT_DIFFERENCE:
-            return sum(it.unit_difference for it in force.encounters)
-
-
-def _opponents_scores(force: Force) -> int:
+def _opponents_scores(force: Force, scores: Mapping[Force, int]) -> int:
     """Sum the opponents' scores. A bye or a forfeit won counts as the player's own (B30)."""
+    played = force.played
     if force.edition < Edition.THIRD:
-        return sum(it.opponent.score for it in force.played)
-    fought = sum(it.opponent.score for it in force.played if not it.is_forfeit)
-    forfeits_won = sum(it.is_forfeit and it.outcome is Outcome.VICTORY for it in force.played)
-    return fought + (force.byes_scored + forfeits_won) * force.score
+        return sum(scores[it.opponent] for it in played)
+    fought = sum(scores[it.opponent] for it in played if not it.is_forfeit)
+    forfeits_won = sum(it.is_forfeit and it.outcome is Outcome.VICTORY for it in played)
+    return fought + (force.byes_scored + forfeits_won) * scores[force]

@@ -74,9 +74,9 @@ def _played(model: Model, seasons: int, seed: str) -> Iterator[Sequence[Figure]]
 
 def _work() -> None:
     model, seed, numbers = pickle.load(sys.stdin.buffer)
-    gc.set_threshold(100_000)  # a season is all garbage at its end, and none before
+    gc.set_threshold(20_000)  # a season is all garbage at its end, and none before
     for number in numbers:
-        pickle.dump([*model.season(f"{seed} {number}", number)], sys.stdout.buffer)
+        pickle.dump([*model.season(f"{seed!a} {number}", number)], sys.stdout.buffer)
         sys.stdout.flush()
 
 

@@ -3,11 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from random import Random
 from typing import ClassVar, NamedTuple
 
 from rules.dice import keyed_die
-from rules.questions import Question
 from rules.referee import Players, Referee
 from rules.slots import RULING, Fact, Past, Settled, Slot
 from rules.submissions import Submissions
@@ -68,10 +66,6 @@ class Model(ABC):
     @abstractmethod
     def verdicts(self, estimates: Estimates) -> list[Wording]:
         """Say in words what the figures show, and which setting to try."""
-
-
-def dice_for(luck: str, question: Question) -> Random:
-    return Random(f"{luck} {question.slot}")
 
 
 def referee(past: Past, luck: str, players: Players) -> Referee:

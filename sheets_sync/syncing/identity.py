@@ -104,21 +104,25 @@ def _restarted(former: Ledger, remarks: list[Wording]) -> Ledger:
             "What these players sent from their pages, or typed in an order book that was "
             "withdrawn, is not in this book, so the new campaign is without it: {players}.",
             players=list(dict.fromkeys(former.names[slot.player] for slot in sent)),
+        ).with_cure(
+            _(
+                "For a book that has all that was settled as rows, run: sheets-sync restore "
+                "{campaign} old.xlsx",
+                campaign=former.id,
+            )
         )
-        cure = _(
-            "For a book that has all that was settled as rows, run: sheets-sync restore "
-            "{campaign} old.xlsx",
-            campaign=former.id,
-        )
-        remarks.append(remark.with_cure(cure))
+        remarks.append(remark)
     return ledger
 
 
 def _unstamped(ledger: Ledger | None, request: SyncRequest) -> Ledger:
     if ledger and ledger.published and not request.republish:
-        message = _("This book carries no campaign's id, but a campaign has been run from it.")
-        cure = _("Add --republish to go on with that campaign, or --restart to start a new one.")
-        raise SyncError("campaign-lives-here", message.with_cure(cure))
+        message = _(
+            "This book carries no campaign's id, but a campaign has been run from it."
+        ).with_cure(
+            _("Add --republish to go on with that campaign, or --restart to start a new one.")
+        )
+        raise SyncError("campaign-lives-here", message)
     return ledger or Ledger()
 
 

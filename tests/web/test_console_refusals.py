@@ -16,6 +16,7 @@ COMMAND = re.compile(
 )
 # No page of the console shows these; or, of order books, only a command made them.
 ELSEWHERE = (
+    "--{option} m",
     "A server is running already",
     "Choose either --restart",
     "For the GM: run",

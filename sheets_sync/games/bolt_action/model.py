@@ -1,10 +1,12 @@
 """The players that a forecast imagines in a league, and what it reads from their seasons."""
 
-from collections.abc import Iterator, Mapping
+import struct
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
+from hashlib import blake2b
 from itertools import accumulate
 from math import comb
-from random import Random
 from statistics import fmean
 
 from rules.bolt_action.campaign import League, play
@@ -17,7 +19,7 @@ from rules.referee import Players, Referee
 from rules.slots import Answer, Past, Settled, Slot, entry_in
 from rules.submissions import Submissions
 from sheets_sync.games.bolt_action.game import GAME
-from sheets_sync.games.model import Estimates, Figure, Model, dice_for, race, referee
+from sheets_sync.games.model import Estimates, Figure, Model, race, referee
 from sheets_sync.locale import Wording, _, decimal
 
 UNITS = 12  # in a force
@@ -126,7 +128,7 @@ class LeagueModel(Model):
                 is_last = order.slot.round == self.settings.rounds
                 attacks = is_last or not order.units_missing[Stance.ATTACK]
             else:
-                attacks = strategy == ATTACK if strategy else dice_for(luck, order).random() < 0.5
+                attacks = strategy == ATTACK if strategy else _rolls(luck, order.slot)[0] < 1 / 2
             return Stance.ATTACK if attacks else Stance.DEFEND
 
         if isinstance(question, OrderQuestion):
@@ -139,20 +141,18 @@ class LeagueModel(Model):
         his, others = question.orders if is_reporter else question.orders[::-1]
         own, other = stance(his), stance(others)
         more_units = others.units_missing[other] - his.units_missing[own]
-        report = self._game(dice_for(f"{luck} game", his), more_units)
+        report = self._game(_rolls(luck, his.slot)[1:], more_units)
         if his.is_optional:
             report = report._replace(order=own, opponents_order=other)
         return (report if is_reporter else question.turned(report),)
 
-    def _game(self, dice: Random, more_units: int) -> Result:
+    def _game(self, rolls: Sequence[float], more_units: int) -> Result:
         """Return the full report of a player who is so many units less short than his opponent."""
         draws, losses = self.numbers["draws"], self.numbers["losses"]
-        roll, wins = dice.random(), self._chance_to_win(more_units)
-        lead = 0 if roll < draws else 1 if roll < draws + wins else -1
-        own, other = (
-            dice.choices(range(UNITS + 1), cum_weights=_binomial(mean))[0]
-            for mean in (losses - lead, losses + lead)
-        )
+        wins = self._chance_to_win(more_units)
+        lead = 0 if rolls[0] < draws else 1 if rolls[0] < draws + wins else -1
+        own = bisect(_binomial(losses - lead), rolls[1])
+        other = bisect(_binomial(losses + lead), rolls[2])
         outcome = {1: Outcome.VICTORY, 0: Outcome.DRAW, -1: Outcome.DEFEAT}[lead]
         return Result(outcome, own, opponents_units_lost=other)
 
@@ -205,11 +205,17 @@ def _reported(league: League) -> dict[str, float]:
     }
 
 
+def _rolls(luck: str, slot: Slot) -> list[float]:
+    """Return four numbers from 0 to 1 for a player's round. Seeding a Random takes far longer."""
+    digest = blake2b(f"{luck} {slot.round} {slot.player}".encode(), digest_size=16)
+    return [it / 2**32 for it in struct.unpack("<4I", digest.digest())]
+
+
 @cache
 def _binomial(mean: float) -> list[float]:
-    """Return the chances of losing at most 0, 1, 2… units, with this mean."""
+    """Return the chances of losing at most 0 to 11 units, with this mean."""
     p = min(max(mean / UNITS, 0), 1)
-    return [*accumulate(comb(UNITS, n) * p**n * (1 - p) ** (UNITS - n) for n in range(UNITS + 1))]
+    return [*accumulate(comb(UNITS, n) * p**n * (1 - p) ** (UNITS - n) for n in range(UNITS))]
 
 
 MODEL = LeagueModel

@@ -22,7 +22,6 @@ from sheets_sync.games.model import (
     Estimates,
     Figure,
     Model,
-    dice_for,
     race,
     referee,
 )
@@ -82,14 +81,14 @@ class WarModel(Model):
     def _answer(self, luck: str, question: Question) -> Answer:
         match question:
             case questions.ScoutingQuestion():
-                return self._scouting(dice_for(luck, question), question)
+                return self._scouting(_dice(luck, question), question)
             case questions.DecisionQuestion(armies=(own, other)):
                 return (entries.Decision(Order.FIGHT if own >= other else Order.WITHDRAW),)
             case questions.FieldingQuestion():
                 return (entries.Fielding(Order.FIELD, question.army, "The whole army"),)
             case questions.MovementQuestion(start=start):
                 ways = self._nearest([start, *question.hexes], [*question.enemies, *self.towns])
-                hex = start if start in self.towns else dice_for(luck, question).choice(ways)
+                hex = start if start in self.towns else _dice(luck, question).choice(ways)
                 return (question.default if hex == start else entries.Movement(Order.MOVE, hex),)
             case questions.DivisionQuestion(terms=None):
                 return ()  # the divisions are not known yet
@@ -164,6 +163,10 @@ class WarModel(Model):
             if self.settings.return_after != 0 and ("first_break", "") in estimates:
                 lines.append(_("Try Return after: 0."))
         return lines
+
+
+def _dice(luck: str, question: Question) -> Random:
+    return Random(f"{luck} {question.slot}")
 
 
 def _unfairness(estimates: Estimates) -> Iterator[Wording]:
