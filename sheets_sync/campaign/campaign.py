@@ -15,8 +15,7 @@ from sheets_sync.campaign.gm.effects import Effects
 from sheets_sync.campaign.gm.review import MOST_WARNED
 from sheets_sync.campaign.views.narrator import Narration
 from sheets_sync.campaign.views.view import LEAGUE, Agenda, Note, Preview, QuestionView, View, Wait
-from sheets_sync.forms.common import DEADLINE, NAME, discord_of, name_of
-from sheets_sync.forms.discord_ids import id_in
+from sheets_sync.forms.common import DEADLINE, NAME, discord_of, id_in, name_of
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.games.game import Replay
 from sheets_sync.journal.ledger import Ledger

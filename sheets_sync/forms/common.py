@@ -1,5 +1,6 @@
 """The columns, steps and settings that every game has."""
 
+import re
 from collections.abc import Callable, Iterable
 from enum import Enum
 
@@ -9,14 +10,27 @@ from rules.questions import Fault
 from rules.slots import PLAYER, ROLL, RULING, SETTING, Answer, Entry, Fact
 from sheets_sync.base import limits
 from sheets_sync.base.text import fold
+from sheets_sync.books.book import Value
 from sheets_sync.forms import words
-from sheets_sync.forms.discord_ids import DiscordId
+from sheets_sync.forms.context import Context
 from sheets_sync.forms.form import ClockSetting, Column, Form, Group, Setting, SettingEntry, Step
 from sheets_sync.forms.kinds import Choice, Kind, Name, PlayerName, Switch, Text
 from sheets_sync.forms.numbers import Number
 from sheets_sync.locale import Language, Phrase, Word, _
 
 MakeEntry = Callable[[Iterable[Fact]], Entry]
+
+
+class DiscordId(Text):
+    """A player's Discord id. A wrong one costs him a ping, and stops nothing."""
+
+    description = _("a user id, as text")
+
+    def read(self, value: Value | None, context: Context) -> str | None:
+        if isinstance(value, int | float) and value >= 10**15:  # a number cell keeps 15 digits
+            value = f"{value:.5E}"  # the last digits are lost, and would name a stranger
+        return super().read(value, context)
+
 
 PLAYER_COLUMN = Column("player", words.PLAYER, PlayerName(), 16, needed=True)
 DIE_1 = Column("die_1", words.DIE_1, Number(1, 6), 7)
@@ -124,6 +138,11 @@ def name_of(entrant: Entry) -> str:
 def discord_of(entrant: Entry) -> str:
     """Return the Discord cell, with which every game's entry for a row on Players ends."""
     return str(entrant[-1] or "")
+
+
+def id_in(cell: str) -> str | None:
+    found = re.fullmatch(r"'?(?:<@!?)?(\d{1,20})>?", cell, re.ASCII)
+    return found[1] if found else None
 
 
 def added_in(edition: Edition, meaning: Phrase, *columns: Column) -> list[Column]:

@@ -199,6 +199,9 @@ class Game(ABC):
         written = {tab.english.lower().replace(" ", "_"): tab for tab in words.WRITTEN_TABS}
         return written | {form.closed_by: form.tab for form in self.forms if form.closed_by}
 
+    def is_secret(self, slot: Slot) -> bool:
+        return slot.step in self.player_steps and self.form_of[slot.step].is_secret
+
     def share_a_row(self, one: Slot, other: Slot) -> bool:
         """Return whether one row can answer both slots, as a Field row also gives the role."""
         form, choices = self.form_of[one.step], self.steps[one.step].when or [None]

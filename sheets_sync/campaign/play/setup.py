@@ -3,6 +3,7 @@
 Before the start an edit is taken as it is typed, and listed. Afterwards it is a change (W2).
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
@@ -16,7 +17,6 @@ from sheets_sync.campaign.views.narrator import place_in_force
 from sheets_sync.forms import common, words
 from sheets_sync.forms.common import LANGUAGE, name_of
 from sheets_sync.forms.context import Names
-from sheets_sync.forms.discord_ids import fault_of, id_in
 from sheets_sync.forms.form import Form, Setting, SettingEntry
 from sheets_sync.forms.kinds import PlayerName
 from sheets_sync.forms.parsed_input import ParsedInput
@@ -26,6 +26,15 @@ from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusab
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger, Settlement
 from sheets_sync.locale import Wording, _, in_language, set_language
+
+ROUNDED_ID = _(
+    "this id was rounded, as a long number is, so nobody is pinged. Format the column as text, and "
+    "paste the id again."
+)
+NO_ID = _(
+    "this is not a Discord user id, so nobody is pinged. An id is up to 20 digits: copy it from "
+    "Discord with Copy User ID."
+)
 
 
 def take_setup(ledger: Ledger, book: BookRows, review: Review, *, is_first: bool) -> ParsedInput:
@@ -55,10 +64,10 @@ def take_setup(ledger: Ledger, book: BookRows, review: Review, *, is_first: bool
     review.take_gm_rows(typed, parsed)
     ledger.names.typed = names
     parsed.notices += _missed_players(ledger, review)
-    for slot, (entrant, *_more) in parsed.answers.items():
-        if slot.step == PLAYER and (cell := common.discord_of(entrant)) and not id_in(cell):
-            place = parsed.place(slot, "discord")
-            parsed.notices.append(Problem("bad-discord-id", fault_of(cell), place))
+    for slot, answer in parsed.answers_on(ledger.game.form_of[PLAYER]).items():
+        if (cell := common.discord_of(answer[0])) and not common.id_in(cell):
+            message = ROUNDED_ID if re.fullmatch(r"\d[.,]\d+[Ee]\+\d+", cell) else NO_ID
+            parsed.notices.append(Problem("bad-discord-id", message, parsed.place(slot, "discord")))
     return parsed
 
 
