@@ -30,6 +30,7 @@ class DateText(str):
 
 Value = str | int | float | bool | UnreadableCell
 Row = dict[int, Value]  # by column, from 1
+Rows = Iterator[tuple[int, Row]]  # the filled rows, with their numbers
 
 
 def is_blank(value: Value | None) -> bool:
@@ -100,8 +101,8 @@ class Book(Tabs, Protocol):
     location: str
     fingerprint: str  # a digest of the file's bytes; empty if the book is not a file
 
-    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
-        """Yield the filled rows with their numbers, for a reader that needs only the first few."""
+    def rows(self, title: str) -> Rows:
+        """Yield the rows one by one, for a reader that needs only the first few."""
 
     def columns_with_formulas(self, title: str) -> set[int]: ...
 
@@ -115,9 +116,7 @@ class Book(Tabs, Protocol):
         """Bring these tabs up to date, all or none. Return False if they already were."""
 
 
-def within_limits(
-    title: str, rows: Iterator[tuple[int, Row]], most_rows: int
-) -> Iterator[tuple[int, Row]]:
+def within_limits(title: str, rows: Rows, most_rows: int) -> Rows:
     """Pass the rows on, but raise SyncError at the first that exceeds a size limit."""
     cells = 0
     for count, (number, row) in enumerate(rows, start=1):

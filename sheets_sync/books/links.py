@@ -4,7 +4,7 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 from sheets_sync.base.problems import SyncError
-from sheets_sync.locale import Phrase, _
+from sheets_sync.locale import _
 
 AT_A_TIME = 24  # Google Sheets that are read, or written, side by side
 _LINK = re.compile(r"[\s<\"']*(?:https?://|(?:\w+\.)*(?:google\.com|goo\.gl|forms\.gle)/)", re.I)
@@ -40,26 +40,22 @@ def sheet_id(link: str) -> str:
     query = {name: values[0] for name, values in parse_qs(url.query).items()}
     if url.hostname in ("www.google.com", "google.com") and url.path == "/url":
         return sheet_id(query.get("q") or query.get("url", ""))  # as Gmail wraps links
-    if url.hostname not in ("docs.google.com", "drive.google.com", "spreadsheets.google.com"):
-        raise _refusal(
-            _(
-                "This is not a link to Google Sheets. A shortened link has to be opened first, "
-                "and an Excel file has to be given as a file on this computer."
-            )
-        )
-    if "/folders/" in url.path:
-        raise _refusal(_("This link is to a folder."))
     found = _IN_PATH.search(url.path)
-    if found and found["app"] not in ("spreadsheets", "file"):
-        raise _refusal(_("This link is to a form or a document, not to a sheet."))
     sheet = found["id"] if found else query.get("id") or query.get("key", "")
-    if sheet == "e":
-        raise _refusal(_("This link is to a published copy, which can't be edited."))
-    if not re.fullmatch(r"[\w-]+", sheet, re.ASCII):
-        raise _refusal(_("This link names no sheet."))
-    return sheet
-
-
-def _refusal(reason: Phrase) -> SyncError:
+    if url.hostname not in ("docs.google.com", "drive.google.com", "spreadsheets.google.com"):
+        reason = _(
+            "This is not a link to Google Sheets. A shortened link has to be opened first, "
+            "and an Excel file has to be given as a file on this computer."
+        )
+    elif "/folders/" in url.path:
+        reason = _("This link is to a folder.")
+    elif found and found["app"] not in ("spreadsheets", "file"):
+        reason = _("This link is to a form or a document, not to a sheet.")
+    elif sheet == "e":
+        reason = _("This link is to a published copy, which can't be edited.")
+    elif not re.fullmatch(r"[\w-]+", sheet, re.ASCII):
+        reason = _("This link names no sheet.")
+    else:
+        return sheet
     message = _("{reason} Open the sheet in a browser and copy the link from the address bar.")
-    return SyncError("bad-link", message.fill({"reason": reason}))
+    raise SyncError("bad-link", message.fill({"reason": reason}))

@@ -14,7 +14,7 @@ from lxml import etree
 
 from sheets_sync.base import disk, limits, paths
 from sheets_sync.base.problems import SyncError
-from sheets_sync.books.book import Grid, Row
+from sheets_sync.books.book import Grid, Rows
 from sheets_sync.books.excel import files
 from sheets_sync.books.excel.package import TooLarge
 from sheets_sync.books.excel.workbook import StrictWorkbook, Workbook
@@ -104,7 +104,7 @@ class ExcelBook:
             )
         self.titles = [] if self._is_new else self._workbook.titles
 
-    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+    def rows(self, title: str) -> Rows:
         with self._explaining_errors():
             yield from self._workbook.rows(title, [])
 

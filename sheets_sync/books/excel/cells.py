@@ -13,7 +13,7 @@ from lxml import etree
 
 from rules.letters import column_number
 from sheets_sync.base import limits
-from sheets_sync.books.book import DateText, Row, UnreadableCell, Value, parse_area
+from sheets_sync.books.book import DateText, Rows, UnreadableCell, Value, parse_area
 from sheets_sync.books.excel.package import Element, TooLarge, markup_in, tag
 from sheets_sync.layout.page import Area
 
@@ -95,7 +95,7 @@ class CellReader:
     def __init__(self, strings: list[str], date_styles: set[str], epoch: datetime) -> None:
         self._strings, self._date_styles, self._epoch = strings, date_styles, epoch
 
-    def rows(self, stream: IO[bytes], merges: list[Area]) -> Iterator[tuple[int, Row]]:
+    def rows(self, stream: IO[bytes], merges: list[Area]) -> Rows:
         """Yield the filled rows. Merged areas, which come last, are appended to `merges`."""
         number = 0
         for element in elements(filled_xml(stream), ROW, MERGE):

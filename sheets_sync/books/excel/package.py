@@ -103,9 +103,6 @@ class Package:
     def find(self, owner: str, kind: str) -> str | None:
         return next((name for name in self.parts(owner, kind) if name in self), None)
 
-    def unused_name(self, stem: str) -> str:
-        return next(name for n in count(1) if (name := f"{stem}{n}.xml") not in self)
-
     def put_only(self, owner: str, kind: str, name: str, data: bytes) -> None:
         """Store `data` under this name as the owner's only part of this kind."""
         old = self.parts(owner, kind)

@@ -41,7 +41,7 @@ class Styles(dict[Style, int]):
 
     def __init__(self, root: Element) -> None:
         super().__init__()
-        self.root, self.changed = root, False
+        self.changed = False
         self._lists = {name: section(root, name, ORDER) for name in DEFAULTS}
         self._seen: dict[str, list[object]] = {}  # each list's entries, in comparable form
         for name, defaults in DEFAULTS.items():

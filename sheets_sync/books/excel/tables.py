@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable
 from html import escape
+from itertools import takewhile
 
-from sheets_sync.books.book import Row, parse_area
+from lxml import etree
+
+from sheets_sync.books.book import Row, Rows, parse_area
 from sheets_sync.books.excel.cells import unescaped
 from sheets_sync.books.excel.package import Package, serialise, tag
-from sheets_sync.layout.page import Area
+from sheets_sync.layout.page import Area, Page
 
 LONGEST_NAME = 255
 
@@ -23,15 +26,18 @@ class Table:
         has_totals = self._root.get("totalsRowCount", "0") != "0"
         return self.area._replace(top=self.area.bottom) if has_totals else None
 
-    def fit(self, top_row: Row, last_column: int, is_mentioned: Callable[[str], bool]) -> bool:
-        """Make the table agree with our cells, up to `last_column`. Return whether it changed."""
+    def fit(self, page: Page, rows: Rows, is_mentioned: Callable[[str], bool]) -> bool:
+        """Make the table agree with the page that its tab has. Return whether it changed."""
         before = serialise(self._root)
+        top_row = dict(takewhile(lambda row: row[0] <= self.area.top, rows)).get(self.area.top, {})
         if self._root.get("headerRowCount") != "0" and not self._rename(top_row, is_mentioned):
             # As when Header Row is unticked: the columns keep their names, in no cell.
             self._root.set("headerRowCount", "0")
             self._root[:] = [child for child in self._root if child.tag != tag("autoFilter")]
-        if self.totals:
-            self._drop_totals(last_column)
+        for n, column in self._columns.items():
+            if self.totals and n <= page.last_own_column(self.area.bottom):
+                column[:] = [child for child in column if child.tag != tag("totalsRowFormula")]
+                etree.strip_attributes(column, "totalsRowLabel", "totalsRowFunction")
         if (after := serialise(self._root)) != before:
             self._package.put(self._part, after)
         return after != before
@@ -58,12 +64,6 @@ class Table:
         """
         table = re.escape(escape(self._root.get("displayName", "")))
         return rf"{table}\[[^<]*" + "".join(re.findall(r"\w+", column)[:1])
-
-    def _drop_totals(self, last_column: int) -> None:
-        for column in (column for n, column in self._columns.items() if n <= last_column):
-            column[:] = [child for child in column if child.tag != tag("totalsRowFormula")]
-            for name in "totalsRowLabel", "totalsRowFunction":
-                column.attrib.pop(name, "")
 
 
 def _is_valid_name(text: str) -> bool:

@@ -1,15 +1,15 @@
 """Find, read, add and replace the tabs of a workbook."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from html import escape
-from itertools import islice
+from itertools import count, islice
 from posixpath import dirname, join
 
 from sheets_sync.base.limits import CELLS
-from sheets_sync.books.book import Grid, Row, UnreadableCell, is_ours, within_limits
+from sheets_sync.books.book import Grid, Rows, UnreadableCell, is_ours, within_limits
 from sheets_sync.books.excel import cells, styles
 from sheets_sync.books.excel.package import RELATIONS, Package, add, parse, section, serialise, tag
 from sheets_sync.books.excel.tables import Table
@@ -44,7 +44,7 @@ class Workbook:
         found = self._styles_part or styles.PART
         self._styles = self._package.xml(found) if found in self._package else parse(styles.EMPTY)
 
-    def rows(self, title: str, merges: list[Area]) -> Iterator[tuple[int, Row]]:
+    def rows(self, title: str, merges: list[Area]) -> Rows:
         kind, part = self._links[self._tabs[title].get(LINK, "")]
         if kind != "worksheet":
             return iter([(1, {1: UnreadableCell.CHART})])
@@ -84,7 +84,8 @@ class Workbook:
     def _put(self, page: Page, style_table: styles.Styles) -> bool:
         """Add or update the page's tab. Return whether anything changed."""
         if page.replaces is None:
-            part = self._package.unused_name(join(dirname(self._part), "worksheets/sheet"))
+            names = (join(dirname(self._part), f"worksheets/sheet{n}.xml") for n in count(1))
+            part = next(name for name in names if name not in self._package)
             link = self._package.register(self._part, "worksheet", part)
             number = 1 + max((int(tab.get("sheetId", 0)) for tab in self._sheets), default=0)
             add(self._sheets, "sheet", name=page.title, sheetId=number).set(LINK, link)
@@ -116,18 +117,12 @@ class Workbook:
             self._package.put(part, xml)
         if sheet.overwrites_formula and (chain := self._package.find(self._part, "calcChain")):
             self._package.remove(self._part, chain)
-        fitted = [self._fit_table(theirs, title, page) for theirs in tables]
+        fitted = [table.fit(page, self.rows(title, []), self._has_match) for table in tables]
         return renamed or rewritten or any(fitted)
 
     def _tables(self, title: str) -> list[Table]:
         names = self._package.parts(self._part_of(title), "table")
         return [Table(self._package, name) for name in names if name in self._package]
-
-    def _fit_table(self, table: Table, title: str, page: Page) -> bool:
-        top = table.area.top
-        number, row = next((found for found in self.rows(title, []) if found[0] >= top), (top, {}))
-        top_row = row if number == top else {}
-        return table.fit(top_row, page.last_own_column(table.area.bottom), self._has_match)
 
     def _shows(self, title: str, page: Page) -> bool:
         """Return whether the tab has the page's values, whichever program last saved its XML."""

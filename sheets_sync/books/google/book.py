@@ -1,16 +1,16 @@
 """A GoogleBook is a Google Sheet as a Book. A write is all or nothing."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from sheets_sync.base import limits
 from sheets_sync.base.problems import ignoring
 from sheets_sync.base.text import key
 from sheets_sync.books import links
-from sheets_sync.books.book import BookChanged, Grid, Row, UnreadableCell, within_limits
+from sheets_sync.books.book import BookChanged, Grid, Row, Rows, UnreadableCell, within_limits
 from sheets_sync.books.google import updates
-from sheets_sync.books.google.client import Client, InvalidRequest, Reply, Request
+from sheets_sync.books.google.client import Client, InvalidRequest, Request
 from sheets_sync.books.google.sign_in import OWN_FILES
 from sheets_sync.layout.page import Page
 
@@ -44,7 +44,7 @@ class GoogleBook:
         self._fetch({title: tab.grid.rows for title, tab in self._tabs.items()})
         return True
 
-    def rows(self, title: str) -> Iterator[tuple[int, Row]]:
+    def rows(self, title: str) -> Rows:
         return iter(self._tabs[title].grid.rows.items())
 
     def grid(self, title: str, most_rows: int = limits.CELLS) -> Grid:
@@ -53,8 +53,8 @@ class GoogleBook:
 
     def columns_with_formulas(self, title: str) -> set[int]:
         [found] = self.client.values(self.sheet, [title], "FORMULA")["valueRanges"]
-        rows = _rows(found.get("values", []))
-        return {n for _number, row in rows for n, it in row.items() if str(it).startswith("=")}
+        rows = found.get("values", [])
+        return {n for row in rows for n, it in enumerate(row, start=1) if str(it).startswith("=")}
 
     def check_writable(self) -> None:
         """Do nothing, since Google refuses only when a write is tried."""
@@ -71,24 +71,21 @@ class GoogleBook:
         self.write(pages)
 
     def write(self, pages: Sequence[Page]) -> bool:
-        if not self._is_whole and all(map(self._is_up_to_date, pages)):
+        same = (it.replaces == it.title and self._tabs[it.title].grid.shows(it) for it in pages)
+        if not self._is_whole and all(same):
             return False
         self.read_whole()
         taken = {tab.id for tab in self._tabs.values()}
-        ids = [
-            self._tabs[page.replaces].id if page.replaces else _new_id(page, taken)
-            for page in pages
-        ]
+        ids = [self._tabs[it.replaces].id if it.replaces else _new_id(it, taken) for it in pages]
         try:
             return self._write(pages, ids)
         except InvalidRequest:
             # Either the sheet has changed, or a write landed unanswered and was sent again.
             # Tabs are known by their ids, so the same pages can be compared with it afresh.
             self._fetch({})
-        by_id = {tab.id: tab for tab in self._tabs.values()}
+        titles = {tab.id: title for title, tab in self._tabs.items()}
         for page, id in zip(pages, ids, strict=True):
-            title = by_id[id].grid.title if id in by_id else None
-            if title not in (page.replaces, page.title) and (title or page.replaces):
+            if titles.get(id) not in (page.replaces, page.title):
                 raise BookChanged
         self._write(pages, ids)
         return True
@@ -96,9 +93,6 @@ class GoogleBook:
     def delete(self, title: str) -> None:
         with suppress(InvalidRequest):  # it is gone already
             self.client.update(self.sheet, [{"deleteSheet": {"sheetId": self._tabs[title].id}}])
-
-    def _is_up_to_date(self, page: Page) -> bool:
-        return page.replaces == page.title and self._tabs[page.title].grid.shows(page)
 
     def _editor(self) -> str | None:
         """Return the caller's address, unless his sign-in or his project leaves Drive out."""
@@ -123,7 +117,7 @@ class GoogleBook:
             if page.is_written or id not in by_id:  # never overwrite a tab that people fill
                 group += updates.update_tab(tab, page, self._editor, by_title)
             groups.append(group)
-            dropdowns += updates.checks(tab, page)
+            dropdowns += [tab.check(area, check) for area, check in page.checks]
         # Dropdowns go after all the tabs that may feed them, and before a Log that may not fit.
         groups.insert(max((n for n, p in enumerate(pages, 1) if p.checks), default=0), dropdowns)
         if self._empty_tab in by_id:
@@ -144,10 +138,11 @@ class GoogleBook:
         self._fetch_cells([title for title in wanted if title not in known])
 
     def _fetch_cells(self, titles: list[str]) -> None:
-        if titles:
-            ranges = self.client.values(self.sheet, titles)["valueRanges"]
-            for title, values in zip(titles, ranges, strict=True):
-                self._tabs[title].grid.rows = dict(_rows(values.get("values", [])))
+        ranges = self.client.values(self.sheet, titles)["valueRanges"] if titles else []
+        for title, found in zip(titles, ranges, strict=True):
+            for number, cells in enumerate(found.get("values", []), start=1):
+                if row := {n: it for n, it in enumerate(cells, start=1) if it not in ("", None)}:
+                    self._tabs[title].grid.rows[number] = row
 
 
 def _new_id(page: Page, taken: set[int]) -> int:
@@ -156,9 +151,3 @@ def _new_id(page: Page, taken: set[int]) -> int:
         id += 1
     taken.add(id)
     return id
-
-
-def _rows(values: list[list[Reply]]) -> Iterator[tuple[int, Row]]:
-    for number, cells in enumerate(values, start=1):
-        if row := {n: value for n, value in enumerate(cells, start=1) if value not in ("", None)}:
-            yield number, row

@@ -63,8 +63,7 @@ class Client:
         self, account: Account, progress: Callable[[Wording], None], *, retries: bool = True
     ) -> None:
         self.account, self._progress, self._retries = account, progress, retries
-        self.reads = Quota(progress)
-        self._quotas: dict[Call, Quota] = {"read": self.reads, "write": Quota(progress)}
+        self.reads, self._writes = Quota(progress), Quota(progress)
         self._reader = HTTPClient(account.session.credentials, account.session)
         self._writer = HTTPClient(account.session.credentials, account.session)
         self._reader.set_timeout(TIMEOUT)
@@ -104,8 +103,8 @@ class Client:
         # After one outage, requests get one try each, or every order book would wait in turn.
         outage, quota = iter(() if self._gave_up else OUTAGE_WAITS), iter(QUOTA_WAITS)
         while True:
-            if call in self._quotas:
-                self._quotas[call].wait()
+            if call != "drive":
+                (self.reads if call == "read" else self._writes).wait()
             try:
                 reply = request()
                 if call == "drive" or (isinstance(reply, dict) and "spreadsheetId" in reply):

@@ -160,8 +160,7 @@ def _service_credentials(key: Json) -> Credentials:
 def _find_key() -> Path:
     if named := os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
         return Path(named)
-    usual = _stored_key_file(), *(get_config_dir() / name for name in USUAL_FILES)
-    for path in usual:
+    for path in _stored_key_file(), *(get_config_dir() / name for name in USUAL_FILES):
         if os.path.exists(_with_hidden_suffix(path)):
             return path
     folder = "%APPDATA%" if os.name == "nt" else "~/.config"
@@ -239,8 +238,7 @@ def _loopback_origin(address: str) -> str | None:
     with suppress(ValueError):
         url = urlsplit(address)
         host = url.hostname or ""
-        if url.scheme in ("http", "https") and (
-            host == "localhost" or ipaddress.ip_address(host).is_loopback
-        ):
+        is_loopback = host == "localhost" or ipaddress.ip_address(host).is_loopback
+        if is_loopback and url.scheme in ("http", "https"):
             return f"{url.scheme}://{f'[{host}]' if ':' in host else host}:{url.port or 80}"
     return None

@@ -17,6 +17,7 @@ LONG_TAB = 300  # rows; a longer tab is rewritten only from its first row that d
 LEAST_ROWS = 1001  # of a new tab, so that a dropdown's range lies within it
 LONGEST_LIST = 500  # values in a dropdown's own list
 PROTECTION = "Written by sheets-sync"
+_FORMAT = "userEnteredFormat"
 
 T = TypeVar("T")
 Editor = Callable[[], str | None]  # gives the caller's address, which may cost a request
@@ -33,11 +34,10 @@ class Tab:
         self.frozen = size.get("frozenRowCount", 0), size.get("frozenColumnCount", 0)
         self.grid = Grid(properties["title"], merges=[*map(self._area, sheet.get("merges", []))])
         self._tables = [self._area(table["range"]) for table in sheet.get("tables", [])]
-        self._filters: list[Area] = []
-        if covered := sheet.get("basicFilter", {}).get("range"):
-            area = self._area(covered)
-            # A filter that reaches the last row may grow with the tab.
-            self._filters = [area if area.bottom < self.rows else area._replace(bottom=sys.maxsize)]
+        covered = sheet.get("basicFilter", {}).get("range")
+        self._filter = self._area(covered) if covered else None
+        if self._filter and self._filter.bottom >= self.rows:  # then it may grow with the tab
+            self._filter = self._filter._replace(bottom=sys.maxsize)
         self.protection_id = self.id or 1
         self.protection: Reply = {}  # the one that we added, if any
         for it in sheet.get("protectedRanges", []):
@@ -56,11 +56,11 @@ class Tab:
 
         A table allows none. A filter allows only those of one row that lie wholly within it.
         """
-        return any(map(merge.overlaps, self._tables)) or any(
-            merge.top < merge.bottom or merge.left < area.left or merge.right > area.right
-            for area in self._filters
-            if merge.overlaps(area)
-        )
+        if any(map(merge.overlaps, self._tables)):
+            return True
+        if (area := self._filter) and merge.overlaps(area):
+            return merge.top < merge.bottom or merge.left < area.left or merge.right > area.right
+        return False
 
     def range(self, area: Area) -> Request:
         return {
@@ -70,6 +70,24 @@ class Tab:
             "startColumnIndex": area.left - 1,
             "endColumnIndex": area.right,
         }
+
+    def set(self, fields: str, **properties: object) -> Request:
+        update = {"properties": {"sheetId": self.id, **properties}, "fields": fields}
+        return {"updateSheetProperties": update}
+
+    def set_grid(self, **sizes: int) -> Request:
+        return self.set(",".join(f"gridProperties.{name}" for name in sizes), gridProperties=sizes)
+
+    def put(self, area: Area, rows: list[Request]) -> Request:
+        update = {"range": self.range(area), "rows": rows, "fields": "userEnteredValue"}
+        return {"updateCells": update}
+
+    def paint(self, area: Area, style: Style | None, link: str | None = None) -> Request:
+        cell = {_FORMAT: _cell_format(style, link)} if style else {}
+        return {"repeatCell": {"range": self.range(area), "cell": cell, "fields": _FORMAT}}
+
+    def check(self, area: Area, check: Check) -> Request:
+        return {"setDataValidation": {"range": self.range(area), "rule": _check_rule(area, check)}}
 
 
 def new_tab(page: Page, id: int, index: int) -> tuple[Tab, Request]:
@@ -93,29 +111,24 @@ def update_tab(tab: Tab, page: Page, editor: Editor, ids: Mapping[str, int]) -> 
     """
     if page.patch:
         for at, text in page.patch.items():
-            yield _put(tab, Area(*at, *at), [{"values": [_cell_value(text)]}])
+            yield tab.put(Area(*at, *at), [{"values": [_cell_value(text)]}])
         return
     if tab.grid.title != page.title:
-        yield _set_properties(tab, "title", title=page.title)
+        yield tab.set("title", title=page.title)
     if not tab.grid.shows(page):
         if tab.rows < (rows := len(page.rows) + 1):
-            yield _set_grid(tab, rowCount=rows)
+            yield tab.set_grid(rowCount=rows)
         if tab.columns < (columns := page.last_own_column(1)):
-            yield _set_grid(tab, columnCount=columns)
+            yield tab.set_grid(columnCount=columns)
         yield from _rewrite(tab, page.without_merges(tab.refuses))
         for (row, column), (title, cell) in page.links.items():
             if title in ids:
                 style = page.rows[row - 1][column - 1].style
                 link = f"#gid={ids[title]}&range={cell}"
-                yield _paint(tab, Area(row, column, row, column), style, link)
+                yield tab.paint(Area(row, column, row, column), style, link)
     is_protected = tab.protection.get("range", {}).get("endColumnIndex") == page.columns
     if page.is_for_gm or (page.is_written and not is_protected):
         yield from _protect(tab, page, editor)
-
-
-def checks(tab: Tab, page: Page) -> Iterator[Request]:
-    for area, check in page.checks:
-        yield {"setDataValidation": {"range": tab.range(area), "rule": _check_rule(area, check)}}
 
 
 def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
@@ -134,27 +147,19 @@ def batches(groups: Iterable[Sequence[Request]]) -> Iterator[list[Request]]:
         yield batch
 
 
-def _set_properties(tab: Tab, fields: str, **properties: object) -> Request:
-    update = {"properties": {"sheetId": tab.id, **properties}, "fields": fields}
-    return {"updateSheetProperties": update}
-
-
-def _set_grid(tab: Tab, **sizes: int) -> Request:
-    fields = ",".join(f"gridProperties.{name}" for name in sizes)
-    return _set_properties(tab, fields, gridProperties=sizes)
-
-
 def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
-    our_rows = [n for n, row in tab.grid.rows.items() if min(row) <= page.last_own_column(n)]
+    shown, first = tab.grid.values(page), 2
     old_merges = [area for area in tab.grid.merges if is_ours(area, page)]
-    last = max(len(page.rows), *our_rows, *(area.bottom for area in old_merges), 1)
-    first = _first_difference(tab.grid, page) if len(page.rows) > LONG_TAB else 2
+    last = max(len(page.rows), *(row for row, _ in shown), *(it.bottom for it in old_merges), 1)
+    if len(page.rows) > LONG_TAB:
+        differing = {row for (row, _column), _value in shown.items() ^ page.values().items()}
+        first = min({*differing, len(page.rows) + 1} - {1})
     for area in old_merges:
         if area not in page.merges:
             yield {"unmergeCells": {"range": tab.range(area)}}
     # No merge may cross the edge of the frozen rows or columns.
     if page.merges and (tab.frozen[0] > 1 or tab.frozen[1] not in (0, page.frozen)):
-        yield _set_grid(tab, frozenRowCount=1, frozenColumnCount=page.frozen)
+        yield tab.set_grid(frozenRowCount=1, frozenColumnCount=page.frozen)
     # The stamp goes first: should a split write break off, the tab is still known as ours.
     for top, bottom in (1, 1), (first, last):
         if top <= bottom:
@@ -166,28 +171,14 @@ def _rewrite(tab: Tab, page: Page) -> Iterator[Request]:
     yield from _sizes(tab, page, min(first, last), last)
 
 
-def _first_difference(grid: Grid, page: Page) -> int:
-    for number, cells in enumerate(page.rows[1:], start=2):
-        row = grid.rows.get(number, {})
-        shown = {n: value for n, value in row.items() if n <= page.last_own_column(number)}
-        if shown != {n: cell.value for n, cell in enumerate(cells, 1) if cell.value is not None}:
-            return number
-    return len(page.rows) + 1
-
-
 def _formats(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
-    yield _paint(tab, Area(top, 1, bottom, page.last_own_column(top)), None)
+    yield tab.paint(Area(top, 1, bottom, page.last_own_column(top)), None)
     for column, style in enumerate(page.column_styles if top == 1 else (), start=1):
-        yield _paint(tab, Area(len(page.rows) + 1, column, tab.rows, column), style)
+        yield tab.paint(Area(len(page.rows) + 1, column, tab.rows, column), style)
     row_styles = (tuple(cell.style for cell in row) for row in page.rows[top - 1 : bottom])
     for first, last, styles in _runs(row_styles, top):
         for left, right, style in _runs(styles, 1):
-            yield _paint(tab, Area(first, left, last, right), style)
-
-
-def _paint(tab: Tab, area: Area, style: Style | None, link: str | None = None) -> Request:
-    cell = {"userEnteredFormat": _cell_format(style, link)} if style else {}
-    return {"repeatCell": {"range": tab.range(area), "cell": cell, "fields": "userEnteredFormat"}}
+            yield tab.paint(Area(first, left, last, right), style)
 
 
 def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
@@ -195,15 +186,11 @@ def _values(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
     rows, size = list[Request](), 0
     for number, cells in enumerate(page.rows[top - 1 : bottom], start=top):
         if size > LARGEST_REQUEST:
-            yield _put(tab, Area(top, 1, number - 1, page.last_own_column(top)), rows)
+            yield tab.put(Area(top, 1, number - 1, page.last_own_column(top)), rows)
             top, rows, size = number, [], 0
         rows.append({"values": [_cell_value(cell.value) for cell in cells]})
         size += len(json.dumps(rows[-1]))
-    yield _put(tab, Area(top, 1, bottom, page.last_own_column(top)), rows)
-
-
-def _put(tab: Tab, area: Area, rows: list[Request]) -> Request:
-    return {"updateCells": {"range": tab.range(area), "rows": rows, "fields": "userEnteredValue"}}
+    yield tab.put(Area(top, 1, bottom, page.last_own_column(top)), rows)
 
 
 def _sizes(tab: Tab, page: Page, top: int, bottom: int) -> Iterator[Request]:
