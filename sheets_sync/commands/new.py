@@ -34,11 +34,9 @@ from sheets_sync.syncing import order_books
 from sheets_sync.syncing.commit import commit_new
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.tabs import blank_forms
-from sheets_sync.tabs.briefing import briefing_page
-from sheets_sync.tabs.notice_board import NoticeBoard
+from sheets_sync.tabs.notice_board import NoticeBoard, briefing_page, to_do_page
 from sheets_sync.tabs.results import log_page, result_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps, add_tabs, check_room, put_stamp, snapshot_mark
-from sheets_sync.tabs.to_do import to_do_page
 
 if TYPE_CHECKING:
     from sheets_sync.books.google.drive import Role
