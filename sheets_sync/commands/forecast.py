@@ -7,9 +7,9 @@ from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base import limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Book
+from sheets_sync.campaign import describe
 from sheets_sync.campaign.advance import advance
 from sheets_sync.campaign.campaign import Campaign
-from sheets_sync.campaign.describe import fault_text
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.season import given_settings
 from sheets_sync.forecast.seasons import estimates
@@ -48,7 +48,9 @@ def forecast(
     past = _as_played(ledger)
     if faults := game.faults_in_setup(past._replace(settled={**past.settled, **trial})):
         message = _("A campaign could not start with these settings:")
-        raise SyncError("bad-options", Joined(" ", message, fault_text(ledger, faults[0].fault)))
+        raise SyncError(
+            "bad-options", Joined(" ", message, describe.fault_text(ledger, faults[0].fault))
+        )
     trials: list[Mapping[Slot, Settled] | None] = [{}, trial] if trial else [None]
     runs: list[Run] = []
 
@@ -61,7 +63,7 @@ def forecast(
             message = _("--{option} means nothing in this game.", option=name.replace("_", "-"))
             raise SyncError("bad-options", message)
         runs.append(Run(model, estimates(model, seasons, seed, count)))
-    shown = [Joined(": ", s.word, s.kind.shown(value, ledger.names)) for s, value in tried.items()]
+    shown = [describe.entry_text(ledger, slot, it) for slot, it in trial.items()]
     return Forecast(seasons, runs, shown)
 
 

@@ -40,8 +40,8 @@ def test_it_charts_what_the_command_gives_for_the_same_settings(gm, club):
         assert bar.xpath(".//rect/@width") == [f"{figures['wins']:.1%}"]
     assert "This is a model" in gm.text and "<b>Ola" in gm.text
     assert gm.form("Play the seasons")[1]["confirmation"] == confirmation
-    gm.press("Play the seasons", shortfall=debt)
-    assert "Replacement points: 40; Shortfall: debt; Confirmation: yes" in gm.text
+    gm.press("Play the seasons", shortfall=debt, replacement_points="-")
+    assert "Replacement points: blank; Shortfall: debt; Confirmation: yes" in gm.text
     assert "This is a model" not in gm.open(f"{gm.today}/forecast").text
 
 

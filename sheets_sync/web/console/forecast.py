@@ -49,8 +49,9 @@ def add_routes(console: Console) -> None:
         settings = []
         for setting in settings_to_try(worker.current().campaign):
             try:
-                if setting.kind.read(filled.get(setting.key), NO_CONTEXT) is not None:
-                    settings.append(f"{setting.word.english}={filled[setting.key]}")
+                if text := filled.get(setting.key, "").strip():
+                    setting.kind.read(text, NO_CONTEXT)  # here, since a page names no --set
+                    settings.append(f"{setting.word.english}={text}")
             except Unreadable as error:
                 fault = Joined(": ", setting.word, error.message)
                 return page(worker, filled, SyncError(error.code, fault))
