@@ -13,8 +13,10 @@ from sheets_sync.base import home
 ATTEMPT_TIMEOUT = 0.05  # seconds; short, because Ctrl-C can't interrupt an attempt
 
 
-class LockHeld(Exception):
+class LockHeld(sqlite3.OperationalError):
     """Another process or thread still held the lock when the timeout ran out."""
+
+    sqlite_errorcode = sqlite3.SQLITE_BUSY
 
 
 @contextmanager

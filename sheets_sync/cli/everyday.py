@@ -162,7 +162,7 @@ def serve_until_stopped(
             settings = server_settings.remembered()
             say(_("Serving at {address}. Stop with Ctrl-C.", address=settings.local_url), bold=True)
             say(_("Your console, for your eyes only: {link}", link=settings.console))
-            for handout in map(links.handout, ledgers):
+            for handout in map(links.Handout, ledgers):
                 show_links(handout, settings.local_url if settings.is_local_only else handout.start)
             _warn(settings)
             if opens or opener.may_ask:
@@ -204,7 +204,7 @@ def links(
     ledger, notes = synced_ledger(book, opener), list[Wording]()
     if reset is not None:
         ledger, notes = links.reset(ledger, reset, opener)
-    handout = links.handout(ledger)
+    handout = links.Handout(ledger)
     settings = server_settings.remembered()
     if cards:
         links.save_cards(handout, cards)

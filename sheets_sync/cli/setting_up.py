@@ -52,16 +52,11 @@ def demo(opener: BookOpener, folder: Path, serve: bool) -> None:
         serve_until_stopped([*map(str, paths)], opener, changes={}, opens=False)
         return
     say(_("What to try next"), bold=True)
+    book = quoted(paths[0])
     for line in (
         _("Open {book} and look at the {to_do} tab.", book=str(paths[0]), to_do=words.TO_DO),
-        _(
-            "Type what it asks for, save and close, then run: sheets-sync sync {book}",
-            book=quoted(paths[0]),
-        ),
-        _(
-            "Play on from a phone on the same Wi-Fi: sheets-sync serve {book} --share",
-            book=quoted(paths[0]),
-        ),
+        _("Type what it asks for, save and close, then run: sheets-sync sync {book}", book=book),
+        _("Play on from a phone on the same Wi-Fi: sheets-sync serve {book} --share", book=book),
         _("See the map and the web page: sheets-sync report {book} report", book=quoted(paths[-1])),
         _(
             "Start your own league: sheets-sync new {rules} league.xlsx --preset club "

@@ -76,7 +76,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
                 notes.append(note.fill({"player": ledger.names[player]}))
         file.write_copy(campaign, copy := scratch / archive.CAMPAIGN)
         contents = archive.Contents(archive.FORMAT, campaign, book, order_books)
-        data = archive.pack(archive.Archive(contents, copy.read_bytes(), books))
+        data = archive.pack(contents, copy.read_bytes(), books)
     stem = Path(book).stem if book in books else campaign
     return Backup(data, f"{stem}-{clock.now():%Y-%m-%d}.zip", [*notes, SECRET])
 
@@ -167,7 +167,7 @@ def _later_campaign(backup: Ledger, location: str, go_back: bool) -> Ledger | No
             cure = _("Going back to the backup would put that campaign away, and keep its file.")
             cure = cure.with_cure(_("Go on as you are, or add --go-back."))
             raise Behind("book-taken", Joined(" ", message, cure))
-    return file.load(later) if (later := file.successor(backup.id)) else None
+    return file.load(file.successor(backup.id))
 
 
 def _take_back(own: Ledger, backup: Ledger, is_confirmed: bool) -> list[Wording]:

@@ -1,14 +1,13 @@
 """A short campaign of each kind, which imagined players type into real books for a real sync."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from rules.dice import keyed_die
 from sheets_sync.base import disk, paths
 from sheets_sync.base.problems import SyncError
-from sheets_sync.books.book import Book
 from sheets_sync.books.excel import files
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.gm.request import SyncRequest
@@ -16,7 +15,6 @@ from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.new import NewLeague, form_pages, new
 from sheets_sync.commands.restore import settled_rows
 from sheets_sync.forms.common import DICE_SEED, SETUP
-from sheets_sync.forms.context import Context
 from sheets_sync.forms.kinds import expect_type
 from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.setup_reader import rows_of
@@ -67,27 +65,25 @@ def type_rows(league: NewLeague, ledger: Ledger, rows: Rows, opener: BookOpener)
     """Put the players' rows where they would type them: in their order books, if they have any."""
     game, context = league.game, league.context
     typed = {form: rows.get(form, []) for form in game.player_forms}
-    for player, order_book in ledger.order_book_of.items():
-        _write(str(order_book), _own_forms(typed, player, game, context), opener)
     if not ledger.order_book_of:
         pages = form_pages(game, context, typed, league.way)
         _write(str(ledger.location), [page for page in pages if not page.is_for_gm], opener)
-
-
-def _own_forms(typed: Rows, player: int, game: Game, context: Context) -> Iterator[Page]:
+        return
     last = max(expect_type(row["round"], int) for rows in typed.values() for row in rows)
     later_rounds = rounds_to_prefill(game, context, first=last + 1)
-    for form in game.player_forms:
-        his = [row for row in typed.get(form, []) if row["player"] == player]
-        spare = prefilled(form, later_rounds, [player])
-        yield form_page(form, his + spare, context, without="player")
+    for player, order_book in ledger.order_book_of.items():
+        pages = []
+        for form, all_rows in typed.items():
+            his = [row for row in all_rows if row["player"] == player]
+            spare = prefilled(form, later_rounds, [player])
+            pages.append(form_page(form, his + spare, context, without="player"))
+        _write(str(order_book), pages, opener)
 
 
-def _write(book: str, pages: Iterable[Page], opener: BookOpener) -> None:
-    filled = list(pages)
-    for page in filled:
+def _write(book: str, pages: list[Page], opener: BookOpener) -> None:
+    for page in pages:
         page.replaces = page.title
-    opener.open(book).write(filled)
+    opener.open(book).write(pages)
 
 
 def _clear(game: Game, path: Path, opener: BookOpener) -> None:
@@ -96,18 +92,12 @@ def _clear(game: Game, path: Path, opener: BookOpener) -> None:
         return
     book = opener.open(str(path))
     book.check_writable()
-    if not _is_demo(game, book):
-        message = _(
-            "{file} is not a demo, so it is left alone. Name another folder.", file=path.name
-        )
-        raise SyncError("file-exists", message)
-    files.back_up(paths.canonical(path), path.read_bytes())
-    disk.remove(path)
-    if (campaign := file.campaign_at(book.location)) and (ledger := file.load(campaign)):
-        shutil.rmtree(own_folder(ledger, book.location), ignore_errors=True)
-
-
-def _is_demo(game: Game, book: Book) -> bool:
     setup = (row for tab in tab_rows(book, SETUP) for row in tab.rows)
     seeds = [row.cells.get("value") for row in rows_of(DICE_SEED, setup)]
-    return seeds == [game.demo.settings[DICE_SEED]]
+    if seeds != [game.demo.settings[DICE_SEED]]:
+        message = _("{file} is not a demo, so it is left alone. Name another folder.")
+        raise SyncError("file-exists", message.fill({"file": path.name}))
+    files.back_up(paths.canonical(path), path.read_bytes())
+    disk.remove(path)
+    if ledger := file.load(file.campaign_at(book.location)):
+        shutil.rmtree(own_folder(ledger, book.location), ignore_errors=True)

@@ -26,12 +26,8 @@ def examine(link: str | None, opener: BookOpener) -> Iterator[Wording]:
         yield _("Google accepts the key, and the sheet can be opened.")
         _write_and_read_back(sheet, opener.google)
         yield _("A trial tab was written, read back and removed. The sheet is ready.")
-    else:
-        yield from _examine_drive(opener)
-
-
-def _examine_drive(opener: BookOpener) -> Iterator[Wording]:
-    """Check all that making a league takes, on a trial sheet that every run uses again."""
+        return
+    # Check all that making a league takes, on a trial sheet that every run uses again.
     drive = opener.drive
     yield _("You are signed in as {who}, and Drive answers.", who=opener.google.address())
     trial = drive.sheet(TRIAL.english, "doctor", folder=None)

@@ -110,16 +110,14 @@ def _check_known(ledger: Ledger, player: int) -> None:
     """Refuse a new book for a player whose own is unknown here, since it would drop his orders."""
     is_unknown = player in ledger.order_book_of and ledger.order_book_of[player] is None
     if is_unknown and not ledger.lost_order_books.get(player):
-        message = _("{player} may have an order book elsewhere.", player=ledger.names[player])
-        raise SyncError(
-            "invite-again",
-            message.with_cure(
-                _(
-                    "Invite him first with its file or link after his name, or a new one's if it "
-                    "is lost."
-                )
-            ),
+        name = ledger.names[player]
+        message = _("{player} may have an order book elsewhere.", player=name).with_cure(
+            _(
+                "Invite him first with its file or link after his name, or a new one's if it is "
+                "lost."
+            )
         )
+        raise SyncError("invite-again", message)
 
 
 def listed_in(path: Path) -> list[Invitation]:

@@ -5,7 +5,6 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.journal import file
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _, set_language
-from sheets_sync.syncing import identity
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.syncing.sync import run
 from sheets_sync.tabs.stamps import Stamps
@@ -16,8 +15,8 @@ def campaign_at(address: str) -> str | None:
 
 
 def check_campaign_file(campaign: str) -> None:
-    if not (file.location(campaign) or file.load(campaign)):
-        raise identity.no_campaign_file(campaign)
+    if not file.location(campaign):
+        file.require(campaign)
 
 
 def stored_campaigns() -> tuple[dict[str, str], list[SyncError]]:
@@ -37,14 +36,13 @@ def is_unfinished(campaign: str) -> bool:
     if not (ledger := file.load(campaign)):
         return False
     if ledger.is_new:
-        return not identity.has_lost_its_book(ledger)
+        return not ledger.has_lost_its_book
     return not ledger.replay_settled().state.finished
 
 
 def synced_ledger(address: str, opener: BookOpener) -> Ledger:
     """Return the book's stored ledger, syncing it if it never was, and switch to its language."""
-    known = campaign_at(address)
-    if not (ledger := known and file.load(known)) or ledger.is_new:
+    if not (ledger := file.load(campaign_at(address))) or ledger.is_new:
         ledger = run(address, SyncRequest(), opener).campaign.ledger
     set_language(ledger.language)
     return ledger
@@ -66,9 +64,7 @@ def stored_ledger(address: str, opener: BookOpener) -> Ledger:
             "as it was at the last sync, even if the book is gone."
         )
         raise SyncError("no-campaign", message)
-    if ledger := file.load(campaign):
-        return ledger
-    raise identity.no_campaign_file(campaign)
+    return file.require(campaign)
 
 
 def to_invite_again(ledger: Ledger) -> list[Wording]:

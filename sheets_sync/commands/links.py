@@ -1,8 +1,6 @@
 """The links to a campaign's pages, and cards that carry them."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import segno
 from markupsafe import Markup
@@ -23,14 +21,17 @@ from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.order_books import how_to_share
 
 
-class Handout(NamedTuple):
-    campaign: Wording  # its name
-    start: str  # what every link begins with; empty on a computer with no network
-    league: str  # the path of the league's page
-    players: Mapping[str, str]  # the path of each player's page, by his name
-    sheet: str | None  # the shared book's link, if it is a Google Sheet
-    order_books: Mapping[str, str]  # each a link or a path, by its owner's name
-    has_pages: bool  # the server is open to other computers
+class Handout:
+    """What the GM gives out: the paths of the pages, and the books."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        tokens, settings = links_of(ledger), server_settings.remembered()
+        self.campaign = ledger.settings[NAME] or ledger.game.title
+        self.start = settings.players_url or ""  # of every link; empty with no network
+        self.league = f"/l/{tokens.league}"
+        self.players = {name: f"/p/{tokens.players[n]}" for n, name in ledger.names.playing.items()}
+        self.sheet, self.order_books = ledger.sheet, ledger.order_books_by_name
+        self.has_pages = not settings.is_local_only
 
     @property
     def advice(self) -> Wording | None:
@@ -40,20 +41,6 @@ class Handout(NamedTuple):
         """Return what a player's card leads to, or the league's; None if that is a page."""
         book = self.order_books.get(player, "") if player else self.sheet or ""
         return book if is_link(book) and not self.has_pages else None
-
-
-def handout(ledger: Ledger) -> Handout:
-    links = links_of(ledger)
-    settings = server_settings.remembered()
-    return Handout(
-        ledger.settings[NAME] or ledger.game.title,
-        settings.players_url or "",
-        f"/l/{links.league}",
-        {name: f"/p/{links.players[player]}" for player, name in ledger.names.playing.items()},
-        ledger.sheet,
-        ledger.order_books_by_name,
-        not settings.is_local_only,
-    )
 
 
 def reset(ledger: Ledger, name: str, opener: BookOpener) -> tuple[Ledger, list[Wording]]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rules.slots import PLAYER, Fact
 from sheets_sync.base import disk, home
@@ -31,15 +30,12 @@ from sheets_sync.layout.page import Page
 from sheets_sync.layout.styles import NOTE, STRONG
 from sheets_sync.locale import Joined, _, current_language
 from sheets_sync.syncing import order_books
-from sheets_sync.syncing.commit import commit_new
+from sheets_sync.syncing.commit import commit
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.tabs import blank_forms
 from sheets_sync.tabs.notice_board import NoticeBoard, briefing_page, to_do_page
 from sheets_sync.tabs.results import log_page, result_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps, add_tabs, check_room, put_stamp, snapshot_mark
-
-if TYPE_CHECKING:
-    from sheets_sync.books.google.drive import Role
 
 GOOGLE = "google"  # in place of a book's address
 GO_ON = _("Nothing is lost.").with_cure(
@@ -48,6 +44,7 @@ GO_ON = _("Nothing is lost.").with_cure(
 )
 TOO_FEW = _("Type at least two names on {players}.", players=words.PLAYERS)
 FIRST_SNAPSHOT = 1
+KEPT = records.Public, records.SecretDrawn, records.OrderBook, records.Folder  # of a new campaign
 # What players need most comes first, since a phone shows few tabs at a time.
 FIRST_TABS = (
     words.HELP,
@@ -120,8 +117,10 @@ class NewLeague:
                 put_stamp(briefing, stamp)
                 write(book, [briefing, *forms[player]])
             write(location, self._stamped(written, stamp))
-            seen = {SHARED_BOOK: inputs.shared, **rows}.items()
-            commit_new(ledger, location, [merge(name, it, 0, "", {}).snapshot for name, it in seen])
+            ledger.unsaved = [line for line in ledger.unsaved if isinstance(line.record, KEPT)]
+            for name, seen in {SHARED_BOOK: inputs.shared, **rows}.items():
+                ledger.add_snapshot(merge(name, seen, 0, "", {}).snapshot)
+            commit(ledger, location)
         return ledger
 
     def _stamped(self, written: Sequence[Page], stamp: Stamp | None) -> list[Page]:
@@ -251,8 +250,9 @@ def _new_on_google(league: NewLeague, named_sheet: str | None, opener: BookOpene
                 made = records.Folder(folder, None if named else sheet)
                 ledger = league.write(sheet, made, books, write)
             # Sharing comes last, so that nobody ever finds a tab that is not yet protected.
-            for book, role in _roles(ledger, league.way).items():
-                drive.share(book, role)
+            takes_rows = league.way is not Way.ORDER_BOOKS and not ledger.settings[LINKS_ONLY]
+            for book in filter(None, [*ledger.order_books, ledger.made_sheet]):
+                drive.share(book, "writer" if takes_rows or book != ledger.made_sheet else "reader")
                 opener.count_steps(next(done), steps)
         except SyncError as error:
             is_made = error.code == "google-sharing"
@@ -265,12 +265,3 @@ def _new_on_google(league: NewLeague, named_sheet: str | None, opener: BookOpene
 def _campaign_id(mark: str, sheet: str) -> str:
     """Return an id by which a later try knows this one's tabs and campaign file."""
     return home.digest(f"{mark} {sheet}")[:8]
-
-
-def _roles(ledger: Ledger, way: Way) -> "dict[str, Role]":
-    """Return what each link allows. The league's sheet is edited only if players type there."""
-    roles: dict[str, Role] = dict.fromkeys(ledger.order_books, "writer")
-    if ledger.made_sheet:
-        takes_rows = way is not Way.ORDER_BOOKS and not ledger.settings[LINKS_ONLY]
-        roles[ledger.made_sheet] = "writer" if takes_rows else "reader"
-    return roles

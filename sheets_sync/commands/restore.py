@@ -113,7 +113,9 @@ def settled_rows(campaign: Campaign, seen: ParsedInput) -> Rows:
     rows: dict[Form, dict[Hashable, dict[str, Fact]]] = {form: {} for form in game.all_forms}
     twins: set[Slot] = set()
     typed = _by_settled_slot(ledger, seen)
-    for slot in _slots_in_order(ledger):
+    others = (slot for slot in ledger.settled if slot.step != PLAYER)
+    by_round = sorted(others, key=lambda slot: (slot.round, slot.nth, ledger.lines[slot]))
+    for slot in *ledger.past.players(), *by_round:
         form, settled = game.form_of.get(slot.step), ledger.settled[slot]
         if not form or settled.sealed or slot in twins or seen.bad_rows.may_be_for(slot):
             continue
@@ -152,9 +154,3 @@ def _by_settled_slot(ledger: Ledger, seen: ParsedInput) -> dict[Slot, Answer]:
             unedited[settled.answer] -= 1
     withdrawn = ledger.withdrawn_answers.items()
     return {s: it for s, it in withdrawn if it != ledger.answer_in_force(s)} | typed
-
-
-def _slots_in_order(ledger: Ledger) -> list[Slot]:
-    others = (slot for slot in ledger.settled if slot.step != PLAYER)
-    by_round = sorted(others, key=lambda slot: (slot.round, slot.nth, ledger.lines[slot]))
-    return [*ledger.past.players(), *by_round]

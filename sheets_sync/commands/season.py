@@ -1,10 +1,9 @@
 """Starting a season: from the GM's options, a preset and an old book to a ready book."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from rules.slots import PLAYER, Fact
 from sheets_sync.base import clock, limits
@@ -44,27 +43,20 @@ class SeasonRequest:
     folder: Path | None = None  # for order books that are files
 
 
-class Proposal(NamedTuple):
+class Proposal:
     """What the console's form proposes for the season after a campaign."""
 
-    game: Game
-    language: Language
-    players: list[str]  # without those who dropped out
-    settings: Mapping[Setting[Fact], Showable]  # as Setup would show them
-    notes: list[Wording]  # on what it leaves out
-    is_in_drive: bool  # the tool made the old league's sheet
-
-
-def propose_season(campaign: Campaign) -> Proposal:
-    ledger = campaign.ledger
-    answers = {slot: settled.answer for slot, settled in ledger.settled.items()}
-    gone = {slot.nth for slot in ledger.game.drop_outs(answers, ledger.settings)}
-    players = [name for number, name in ledger.names.playing.items() if number not in gone]
-    old = {setting: ledger.settings[setting] for setting in ledger.game.all_settings.values()}
-    kept, notes = carry_over.lasting(ledger.game, old, {})
-    notes += carry_over.left_out([ledger.names[number] for number in sorted(gone)])
-    settings = {s: s.kind.shown(value, ledger.names) for s, value in kept.items() if value}
-    return Proposal(ledger.game, ledger.language, players, settings, notes, bool(ledger.made_sheet))
+    def __init__(self, campaign: Campaign) -> None:
+        ledger, names = campaign.ledger, campaign.ledger.names
+        self.game, self.language = ledger.game, ledger.language
+        self.is_in_drive = bool(ledger.made_sheet)
+        answers = {slot: settled.answer for slot, settled in ledger.settled.items()}
+        gone = {slot.nth for slot in self.game.drop_outs(answers, ledger.settings)}
+        self.players = [name for number, name in names.playing.items() if number not in gone]
+        old = {setting: ledger.settings[setting] for setting in self.game.all_settings.values()}
+        kept, self.notes = carry_over.lasting(self.game, old, {})
+        self.notes += carry_over.left_out([names[number] for number in sorted(gone)])
+        self.settings = {s: s.kind.shown(value, names) for s, value in kept.items() if value}
 
 
 def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, str, list[Wording]]:
@@ -73,8 +65,7 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     Return the ledger, the address by which the GM names the shared book, and notes for him.
     """
     set_language(request.language or Language.ENGLISH)
-    game = _game(request.rules)
-    preset = _preset(game, request.preset)
+    game, preset = _game_and_preset(request.rules, request.preset)
     given = given_settings(game, request.settings, request.rounds, request.language)
     old = carry_over.OldSeason({}, {}, [], [], game.usual_way)
     if request.old_book:
@@ -116,20 +107,15 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
     return ledger, ledger.sheet or request.book, notes
 
 
-def _game(rules: str) -> Game:
-    if game := find_game(rules):
-        return game
-    message = _("There are no rules called '{typed}'. Choose {games:or}.", typed=rules)
-    raise SyncError("unknown-rules", message.fill({"games": list(GAMES)}))
-
-
-def _preset(game: Game, name: str | None) -> Preset:
-    if name is None:
-        return Preset({})
-    if preset := game.presets.get(key(name)):
-        return preset
-    message = _("There is no preset called '{typed}'. Choose {presets:or}.", typed=shorten(name))
-    raise SyncError("unknown-preset", message.fill({"presets": list(game.presets)}))
+def _game_and_preset(rules: str, name: str | None) -> tuple[Game, Preset]:
+    if not (game := find_game(rules)):
+        message = _("There are no rules called '{typed}'. Choose {games:or}.", typed=rules)
+        raise SyncError("unknown-rules", message.fill({"games": list(GAMES)}))
+    if name is not None and key(name) not in game.presets:
+        message = _("There is no preset called '{typed}'. Choose {presets:or}.")
+        facts: dict[str, Showable] = {"typed": shorten(name), "presets": list(game.presets)}
+        raise SyncError("unknown-preset", message.fill(facts))
+    return game, Preset({}) if name is None else game.presets[key(name)]
 
 
 def given_settings(

@@ -59,13 +59,11 @@ def carry_over(own: Ledger, adopted: Ledger) -> dict[str, bytes]:
             adopted.settle({slot: it})
     news = _only_on(adopted, own)
     withdrawn = {record.player for record in news if isinstance(record, records.Uninvited)}
-    snapshots = [*own.snapshots.get(SHARED_BOOK, {}).values()]
+    adopted.add_snapshot(*own.snapshots.get(SHARED_BOOK, {}).values())
     for player in sorted((same - withdrawn) & own.order_book_of.keys()):
         book, lost = own.order_book_of[player], own.lost_order_books.get(player)
         adopted.add(records.OrderBook(adopted.names[player], book, lost))
-        snapshots += own.snapshots_of(player).values()
-    for snapshot in snapshots:
-        adopted.add_snapshot(snapshot)
+        adopted.add_snapshot(*own.snapshots_of(player).values())
     return handed_on(own.id, {player: player for player in same})
 
 

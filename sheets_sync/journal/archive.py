@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 import msgspec
 
@@ -33,12 +32,6 @@ class Contents(Version):
     order_books: dict[str, str]  # names in the zip, by where the campaign file has them
 
 
-class Archive(NamedTuple):
-    contents: Contents
-    campaign_file: bytes
-    books: dict[str, bytes]  # by name in the zip
-
-
 def entry_name(folder: str, name: str) -> str:
     """Return a book's path within a backup, with a file name that every system allows."""
     path = PurePosixPath(name)
@@ -46,9 +39,9 @@ def entry_name(folder: str, name: str) -> str:
     return f"{folder}/{file_stem(path.stem) or '_'}{suffix}"
 
 
-def pack(archive: Archive) -> bytes:
-    contents = msgspec.json.format(msgspec.json.encode(archive.contents))
-    entries = {CONTENTS: contents, CAMPAIGN: archive.campaign_file, **archive.books}
+def pack(contents: Contents, campaign_file: bytes, books: dict[str, bytes]) -> bytes:
+    listing = msgspec.json.format(msgspec.json.encode(contents))
+    entries = {CONTENTS: listing, CAMPAIGN: campaign_file, **books}
     _check_sizes({name: len(data) for name, data in entries.items()})
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:
         for name, data in entries.items():
@@ -56,15 +49,13 @@ def pack(archive: Archive) -> bytes:
     return out.getvalue()
 
 
-def unpack(backup: Path) -> Archive:
-    """Read a backup, zipped or not, and give its books names that are safe to put into a path."""
+def unpack(backup: Path) -> tuple[Contents, bytes, dict[str, bytes]]:
+    """Return what `pack` took, zipped or not. The books get names that are safe in a path."""
     try:
         source = _zipped(backup) if backup.is_dir() else backup.open("rb")
     except OSError as error:
-        message = REFUSALS["unreadable-file"].fill(
-            {"file": str(backup), "reason": disk.reason(error)}
-        )
-        raise SyncError("unreadable-file", message) from error
+        facts = {"file": str(backup), "reason": disk.reason(error)}
+        raise SyncError("unreadable-file", REFUSALS["unreadable-file"].fill(facts)) from error
     try:
         with source, zipfile.ZipFile(source) as package:
             entries = _entries(package)
@@ -80,7 +71,7 @@ def unpack(backup: Path) -> Archive:
             books = {safe: _read(package, _take(entries, name)) for name, safe in names.items()}
             if list(entries) != [CAMPAIGN]:
                 raise damaged()
-            return Archive(contents, _read(package, entries[CAMPAIGN]), books)
+            return contents, _read(package, entries[CAMPAIGN]), books
     except (*DAMAGE, msgspec.DecodeError) as error:
         raise damaged() from error
 

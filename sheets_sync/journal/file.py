@@ -40,8 +40,26 @@ def path_of(campaign: str, *, create: bool = False) -> Path:
     return home.folder("campaigns", create=create) / f"{campaign}.sqlite"
 
 
-def load(campaign: str) -> Ledger | None:
-    return read(path_of(campaign))
+def load(campaign: str | None) -> Ledger | None:
+    return read(path_of(campaign)) if campaign else None
+
+
+def require(campaign: str) -> Ledger:
+    if ledger := load(campaign):
+        return ledger
+    raise missing(campaign)
+
+
+def missing(campaign: str) -> SyncError:
+    name = path_of(campaign).name
+    message = _("This book's campaign file, {file}, is not on this computer.", file=name).with_cure(
+        _(
+            "Copy it over from the campaigns folder of the computer that ran the campaign, or "
+            "rebuild it from the book with sheets-sync adopt."
+        ),
+        on_a_page=_("Rebuild it from the book, or bring in a backup."),
+    )
+    return SyncError("no-campaign-file", message)
 
 
 def read_unless_damaged(path: Path) -> Ledger | None:
@@ -118,8 +136,7 @@ def last_inbox_number(campaign: str) -> int:
 
 
 def _last(campaign: str, table: str) -> int:
-    with saving(), _reading(path_of(campaign)) as database:
-        rows = _select(database, "n", table, "ORDER BY n DESC LIMIT 1")
+    rows = query(campaign, "n", table, "ORDER BY n DESC LIMIT 1")
     return rows[0][0] if rows else 0
 
 
@@ -129,7 +146,7 @@ def commit(
     """Save what is unsaved. `afresh`, it replaces the journal, the snapshots and the inbox rows."""
     if not ledger.unsaved and not ledger.unsaved_snapshots:
         return
-    with _writing(ledger.id) as database:
+    with writing(ledger.id) as database:
         if afresh:
             database.execute("DELETE FROM journal")
             database.execute("DELETE FROM sightings")
@@ -144,7 +161,7 @@ def commit(
 
 def receive(ledger: Ledger, answers: Mapping[Slot, Settled]) -> int:
     """Store answers from a page, all or none. Return the last one's number."""
-    with _writing(ledger.id) as database:
+    with writing(ledger.id) as database:
         for slot, settled in answers.items():
             row = ledger.game.name, records.write(record_of(ledger.game, slot, settled), "").text
             database.execute("INSERT INTO inbox (rules, record) VALUES (?, ?)", row)
@@ -153,7 +170,7 @@ def receive(ledger: Ledger, answers: Mapping[Slot, Settled]) -> int:
 
 def note_uptime(campaign: str, interval: UptimeInterval, player: int = 0) -> None:
     """Store an interval for which the server ran, or in which this player fetched his page."""
-    with _writing(campaign) as database:
+    with writing(campaign) as database:
         times = [time.isoformat() for time in interval]
         if player:
             database.execute("INSERT OR REPLACE INTO visits VALUES (?, ?, ?)", [player, *times])
@@ -169,21 +186,8 @@ def inherit_visits(successor: Ledger, former: Ledger) -> None:
 
 
 def stored_values(campaign: str) -> dict[str, bytes]:
-    with saving(), _reading(path_of(campaign)) as database:
-        rows = _select(database, "name, value", "shelves", "WHERE value IS NOT NULL")
+    rows = query(campaign, "name, value", "shelves", "WHERE value IS NOT NULL")
     return {row[0]: row[1] for row in rows}
-
-
-def stored_value(campaign: str, name: str) -> bytes | None:
-    with saving(), _reading(path_of(campaign)) as database:
-        rows = _select(database, "value", "shelves", "WHERE name = ?", name)
-    return rows[0][0] if rows else None
-
-
-def store_value(campaign: str, name: str, value: bytes | None) -> None:
-    with _writing(campaign) as database:
-        database.execute("PRAGMA secure_delete = ON")  # it may be a secret that has leaked
-        database.execute(STORE_VALUE, [name, value])
 
 
 def set_aside(campaign: str) -> None:
@@ -201,16 +205,13 @@ def old_path(campaign: str) -> Path:
 def locked(name: str) -> Iterator[None]:
     with ExitStack() as held:
         with saving():
-            try:
-                held.enter_context(locks.lock(name, TIMEOUT))
-            except locks.LockHeld:
-                raise _busy() from None
+            held.enter_context(locks.lock(name, TIMEOUT))
         yield
 
 
-def _busy() -> SyncError:
-    message = _("Another sync of this campaign is running. Try again when it has finished.")
-    return SyncError("busy", message)
+def query(campaign: str, columns: str, table: str, clause: str, *values: str) -> list[sqlite3.Row]:
+    with saving(), _reading(path_of(campaign)) as database:
+        return _select(database, columns, table, clause, *values)
 
 
 @contextmanager
@@ -222,7 +223,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _writing(campaign: str) -> Iterator[sqlite3.Connection]:
+def writing(campaign: str) -> Iterator[sqlite3.Connection]:
     """Write in one transaction."""
     with saving(), closing(connect(path_of(campaign, create=True))) as database:
         database.executescript(SCHEMA)
@@ -245,7 +246,8 @@ def saving() -> Iterator[None]:
         yield
     except (sqlite3.Error, OSError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            raise _busy() from error
+            message = _("Another sync of this campaign is running. Try again when it has finished.")
+            raise SyncError("busy", message) from error
         message = _(
             "The campaign file could not be saved ({reason}). Make sure that the disk has room "
             "and that your data folder can be written, and try again.",

@@ -22,6 +22,12 @@ class InboxRow(NamedTuple):
     rules: str  # until the start, the game may change; empty if `adopt` could not keep the answer
     record: str
 
+    def decoded(self, game: Game) -> "tuple[Slot, PageAnswer]":
+        record = records.read(self.record).record
+        assert isinstance(record, records.Answered)
+        slot, settled = answers.answer_in(game, record)
+        return slot, PageAnswer(self.number, settled.answer, settled.against)
+
 
 class PageAnswer(NamedTuple):
     number: int
@@ -91,12 +97,5 @@ class Inbox:
 
     def _decoded(self, game: Game) -> list[tuple[Slot, PageAnswer]]:
         if game not in self._cache:
-            self._cache[game] = [_decode(game, row) for row in self.rows if row.rules == game.name]
+            self._cache[game] = [row.decoded(game) for row in self.rows if row.rules == game.name]
         return self._cache[game]
-
-
-def _decode(game: Game, row: InboxRow) -> tuple[Slot, PageAnswer]:
-    record = records.read(row.record).record
-    assert isinstance(record, records.Answered)
-    slot, settled = answers.answer_in(game, record)
-    return slot, PageAnswer(row.number, settled.answer, settled.against)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -154,6 +155,11 @@ class Ledger:
         return self.location if is_link(self.location or "") else None
 
     @property
+    def has_lost_its_book(self) -> bool:
+        book = self.location
+        return book is not None and not is_link(book) and not Path(book).exists()
+
+    @property
     def order_books(self) -> list[str]:
         """The locations of all order books, whether or not their owners still play."""
         return [book for book in self._order_books.values() if book]
@@ -234,11 +240,12 @@ class Ledger:
             self.unsaved.append(line := records.write(record, self.revision))
             self.apply(line)
 
-    def add_snapshot(self, snapshot: Snapshot) -> None:
-        earlier = self.snapshots.setdefault(snapshot.book, {})
-        if earlier.get(snapshot.number) != snapshot:
-            earlier[snapshot.number] = snapshot
-            self.unsaved_snapshots.append(snapshot)
+    def add_snapshot(self, *new: Snapshot) -> None:
+        for snapshot in new:
+            earlier = self.snapshots.setdefault(snapshot.book, {})
+            if earlier.get(snapshot.number) != snapshot:
+                earlier[snapshot.number] = snapshot
+                self.unsaved_snapshots.append(snapshot)
 
     def begin(self, game: Game) -> None:
         """Start the Log afresh, with the features that the GM has accepted."""

@@ -41,4 +41,4 @@ def handed_on(campaign: str, heirs: Mapping[int, int]) -> dict[str, bytes]:
     if not (old := LINKS.read(campaign)):
         return {}
     players = {heirs[n]: token for n, token in old.players.items() if n in heirs}
-    return {LINKS.name: LINKS.packed(Links(old.league, players))}
+    return {LINKS.name: msgspec.msgpack.encode(Links(old.league, players))}

@@ -18,14 +18,15 @@ class StoredValue(Generic[T]):
     kind: type[T]
 
     def read(self, campaign: str) -> T | None:
-        stored = file.stored_value(campaign, self.name)
+        rows = file.query(campaign, "value", "shelves", "WHERE name = ?", self.name)
+        stored = rows[0][0] if rows else None
         return None if stored is None else msgspec.msgpack.decode(stored, type=self.kind)
 
     def write(self, campaign: str, value: T | None) -> None:
-        file.store_value(campaign, self.name, None if value is None else self.packed(value))
-
-    def packed(self, value: T) -> bytes:
-        return msgspec.msgpack.encode(value)
+        packed = None if value is None else msgspec.msgpack.encode(value)
+        with file.writing(campaign) as database:
+            database.execute("PRAGMA secure_delete = ON")  # it may be a secret that has leaked
+            database.execute(file.STORE_VALUE, [self.name, packed])
 
 
 MAP_PICTURE = StoredValue("map-picture", bytes)  # the GM's own picture of the map, as a JPEG

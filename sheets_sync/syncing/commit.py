@@ -1,6 +1,6 @@
 """The second of a sync's three steps: saving the ledger, with what it must know of the book."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,20 +18,13 @@ from sheets_sync.journal.links import LINKS, handed_on
 from sheets_sync.journal.snapshots import Snapshot
 
 
-def commit(
-    ledger: Ledger,
-    location: str,
-    snapshots: Iterable[Snapshot] = (),
-    last_change: records.LastChange | None = None,
-) -> None:
+def commit(ledger: Ledger, location: str, last_change: records.LastChange | None = None) -> None:
     """Save the ledger. A campaign that has just come to a location takes it over."""
     if last_change and last_change != ledger.to_do_changed:
         ledger.add(last_change)
     if not same_location(ledger.location, location):
         evict(location)
         ledger.add(records.Located(location))
-    for snapshot in snapshots:
-        ledger.add_snapshot(snapshot)
     values = {}
     if former := ledger.predecessor:
         values = file.stored_values(former.id) | handed_on(former.id, same_people(former, ledger))
@@ -43,13 +36,6 @@ def commit(
         _leave_without_book(former.id)  # even if its book was at another location
         LINKS.write(former.id, None)  # since a link must lead to one campaign
         file.inherit_visits(ledger, former)
-
-
-def commit_new(ledger: Ledger, location: str, snapshots: Iterable[Snapshot]) -> None:
-    """Save what `new` has written: the Log, the dice secret, the order books and all their rows."""
-    kept = records.Public, records.SecretDrawn, records.OrderBook, records.Folder
-    ledger.unsaved = [line for line in ledger.unsaved if isinstance(line.record, kept)]
-    commit(ledger, location, snapshots)
 
 
 def commit_order_book(ledger: Ledger, player: int, book: str, folder: str) -> None:
@@ -88,8 +74,7 @@ def take_over(ledger: Ledger, former: Ledger) -> None:
     if former.folder:
         ledger.add(records.Folder(former.folder, former.made_sheet))
     for snapshots in former.snapshots.values():
-        for snapshot in snapshots.values():
-            ledger.add_snapshot(snapshot)
+        ledger.add_snapshot(*snapshots.values())
     ledger.predecessor = former
 
 
@@ -128,8 +113,8 @@ def commit_brought_in(
         if old and (new := moves.get(old, old)) != old:
             ledger.add(records.OrderBook(ledger.names[player], new, None if new else old))
             if new:
-                for snapshot in ledger.snapshots.get(old, {}).values():
-                    ledger.add_snapshot(snapshot._replace(book=new))
+                seen = ledger.snapshots.get(old, {}).values()
+                ledger.add_snapshot(*(snapshot._replace(book=new) for snapshot in seen))
     file.set_aside(ledger.id)
     evict(location)
     disk.replace(copy, file.path_of(ledger.id, create=True))

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from pathlib import Path
 
 from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
-from sheets_sync.books.links import is_link
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.forms import words
@@ -29,7 +27,7 @@ def campaign_of(stamps: Stamps, request: SyncRequest, remarks: list[Wording]) ->
         def load(campaign: str | None) -> Ledger | None:
             if campaign and not request.dry_run:
                 locks.enter_context(file.locked(campaign))
-            return file.load(campaign) if campaign else None
+            return file.load(campaign)
 
         if request.restart:
             former = file.campaign_at(location) or _moved_here(stamp)
@@ -44,7 +42,7 @@ def campaign_of(stamps: Stamps, request: SyncRequest, remarks: list[Wording]) ->
             else:
                 yield _placed(made, ledger, remarks)
         elif ledger is None:
-            raise no_campaign_file(stamp.campaign)
+            raise file.missing(stamp.campaign)
         elif ledger.location is None and (present := load(file.campaign_at(location))):
             yield _after_replacement(ledger, present, request, remarks)
         else:
@@ -56,7 +54,7 @@ def _never_synced(stamps: Stamps, ledger: Ledger | None, request: SyncRequest) -
     """Return what `new` wrote, if this copy is as `new` left it but is not where its book is."""
     if ledger and (same_location(ledger.location, stamps.book.location) or request.moved):
         return None
-    if ledger and (ledger.is_new or has_lost_its_book(ledger)) and ledger.location:
+    if ledger and ledger.location and (ledger.is_new or ledger.has_lost_its_book):
         return ledger if ledger.is_new else None
     with suppress(SyncError):
         log = read_log(stamps.book)
@@ -79,14 +77,9 @@ def _placed(made: Ledger, stored: Ledger | None, remarks: list[Wording]) -> Ledg
 def _moved_here(stamp: Stamp | None) -> str | None:
     """Return the id of the stamp's campaign, if its book is gone from where it was."""
     with suppress(SyncError):  # a restart needs no campaign file
-        if stamp and (ledger := file.load(stamp.campaign)) and has_lost_its_book(ledger):
+        if stamp and (ledger := file.load(stamp.campaign)) and ledger.has_lost_its_book:
             return ledger.id
     return None
-
-
-def has_lost_its_book(ledger: Ledger) -> bool:
-    book = ledger.location
-    return book is not None and not is_link(book) and not Path(book).exists()
 
 
 def _restarted(former: Ledger, remarks: list[Wording]) -> Ledger:
@@ -152,22 +145,10 @@ def _after_replacement(
     return present
 
 
-def no_campaign_file(campaign: str) -> SyncError:
-    name = file.path_of(campaign).name
-    message = _("This book's campaign file, {file}, is not on this computer.", file=name).with_cure(
-        _(
-            "Copy it over from the campaigns folder of the computer that ran the campaign, or "
-            "rebuild it from the book with sheets-sync adopt."
-        ),
-        on_a_page=_("Rebuild it from the book, or bring in a backup."),
-    )
-    return SyncError("no-campaign-file", message)
-
-
 def _check_stamped(ledger: Ledger, location: str, stamp: Stamp, request: SyncRequest) -> None:
     """Refuse a copy of the campaign's book, or a book that another computer has synced."""
     is_its_book = same_location(ledger.location, location) or request.moved
-    if not (is_its_book or has_lost_its_book(ledger)):
+    if not (is_its_book or ledger.has_lost_its_book):
         message = _(
             "This is not the book that the campaign was last run from, and a copy must not settle "
             "real orders."

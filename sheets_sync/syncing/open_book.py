@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sheets_sync.base.problems import Problem, SyncError, condensed
 from sheets_sync.base.text import fold
-from sheets_sync.books.book import Tabs
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
@@ -103,13 +102,6 @@ def awaited_in_secret(campaign: Campaign) -> set[int]:
     """Return the players who are awaited for a secret order."""
     forms, awaited = campaign.ledger.game.form_of, campaign.replay.transcript.awaited
     return {it.slot.player for it in awaited if forms[it.slot.step].is_secret}
-
-
-def likely_titles(game: Game, shared: Tabs) -> list[str]:
-    """Return an order book's likely titles. Tabs that people fill keep their first language."""
-    is_polish = words.SETUP.polish in shared.titles
-    tabs = (form.tab for form in game.player_forms)
-    return [str(words.BRIEFING), *(tab.polish if is_polish else tab.english for tab in tabs)]
 
 
 def open_order_book(

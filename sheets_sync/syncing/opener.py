@@ -55,9 +55,8 @@ class BookOpener:
 
     def open_known(self, location: str, expected: Sequence[str] = ()) -> Book:
         """Open a book that a campaign file names. Of a sheet, only `expected` tabs may be read."""
-        return (
-            self.open_sheet(location, expected) if links.is_link(location) else self.open(location)
-        )
+        is_sheet = links.is_link(location)
+        return self.open_sheet(location, expected) if is_sheet else self.open(location)
 
     def open_sheet(self, address: str, expected: Sequence[str] = ()) -> "GoogleBook":
         from sheets_sync.books.google.book import GoogleBook
@@ -123,8 +122,7 @@ def side_by_side(work: Callable[[K], T], locations: Mapping[K, str]) -> dict[K, 
 
 def _was_made(address: str) -> bool:
     """Return whether a campaign file says that the tool made this sheet."""
-    campaign = file.campaign_at(location := location_of(address))
-    ledger = campaign and file.load(campaign)
+    ledger = file.load(file.campaign_at(location := location_of(address)))
     return bool(ledger and ledger.made_sheet == location)
 
 

@@ -34,9 +34,7 @@ MOST_NAMESAKES = 1000  # subfolders that are tried for one name
 def folder_for(ledger: Ledger, shared_book: str, opener: BookOpener) -> str:
     """Return where a campaign's new order books go: where they went before, if that is safe."""
     folder = ledger.folder
-    if folder and not is_link(folder) and Path(folder).is_dir():
-        return folder
-    if folder and is_link(folder) and opener.drive.is_private(folder):
+    if folder and (opener.drive.is_private(folder) if is_link(folder) else Path(folder).is_dir()):
         return folder
     has_sheets = any(map(is_link, [folder or "", *ledger.order_books]))
     if has_sheets or goes_to_drive(shared_book, opener):

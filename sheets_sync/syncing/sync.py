@@ -1,6 +1,6 @@
 """A sync has three steps: advance the campaign in memory, commit it, and publish it.
 
-`_sync_for_command` and `_sync_for_pages` take those steps, which are methods of `Books`.
+`run` and `run_for_pages` take those steps, which are methods of `Books`.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,14 +30,8 @@ from sheets_sync.journal.links import LINKS
 from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.locale import Joined, Wording, _, set_language
 from sheets_sync.syncing.commit import commit, commit_order_book, commit_shown_on_pages
-from sheets_sync.syncing.identity import campaign_of, no_campaign_file
-from sheets_sync.syncing.open_book import (
-    LOST,
-    OpenBook,
-    likely_titles,
-    open_order_book,
-    order_book_rows,
-)
+from sheets_sync.syncing.identity import campaign_of
+from sheets_sync.syncing.open_book import LOST, OpenBook, open_order_book, order_book_rows
 from sheets_sync.syncing.opener import BookOpener, location_of, side_by_side
 from sheets_sync.syncing.order_books import Roster, folder_for, make_order_book
 from sheets_sync.syncing.publish import lay_out, publish, write_briefings, write_last_briefing
@@ -114,8 +108,9 @@ class Books:
         stamp = Stamp(ledger.id, ledger.revision)
         ours = bool(ledger.published) or request.republish
         campaign.narration.problems.extend(stamps.fit(self._pages, stamp, ours=ours))
-        snapshots = [book.merge.snapshot for book in (self._shared, *self._by_player().values())]
-        commit(ledger, stamps.book.location, snapshots, last_change)
+        for book in self._shared, *self._by_player().values():
+            ledger.add_snapshot(book.merge.snapshot)
+        commit(ledger, stamps.book.location, last_change)
         if sum(map(self._give_order_book, self._roster.owed_a_book(ledger))):
             self._retire_order_books()  # now, since the next attempt will not open them
             raise OrderBooksMade
@@ -143,7 +138,9 @@ class Books:
         if shared.location in in_the_bin:
             problem = Problem("in-the-bin", Joined(": ", _("Shared book"), IN_THE_BIN))
             inputs = inputs._replace(problems=[*inputs.problems, problem])
-        titles = likely_titles(inputs.game, shared)
+        is_polish = words.SETUP.polish in shared.titles  # forms keep their first language
+        tabs = (form.tab for form in inputs.game.player_forms)
+        titles = [str(words.BRIEFING), *(tab.polish if is_polish else tab.english for tab in tabs)]
         read = partial(open_order_book, ledger, inputs.game, opener=opener, titles=titles)
         unreadable: dict[str, Wording] = {}
         for location, book in side_by_side(read, {it: it for it in locations}).items():
@@ -169,11 +166,8 @@ class Books:
             folder = folder_for(ledger, self.stamps.book.location, self.opener)
             book, notes = make_order_book(ledger, player, folder, None, self.opener)
         except SyncError as error:
-            remark = _(
-                "No order book could be made for {player}. {reason}",
-                player=name,
-                reason=error.as_problem().message,
-            )
+            remark = _("No order book could be made for {player}. {reason}", player=name)
+            remark = remark.fill({"reason": error.as_problem().message})
             self.remarks.append(remark.with_cure(_("Then give him one with sheets-sync invite.")))
             return False
         commit_order_book(ledger, player, book, folder)
@@ -188,9 +182,21 @@ class Books:
 
 
 def run(address: str, request: SyncRequest, opener: BookOpener) -> Synced:
-    """Sync for a command, and post the news."""
+    """Sync for a command, and post the news. A book known to be unwritable settles nothing."""
+
+    def steps(books: Books, request: SyncRequest) -> Synced:
+        if not request.dry_run:
+            books.stamps.book.check_writable()
+        campaign = books.advance(_without_repeat(request, books))
+        if request.dry_run:
+            return Synced(campaign)
+        books.commit(campaign, request)
+        books.publish()
+        is_complete, changed_files = books.publish_briefings(campaign)
+        return Synced(campaign, is_complete, campaign.next_sync_at, None, changed_files)
+
     try:
-        done = _with_books(_sync_for_command, address, request, opener)
+        done = _with_books(steps, address, request, opener)
     except DecisionNeeded:
         # The GM is asked during a dry run, which locks nothing.
         decisions = Decisions()
@@ -206,15 +212,30 @@ def run(address: str, request: SyncRequest, opener: BookOpener) -> Synced:
 def run_for_pages(
     address: str, request: SyncRequest, opener: BookOpener, show: Show = lambda campaign: None
 ) -> Synced:
-    """Sync for the server, which posts the news itself."""
-    return _with_books(partial(_sync_for_pages, show=show), address, request, opener)
+    """Sync for the server, which posts the news itself. `show` comes before any book's write."""
+
+    def steps(books: Books, request: SyncRequest) -> Synced:
+        campaign = books.advance(request)
+        if request.dry_run:
+            return Synced(campaign)
+        books.commit(campaign, request)
+        commit_shown_on_pages(campaign.ledger)
+        show(campaign)
+        trouble = None
+        try:
+            books.publish()
+        except SyncError as error:
+            trouble = error
+        is_complete = books.publish_briefings(campaign)[0] and not trouble
+        return Synced(campaign, is_complete, campaign.next_sync_at, trouble)
+
+    return _with_books(steps, address, request, opener)
 
 
 def run_without_books(id: str, request: SyncRequest, show: Show) -> Campaign:
     """Sync for the server while the books are out of reach."""
     with file.locked(id):
-        if not (ledger := file.load(id)):
-            raise no_campaign_file(id)
+        ledger = file.require(id)
         set_language(ledger.language)
         campaign = _advance_without_books(ledger, request)
         if not request.dry_run:
@@ -222,36 +243,6 @@ def run_without_books(id: str, request: SyncRequest, show: Show) -> Campaign:
             commit_shown_on_pages(ledger)
         show(campaign)
         return campaign
-
-
-def _sync_for_command(books: Books, request: SyncRequest) -> Synced:
-    """Take the three steps, but settle nothing if the shared book is known to be unwritable."""
-    if not request.dry_run:
-        books.stamps.book.check_writable()
-    campaign = books.advance(_without_repeat(request, books))
-    if request.dry_run:
-        return Synced(campaign)
-    books.commit(campaign, request)
-    books.publish()
-    is_complete, changed_files = books.publish_briefings(campaign)
-    return Synced(campaign, is_complete, campaign.next_sync_at, None, changed_files)
-
-
-def _sync_for_pages(books: Books, request: SyncRequest, show: Show) -> Synced:
-    """Take the three steps, and show the campaign before any book is written, or fails to be."""
-    campaign = books.advance(request)
-    if request.dry_run:
-        return Synced(campaign)
-    books.commit(campaign, request)
-    commit_shown_on_pages(campaign.ledger)
-    show(campaign)
-    trouble = None
-    try:
-        books.publish()
-    except SyncError as error:
-        trouble = error
-    is_complete = books.publish_briefings(campaign)[0] and not trouble
-    return Synced(campaign, is_complete, campaign.next_sync_at, trouble)
 
 
 def _with_books(steps: Steps, address: str, request: SyncRequest, opener: BookOpener) -> Synced:

@@ -40,7 +40,7 @@ def add_routes(console: Console) -> None:
             "share.html",
             worker,
             view=view,
-            handout=links.handout(campaign.ledger),
+            handout=links.Handout(campaign.ledger),
             qr=links.qr,
             message=message,
             is_posting=chat.is_posting(worker.id),
@@ -56,7 +56,7 @@ def add_routes(console: Console) -> None:
     def cards(worker: CampaignWorker) -> Response:
         campaign = worker.current().campaign
         with in_language(campaign.language):
-            page = pages.render("cards.html", handout=links.handout(campaign.ledger), qr=links.qr)
+            page = pages.render("cards.html", handout=links.Handout(campaign.ledger), qr=links.qr)
         return pages.reply(page)
 
     @console.route("POST", "/reset")
@@ -103,7 +103,7 @@ def add_routes(console: Console) -> None:
 
     @console.route("POST", "/given-out")
     def given_out(worker: CampaignWorker) -> Response:
-        links.give_out(links.handout(worker.current().campaign.ledger))
+        links.give_out(links.Handout(worker.current().campaign.ledger))
         return redirect(_share(worker), 303)
 
     @console.route("GET", "/download/report")

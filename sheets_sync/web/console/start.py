@@ -16,7 +16,7 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.doctor import examine
 from sheets_sync.commands.ledgers import campaign_at
 from sheets_sync.commands.new import GOOGLE
-from sheets_sync.commands.season import Proposal, SeasonRequest, propose_season, start_season
+from sheets_sync.commands.season import Proposal, SeasonRequest, start_season
 from sheets_sync.forms import common, deadlines
 from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.form import Setting
@@ -67,7 +67,7 @@ def add_routes(console: Console) -> None:
         console.set_language(old)
         if not old:
             return form(_defaults(), {})
-        proposal = propose_season(old.current().campaign)
+        proposal = Proposal(old.current().campaign)
         return form(_next_season(old, proposal), {}, left_behind=proposal.notes)
 
     @console.routes.post("/start")

@@ -72,7 +72,7 @@ def add_routes(console: Console) -> None:
             problems=undisputed(view),
             trouble=error and cures.trouble(error, worker.address, console.site.opener),
             book=worker.address,
-            league=links.handout(campaign.ledger).league,
+            league=links.Handout(campaign.ledger).league,
             query=partial(_query, len(receipts)),
             live=request.full_path,
         )
