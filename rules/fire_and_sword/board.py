@@ -26,6 +26,7 @@ class HexValue(NamedTuple):
 
 @dataclass(eq=False)
 class Army(Player):
+    alliance: int  # its side's index, from 0; an army without a side has one to itself (F1)
     faction: str | None
     hex: Hex | None  # None while the army is off the map
     strength: int
@@ -48,11 +49,6 @@ class Army(Player):
     def take_the_field(self, hex: Hex) -> None:
         self.hex, self.off_the_map_as, self.due = hex, ArmyStatus.BROKEN, None
         self.full_strength = self.full_strength or self.strength
-
-    @property
-    def alliance(self) -> str | int:
-        """The army's side, or else its number, since a blank side stands alone (F1)."""
-        return self.side or self.number
 
     def change_strength(self, by: int) -> int:
         """Change the strength, which stops at 0, and return by how much it really changed."""

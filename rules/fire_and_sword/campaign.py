@@ -7,12 +7,11 @@ from typing import NamedTuple
 from rules.agreement import note_full_reports
 from rules.editions import Edition
 from rules.fire_and_sword import between_turns, entries
-from rules.fire_and_sword.ahead import ask_ahead
+from rules.fire_and_sword.advice import add_outlooks, ask_ahead
 from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import Entrant, MapHex, Outcome, Result, Ruling
 from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
-from rules.fire_and_sword.outlook import add_outlooks
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
 from rules.fire_and_sword.turn import Turn
@@ -23,7 +22,6 @@ from rules.referee import NotRolled, Referee
 from rules.slots import HAND_DICE, RULING, SETTING, Slot, entry_in
 from rules.transcript import Finding, State
 
-STEPS = (scout, play_fronts, move)
 WIDEST_MAP = 100  # the most columns, and the most rows
 
 
@@ -103,7 +101,7 @@ def play(settings: Settings, referee: Referee) -> War:
         turns.append(turn := Turn(len(turns), board, referee))
         between_turns.bring_in_armies(turn)
         try:
-            is_over = all(step(turn) for step in STEPS)
+            is_over = scout(turn) and play_fronts(turn) and move(turn)
         except NotRolled:
             is_over = False
         if is_over:
@@ -149,21 +147,21 @@ def play(settings: Settings, referee: Referee) -> War:
 
 
 def _new_board(settings: Settings, referee: Referee) -> Board:
-    armies = [_new_army(slot.nth, entrant, settings) for slot, entrant in referee.players(Entrant)]
+    armies: list[Army] = []
+    alliances: dict[str | int, int] = {}
+    for slot, entrant in referee.players(Entrant):
+        name, side, faction, hex, strength, first_turn, _discord = entrant
+        alliance = alliances.setdefault(side or slot.nth, len(alliances))
+        strength = settings.starting_strength if strength is None else strength
+        army = Army(slot.nth, name, side, alliance, faction, hex, strength, hex, strength)
+        if first_turn and first_turn > 1:
+            army.hex, army.due = None, first_turn
+        if army.due or not strength:
+            army.off_the_map_as = ArmyStatus.TO_ARRIVE
+        armies.append(army)
     hexes = [entry for _slot, entry in referee.in_force(entries.MAP, MapHex)]
     values = between_turns.hex_values(hexes, settings)
     return Board(settings, {it.hex: it.name for it in hexes}, values, armies)
-
-
-def _new_army(number: int, entrant: Entrant, settings: Settings) -> Army:
-    name, side, faction, hex, strength, first_turn, _discord = entrant
-    strength = settings.starting_strength if strength is None else strength
-    army = Army(number, name, side, faction, hex, strength, hex, strength)
-    if first_turn and first_turn > 1:
-        army.hex, army.due = None, first_turn
-    if army.due or not strength:
-        army.off_the_map_as = ArmyStatus.TO_ARRIVE
-    return army
 
 
 def _start(settings: Settings, referee: Referee) -> Turn:

@@ -3,25 +3,19 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from math import floor
 
 from rules.agreement import Answers, Hearing
 from rules.fire_and_sword import entries
 from rules.fire_and_sword.board import Army
 from rules.fire_and_sword.entries import Decision, Level, Outcome, Result, Roll
-from rules.fire_and_sword.odds import hits, modifier
+from rules.fire_and_sword.odds import half_up, hits, modifier
 from rules.fire_and_sword.questions import DivisionQuestion, FightQuestion, SkirmishQuestion
-from rules.fire_and_sword.reported_orders import Reported
 from rules.fire_and_sword.settings import Battles
-from rules.fire_and_sword.turn import Fight, Fighter, Turn
+from rules.fire_and_sword.turn import Fight, Fighter, Reported, Turn
 from rules.questions import Fault
 from rules.referee import NotRolled
 from rules.slots import Origin
 from rules.transcript import Finding
-
-
-def half_up(share: Fraction) -> int:
-    return floor(share + Fraction(1, 2))
 
 
 def decide(turn: Turn, fight: Fight) -> bool:

@@ -3,11 +3,10 @@
 from functools import partial
 
 from rules.agreement import note_missing_orders
+from rules.fire_and_sword import reported_battles as reports
 from rules.fire_and_sword.combat import asks_for_dice, conclude, decide, must_be_rolled
 from rules.fire_and_sword.entries import DIVISION, FIELD, ROLE, Fielding, Order, Outcome, RolePick
 from rules.fire_and_sword.questions import BattleTerms, FieldingQuestion, RoleQuestion
-from rules.fire_and_sword.reported_battles import may_be_reported, reported_division
-from rules.fire_and_sword.reported_orders import ReportableOrder, compare_with_reports
 from rules.fire_and_sword.turn import Fight, Fighter, Front, March, MarchKind, Turn
 from rules.slots import Origin, Settled, entry_in
 
@@ -52,10 +51,10 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
     assert claim
     both = [_fielding_question(turn, battle, own, other) for own, other in battle.facing]
     questions = both
-    hearing, is_expected = battle.battle_hearing, may_be_reported(turn, battle)
-    reported = [reported_division(hearing, side) if hearing else None for side in (0, 1)]
+    hearing, is_expected = battle.battle_hearing, reports.may_be_reported(turn, battle)
+    reported = [reports.reported_division(hearing, side) if hearing else None for side in (0, 1)]
     reportable = [
-        ReportableOrder(referee, question, division, is_expected=is_expected)
+        reports.ReportableOrder(referee, question, division, is_expected=is_expected)
         for question, division in zip(both, reported, strict=True)
     ]
     orders = {it.question.slot: it.given for it in reportable if it.given}
@@ -70,7 +69,7 @@ def _field_divisions(turn: Turn, battle: Fight, by_dice: bool) -> bool:
             division = entry_in((order.entry or Fielding(Order.FIELD),), Fielding)
             fighter.strength = division.strength or fighter.army.strength
             fighter.roster = division.roster
-        return compare_with_reports(referee, reportable) or turn.is_past
+        return reports.compare_with_reports(referee, reportable) or turn.is_past
     if hearing and is_expected:
         conclude(hearing)  # the report will bring the orders (F30)
         return False
@@ -145,7 +144,7 @@ def _retreat(turn: Turn, battle: Fight, loser: Fighter) -> None:
         tell("cut-off" if straight in board.towns else "driven-off", army.name, start=start)
         return
     army.hex = end
-    turn.marches.append(March(army, start, end, MarchKind.RETREAT))
+    turn.marches.append(March(turn.lines[army], start, end, MarchKind.RETREAT))
     if end == straight:
         tell("retreated", army.name, start=start, end=end)
     else:

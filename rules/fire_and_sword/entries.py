@@ -44,11 +44,6 @@ class Level(Enum):
     SKIRMISH = "Skirmish"
     DIVISION = "Division"
 
-    @property
-    def dice(self) -> int:
-        """The number of dice that each side rolls (F9, F18)."""
-        return 1 if self is Level.SKIRMISH else 2
-
 
 class Outcome(Enum):
     """A fight's outcome. They are listed from best to worst, which is the order of claims (F13)."""
@@ -129,13 +124,15 @@ class RolePick(NamedTuple):
 Ranking = tuple[Hex | Order, ...]  # hexes, the best first, and perhaps Stay (F31)
 
 
-def ranking(cell: Hex | Order | Ranking) -> Ranking:
-    return (cell,) if isinstance(cell, Hex | Order) else cell
-
-
 class Movement(NamedTuple):
     order: Order
-    hex: Hex | Ranking | None = None
+    hex: Hex | Order | Ranking | None = None
+
+    @property
+    def ranking(self) -> Ranking:
+        if self.order is Order.STAY:
+            return (Order.STAY,)
+        return (self.hex,) if isinstance(self.hex, Hex | Order) else self.hex or ()
 
 
 class Result(NamedTuple):

@@ -38,7 +38,7 @@ def move(turn: Turn) -> bool:
         for army in rivals:
             start = turn.start_of(army)
             going = MarchKind.MOVE if army is taker else MarchKind.FAILED_MOVE
-            turn.marches.append(March(army, start, hex, going))
+            turn.marches.append(March(turn.lines[army], start, hex, going))
             tell = partial(turn.tell, "F20" if len(rivals) == 1 else "F21")
             if army is taker:
                 tell("moved", army.name, start=start, end=hex)

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from rules.fire_and_sword import entries
 from rules.fire_and_sword.board import HexValue
 from rules.fire_and_sword.entries import Fielding, Order, Outcome, Result, Role, Scouting
-from rules.fire_and_sword.prospects import Outlook, Stakes
+from rules.fire_and_sword.odds import Prospect, Stakes
 from rules.fire_and_sword.settings import Settings
 from rules.hexes import Hex
 from rules.questions import Among, Fault, Field, Question, Within, blank
@@ -32,7 +32,8 @@ class ScoutingQuestion(Question):
     needs_roster: bool
     values: Mapping[Hex, HexValue]  # of his own hex and those around it
     enemies: Sequence[Hex]  # where their armies stand
-    outlook: Outlook | None = None
+    breaking_loss: int = 0  # the least loss that breaks the army (F3)
+    prospects: Sequence[Prospect] | None = None  # both are given only while the question is open
 
     @property
     def limit(self) -> int:
@@ -205,7 +206,9 @@ class DivisionQuestion(FightQuestion):
             return super().fields
         outcome, *figures = super().fields
         fielded = (
-            Field(column, self._may_field(army), needed=False, when=entries.PLAYED)
+            Field(
+                column, Within(self.settings.smallest_division(army), army), False, entries.PLAYED
+            )
             for column, army in zip(entries.FIELDED, self.armies, strict=True)
         )
         which = [Field("hex", Among(self.hexes), False, entries.PLAYED)] if self.hexes else []
@@ -226,9 +229,6 @@ class DivisionQuestion(FightQuestion):
                 yield Fault("wrongly-fielded", column, facts, pardonable=fielded > 0)
         if self.hexes and typed.hex not in self.hexes:
             yield Fault("which-battle", "hex", {"hexes": self.hexes})
-
-    def _may_field(self, army: int) -> Within:
-        return Within(self.settings.smallest_division(army), army)
 
 
 @dataclass
@@ -314,18 +314,13 @@ class MovementQuestion(Question):
 
     def choice(self, answer: Answer) -> Hex | Order | None:
         """Return the order's first hex that F20 allows, or Stay; None if it has neither."""
-        order, cell = entry_in(answer, entries.Movement)
-        if order is Order.STAY:
-            return order
-        ranked = entries.ranking(cell) if cell else ()
+        ranked = entry_in(answer, entries.Movement).ranking
         return next((it for it in ranked if it in self.hexes or it is Order.STAY), None)
 
     def passed_over(self, answer: Answer) -> list[Hex]:
         """Return the hexes that the order ranks before its choice."""
-        order, cell = entry_in(answer, entries.Movement)
-        ranked, choice = entries.ranking(cell) if cell else (), self.choice(answer)
-        before = takewhile(lambda it: it != choice, () if order is Order.STAY else ranked)
-        return [it for it in before if isinstance(it, Hex)]
+        ranked, choice = entry_in(answer, entries.Movement).ranking, self.choice(answer)
+        return [it for it in takewhile(lambda it: it != choice, ranked) if isinstance(it, Hex)]
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         cell = entry_in(answer, entries.Movement).hex

@@ -8,10 +8,10 @@ from rules.agreement import Hearing
 from rules.fire_and_sword.board import Army, ArmyStatus, Board
 from rules.fire_and_sword.entries import DECISION, MOVEMENT, SCOUTING, Level, Outcome, Result
 from rules.fire_and_sword.questions import BattleTerms
-from rules.fire_and_sword.reported_orders import Reported
 from rules.hexes import Hex
+from rules.questions import Question
 from rules.referee import Referee
-from rules.slots import Fact, Slot
+from rules.slots import Entry, Fact, Slot
 from rules.transcript import Event, Finding
 
 
@@ -31,6 +31,16 @@ class Party(Fighter):
     """A scouting party, which has at most one fight (F7)."""
 
     entered: bool = True  # False if it was blocked or turned back (F5, F6)
+
+
+class Reported(NamedTuple):
+    """An order, as a report gives it."""
+
+    order: Entry
+    value: Fact  # what the report says
+    column: str  # and in which cell
+    question: Question  # which the report answers
+    row: Entry
 
 
 @dataclass(eq=False)
@@ -104,18 +114,14 @@ class MarchKind(Enum):
     FAILED_MOVE = auto()
 
 
-class March(NamedTuple):  # a move, a retreat or a failed move
-    army: Army
-    start: Hex
-    end: Hex
-    going: MarchKind
-
-
-@dataclass
+@dataclass(eq=False)
 class ArmyTurn:
-    """An army's hex and strength over one turn."""
+    """An army's hex and strength over one turn. Its values are plain, so a view may hold it."""
 
-    army: Army
+    name: str
+    side: str | None
+    alliance: int
+    faction: str | None
     hex_before: Hex | None
     before: int
     hex_after: Hex | None = None
@@ -130,11 +136,21 @@ class ArmyTurn:
         return self.before - self.skirmishes - self.battle + self.reinforcements + self.rulings
 
 
+class March(NamedTuple):
+    army: ArmyTurn
+    start: Hex
+    end: Hex
+    going: MarchKind
+
+
 class Turn:
     def __init__(self, number: int, board: Board, referee: Referee) -> None:
         self.number, self.board, self.referee = number, board, referee
         self.settings = board.settings
-        self.lines = {army: ArmyTurn(army, army.hex, army.strength) for army in board.armies}
+        self.lines = {
+            it: ArmyTurn(it.name, it.side, it.alliance, it.faction, it.hex, it.strength)
+            for it in board.armies
+        }
         self.parties: list[Party] = []
         self.skirmishes: list[Fight] = []
         self.fronts: list[Front] = []

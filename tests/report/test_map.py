@@ -80,9 +80,9 @@ def check(war):
     for turn, frame in zip(war.turns, picture.frames, strict=False):
         pieces = {it.get("data-army"): it for it in frame.above.xpath("*[@data-army]")}
         lines = [line for line in turn.lines.values() if line.hex_before]
-        assert pieces.keys() == {line.army.name for line in lines}
+        assert pieces.keys() == {line.name for line in lines}
         for line in lines:
-            [spot] = pairs(pieces[line.army.name].get("transform"))
+            [spot] = pairs(pieces[line.name].get("transform"))
             assert hex_at(spot) == str(line.hex_after or line.hex_before)
             graves += not line.hex_after
         labels = [piece.findall("text")[-1].text for piece in pieces.values()]

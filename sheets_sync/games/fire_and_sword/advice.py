@@ -4,23 +4,21 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from rules.fire_and_sword.board import HexValue
-from rules.fire_and_sword.combat import half_up
-from rules.fire_and_sword.odds import Odds
-from rules.fire_and_sword.prospects import Neighbour, Prospect, Stakes
+from rules.fire_and_sword.odds import Neighbour, Odds, Prospect, Stakes, half_up
 from rules.fire_and_sword.questions import ScoutingQuestion
 from rules.hexes import Hex
 from sheets_sync.locale import Joined, Phrase, Wording, _, show
 
 
 def on_scouting(question: ScoutingQuestion) -> Iterator[Wording]:
-    if not (outlook := question.outlook):
+    if question.prospects is None:
         return
     place = _("Your army is on {start}.", start=question.start)
-    yield Joined(" ", place, _breaking_loss(question.army, outlook.breaking_loss))
-    for prospect in outlook.prospects:
+    yield Joined(" ", place, _breaking_loss(question.army, question.breaking_loss))
+    for prospect in question.prospects:
         if prospect.holder or prospect.rivals:
             yield Joined(": ", prospect.hex, Joined(" ", *_on_hex(prospect)))
-    if quiet := [it.hex for it in outlook.prospects if not (it.holder or it.rivals)]:
+    if quiet := [it.hex for it in question.prospects if not (it.holder or it.rivals)]:
         yield _("Nobody else can reach {hexes}.", hexes=quiet)
     if question.allied:
         yield _("An ally holds {allied}: a party sent there is blocked.", allied=question.allied)
@@ -43,10 +41,8 @@ def on_other_fights(stakes: Stakes | None) -> Iterator[Wording]:
     """Yield whom else either army may have to fight (F30)."""
     if stakes and stakes.other_fights:
         fights = (
-            Joined(
-                " ", _("Probe") if it.is_probe else _("Skirmish"), it.hexes, f"({show(it.players)})"
-            )
-            for it in stakes.other_fights
+            Joined(" ", _("Probe") if is_probe else _("Skirmish"), hexes, f"({show(players)})")
+            for players, hexes, is_probe in stakes.other_fights
         )
         yield _(
             "An army fights one battle a turn, and these may lead to one too: {fights}. If one of "

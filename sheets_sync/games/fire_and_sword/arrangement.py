@@ -7,7 +7,7 @@ from statistics import fmean
 
 from rules.hexes import Hex, Point
 from sheets_sync.games.fire_and_sword import symbols
-from sheets_sync.games.fire_and_sword.scenes import Scene, SceneFight
+from sheets_sync.games.fire_and_sword.atlas import Scene, SceneFight
 from sheets_sync.games.fire_and_sword.terrain import HEX, Terrain
 from sheets_sync.layout.drawing import Box
 
@@ -24,9 +24,11 @@ class Arrangement:
         self._marks: list[Box] = []
         self.armies: dict[str, list[Box]] = {}  # a counter and its name, or a broken counter
         for army in scene.armies:
-            if army.hex:
+            if army.hex_after:
                 boxes = symbols.COUNTER, symbols.name_box(labels[army.name])
-                self.armies[army.name] = [box.moved(terrain.centre(army.hex)) for box in boxes]
+                self.armies[army.name] = [
+                    box.moved(terrain.centre(army.hex_after)) for box in boxes
+                ]
         for army in scene.armies:
             if hex := scene.broke_on(army):
                 x, y = terrain.centre(hex)

@@ -1,16 +1,16 @@
-"""The map in cells: the Map tab's staggered bricks, and the part that a Briefing shows."""
+"""The map turn by turn, and in cells: the Map tab's bricks, and the part that a Briefing shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from rules.fire_and_sword.board import ArmyStatus, HexValue
 from rules.fire_and_sword.campaign import War
-from rules.fire_and_sword.turn import MarchKind
+from rules.fire_and_sword.entries import Level, Outcome
+from rules.fire_and_sword.turn import ArmyTurn, Fight, March, MarchKind, Turn
 from rules.hexes import Hex
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
-from sheets_sync.games.fire_and_sword import scenes
-from sheets_sync.games.fire_and_sword.scenes import VALUES_KEY, Scene, SceneArmy, short_value
 from sheets_sync.games.fire_and_sword.words import STATUSES
 from sheets_sync.games.position import Atlas
 from sheets_sync.layout.page import Area, Cell, Page, Style, text_height
@@ -37,6 +37,7 @@ SHAPES = "●■▲◆○□△◇"
 FILLS = ("F4B6B0", "AFCBF0", "B9E0B0", "D9C2EC", "F7E08C", "A9E3DE", "F5C2DF", "CFCFCF")
 SKIRMISH_MARK, BATTLE_MARK = "×", "××"
 MARCH_MARKS = {MarchKind.MOVE: "→", MarchKind.RETREAT: "«", MarchKind.FAILED_MOVE: "→|"}
+VALUES_KEY = _("Each turn: big points (BP), +strength")
 MARKS_KEY = _(
     "{skirmish} skirmish or probe, {battle} division battle, {move} moved to, "
     "{retreat} retreated to, {failed} failed to move to",
@@ -48,11 +49,55 @@ MARKS_KEY = _(
 )
 
 
+class SceneFight(NamedTuple):
+    name: Wording
+    hexes: Sequence[Hex]
+    armies: Sequence[str]
+    is_battle: bool  # a division battle, and not a skirmish or a probe
+    led_to_battle: bool
+    outcome: Outcome | None  # the winner's, or a draw
+    winner: str | None
+    losses: Sequence[int]
+
+
+class Scene(NamedTuple):
+    """What the map shows of one turn, as plain values."""
+
+    turn: int
+    armies: Sequence[ArmyTurn]
+    parties: Mapping[tuple[ArmyTurn, Hex, Hex], bool]  # whether each got from one to the other
+    marches: Sequence[March]
+    fights: Sequence[SceneFight]  # the skirmishes, then the battles
+
+    @property
+    def alliances(self) -> list[list[ArmyTurn]]:
+        indices = dict.fromkeys(army.alliance for army in self.armies)
+        return [[army for army in self.armies if army.alliance == n] for n in indices]
+
+    def broke_on(self, army: ArmyTurn) -> Hex | None:
+        """Return the hex from which the army left the map, if it broke or retired in this turn."""
+        if army.hex_after or army.status is ArmyStatus.TO_ARRIVE:
+            return None
+        gone = (it for it in self.marches if it.going is not MarchKind.FAILED_MOVE)
+        return next((it.end for it in gone if it.army is army), army.hex_before)
+
+    def broke_in(self, army: ArmyTurn, fight: SceneFight) -> bool:
+        """Return whether the army broke in this fight: its battle, or else one that cost it."""
+        if army.name not in fight.armies or army.status is not ArmyStatus.BROKEN:
+            return False
+        if any(it.is_battle and army.name in it.armies for it in self.fights):
+            return fight.is_battle
+        return fight.losses[fight.armies.index(army.name)] > 0
+
+
 class HexAtlas(Atlas):
     def __init__(self, war: War) -> None:
-        self.layout, self.values = war.board.settings.hex_layout, war.board.values
+        self.layout = war.board.settings.hex_layout
+        self.values = {hex: _short_value(value) for hex, value in war.board.values.items()}
         self.towns = war.board.towns  # every hex of the map
-        self.scenes, self._turn = scenes.of_turns(war), war.round
+        *earlier, last = war.turns
+        is_shown = not earlier or len(last.events_by_step) > 1  # once its scouting is revealed
+        self.scenes, self._turn = [*map(_scene, war.turns if is_shown else earlier)], war.round
 
     def tab(self) -> Page:
         layout = self.layout
@@ -92,7 +137,7 @@ class HexAtlas(Atlas):
     def around(self, player: str) -> Iterator[tuple[Wording, Style]]:
         """Yield the hexes near an army as centred lines of text, and then who and what is there."""
         layout, towns, scene = self.layout, self.towns, self.scenes[-1]
-        armies = {army.hex: army for army in scene.armies if army.hex}
+        armies = {army.hex_after: army for army in scene.armies if army.hex_after}
         if not (centre := next((hex for hex, army in armies.items() if army.name == player), None)):
             return
         near = {far for hex in layout.neighbours(centre) for far in layout.neighbours(hex)}
@@ -106,15 +151,11 @@ class HexAtlas(Atlas):
         yield _("Around your army on {hex}", hex=centre), SECTION
         for _height, labels in sorted(lines.items()):
             yield gap.join(labels), NEARBY
-        for hex in sorted(
-            near & armies.keys(), key=lambda hex: (layout.distance(centre, hex), hex)
-        ):
+        for hex in sorted(near & armies.keys(), key=lambda it: (layout.distance(centre, it), it)):
             army = armies[hex]
             text = Joined(" ", _shape(army), Joined(", ", _whereabouts(army), army.side))
             yield text, LEGEND._replace(fill=_fill(army))
-        labelled = (
-            (hex, towns.get(hex), short_value(self.values.get(hex))) for hex in sorted(near)
-        )
+        labelled = ((hex, towns.get(hex), self.values.get(hex)) for hex in sorted(near))
         if named := [Joined(" ", *parts) for parts in labelled if any(parts[1:])]:
             yield Joined("; ", *named), LEGEND
 
@@ -128,20 +169,55 @@ class HexAtlas(Atlas):
         fights = [fight for fight in scene.fights if hex in fight.hexes]
         mark = BATTLE_MARK if any(fight.is_battle for fight in fights) else SKIRMISH_MARK
         departures = [
-            f"{MARCH_MARKS[going]} {route.end}"
-            for route, going in scene.marches
-            if route.start == hex and going is not MarchKind.FAILED_MOVE
+            f"{MARCH_MARKS[going]} {end}"
+            for _army, start, end, going in scene.marches
+            if start == hex and going is not MarchKind.FAILED_MOVE
         ]
         style = FIGHT if fights else TOWN if town else LAND
         lines = [
             Joined(" ", hex, mark if fights else None, *departures),
             town and shorten(town, LONGEST_NAME),
-            short_value(self.values.get(hex)),
+            self.values.get(hex),
         ]
-        if army := next((army for army in scene.armies if army.hex == hex), None):
-            lines.append(f"{_shape(army)} {shorten(army.name, LONGEST_NAME)} {army.strength}")
+        if army := next((army for army in scene.armies if army.hex_after == hex), None):
+            lines.append(f"{_shape(army)} {shorten(army.name, LONGEST_NAME)} {army.after}")
             style = ARMY._replace(fill=_fill(army))
         return Cell(show(Joined("\n", *lines)), style)
+
+
+def _short_value(value: HexValue) -> Wording:
+    """Return what a hex gives, as the maps show it: "1 BP +2"."""
+    points = _("{points} BP", points=value.points) if value.points else None
+    return Joined(" ", points, f"+{value.reinforcement}" if value.reinforcement else None)
+
+
+def fight_name(fight: Fight) -> Wording:
+    if fight.level is Level.DIVISION:
+        return _("Division battle")
+    return _("Probe") if fight.is_probe else _("Skirmish")
+
+
+def _scene(turn: Turn) -> Scene:
+    claims = [battle.claim for battle in turn.battles]
+    return Scene(
+        turn.number,
+        [*turn.lines.values()],
+        {(turn.lines[it.army], turn.start_of(it.army), it.hex): it.entered for it in turn.parties},
+        turn.marches,
+        [
+            SceneFight(
+                fight_name(fight),
+                fight.hexes,
+                [army.name for army in fight.armies],
+                is_battle=fight.level is Level.DIVISION,
+                led_to_battle=fight in claims,
+                outcome=fight.best if fight.outcome else None,
+                winner=fight.winner.army.name if fight.winner else None,
+                losses=[fight.first.loss, fight.second.loss],
+            )
+            for fight in (*turn.skirmishes, *turn.battles)
+        ],
+    )
 
 
 def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
@@ -152,24 +228,23 @@ def _legend(scene: Scene) -> Iterator[tuple[Wording, Style]]:
     yield MARKS_KEY, LEGEND
     happenings: list[Wording] = [
         *(Joined(": ", Joined(" ", it.name, it.hexes), it.armies) for it in scene.fights),
-        *(f"{r.army.name}: {r.start} {MARCH_MARKS[going]} {r.end}" for r, going in scene.marches),
+        *(f"{it.army.name}: {it.start} {MARCH_MARKS[it.going]} {it.end}" for it in scene.marches),
     ]
     if happenings:
         yield Joined(" ", words.TURN, scene.turn), LEGEND._replace(bold=True)
         yield Joined("\n", *happenings), LEGEND
 
 
-def _whereabouts(army: SceneArmy) -> Wording:
+def _whereabouts(army: ArmyTurn) -> Wording:
     faction = army.faction and f"({army.faction})"
-    return Joined(
-        ", ", Joined(" ", army.name, faction), army.hex or STATUSES[army.status], army.strength
-    )
+    place = army.hex_after or STATUSES[army.status]
+    return Joined(", ", Joined(" ", army.name, faction), place, army.after)
 
 
-def _shape(army: SceneArmy) -> str:
+def _shape(army: ArmyTurn) -> str:
     repeat, index = divmod(army.alliance, len(SHAPES))
     return SHAPES[index] + (str(repeat + 1) if repeat else "")
 
 
-def _fill(army: SceneArmy) -> str:
+def _fill(army: ArmyTurn) -> str:
     return FILLS[army.alliance % len(FILLS)]

@@ -11,8 +11,8 @@ from rules.fire_and_sword.turn import Fight, Turn
 from rules.slots import RULING
 from rules.transcript import Event
 from sheets_sync.games import position
+from sheets_sync.games.fire_and_sword.atlas import fight_name
 from sheets_sync.games.fire_and_sword.prompts import AFTER_A_DRAW, SEEN_BY_WINNER, terms_to_play
-from sheets_sync.games.fire_and_sword.scenes import fight_name
 from sheets_sync.games.fire_and_sword.sentences import EVENTS, GISTS
 from sheets_sync.games.fire_and_sword.words import BIG_POINTS, SMALL_POINTS, STRENGTH
 from sheets_sync.games.position import Card, NewsItem, Stage, for_both, told, versus, victory

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.fire_and_sword.turn import MarchKind
+from rules.fire_and_sword.turn import ArmyTurn, MarchKind
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword import symbols
 from sheets_sync.games.fire_and_sword.arrangement import Arrangement
-from sheets_sync.games.fire_and_sword.atlas import HexAtlas
-from sheets_sync.games.fire_and_sword.scenes import VALUES_KEY, Scene, SceneArmy, SceneFight
+from sheets_sync.games.fire_and_sword.atlas import VALUES_KEY, HexAtlas, Scene, SceneFight
 from sheets_sync.games.fire_and_sword.sentences import EVENTS
 from sheets_sync.games.fire_and_sword.symbols import DRAWN, TEXT, WHITE, arrow, colour
 from sheets_sync.games.fire_and_sword.terrain import FRONTIER, Terrain
@@ -37,7 +36,7 @@ def picture(atlas: HexAtlas, backdrop: str | None, *, present_only: bool) -> Pic
     labels = short_names([army.name for army in armies], fits)
     scenes = atlas.scenes[-1:] if present_only else atlas.scenes
     middle = terrain.width / 2, terrain.height / 2
-    spots = [terrain.centre(army.hex) for army in armies if army.hex] or [middle]
+    spots = [terrain.centre(army.hex_after) for army in armies if army.hex_after] or [middle]
     return Picture(
         terrain.width,
         terrain.height,
@@ -51,7 +50,7 @@ def picture(atlas: HexAtlas, backdrop: str | None, *, present_only: bool) -> Pic
     )
 
 
-def _side(armies: Sequence[SceneArmy]) -> LegendEntry:
+def _side(armies: Sequence[ArmyTurn]) -> LegendEntry:
     side, names = armies[0].side, Joined(", ", *(army.name for army in armies))
     return LegendEntry(symbols.flag(armies[0].alliance), side or names, [names] if side else [])
 
@@ -92,11 +91,11 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
         title = Joined(": ", fights[n].hexes, versus(*fights[n].armies))
         return LegendEntry(mark(n), title, [*_description(fights[n], scene, labels)])
 
-    def piece(army: SceneArmy) -> Element:
+    def piece(army: ArmyTurn) -> Element:
         label = labels[army.name]
-        if army.hex:
-            at = terrain.centre(army.hex)
-            parts = symbols.counter(army.alliance, label, army.strength)
+        if army.hex_after:
+            at = terrain.centre(army.hex_after)
+            parts = symbols.counter(army.alliance, label, army.after)
         else:
             at = arrangement.armies[army.name][0].middle
             parts = symbols.broken_counter(army.alliance, label)
@@ -123,13 +122,13 @@ def _frame(scene: Scene, terrain: Terrain, labels: Mapping[str, str]) -> Frame:
 
 
 def _arrows(scene: Scene, arrangement: Arrangement) -> Iterator[Element]:
-    marched = {route for route, _going in scene.marches}
+    marched = {(it.army, it.end) for it in scene.marches}
     fought = {(army, hex) for it in scene.fights for army in it.armies for hex in it.hexes}
     for (army, start, end), entered in scene.parties.items():
-        if (army, start, end) not in marched and (army.name, end) not in fought:
+        if (army, end) not in marched and (army.name, end) not in fought:
             ends = arrangement.arrow_ends(start, end, 0.85 if entered else 0.6)
             yield arrow(*ends, colour(army.alliance), *PARTY)
-    for (army, start, end), going in scene.marches:
+    for army, start, end, going in scene.marches:
         ends = arrangement.arrow_ends(start, end, 0.65 if going is MarchKind.FAILED_MOVE else 0.95)
         yield arrow(*ends, colour(army.alliance), *MARCHES[going])
 
@@ -142,11 +141,10 @@ def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> 
     for army in scene.armies:
         if scene.broke_in(army, fight):
             yield Joined(": ", _("Broken army"), labels[army.name])
-    for (army, start, end), going in scene.marches:
+    for army, start, end, going in scene.marches:
         if fight.is_battle and going is MarchKind.RETREAT and army.name in fight.armies:
-            yield EVENTS["retreated"].fill(
-                {"player": labels[army.name], "start": start, "end": end}
-            )
+            player = labels[army.name]
+            yield EVENTS["retreated"].fill({"player": player, "start": start, "end": end})
 
 
 def _result(fight: SceneFight, labels: Mapping[str, str]) -> Wording:

@@ -102,7 +102,7 @@ def _chronicle(war: War) -> Chronicle:
             gained = [it.reinforcements] if has_gains else []
             strength = [it.before, it.skirmishes, it.battle, *gained, it.rulings, it.after]
             end = it.hex_after or STATUSES[it.status]
-            cells: tuple[Showable, ...] = it.army.name, it.hex_before, end, *strength
+            cells: tuple[Showable, ...] = it.name, it.hex_before, end, *strength
             rows.append((turn, *cells))
     note = _("Strength: Before - losses + Rulings = After.")
     if has_gains:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from rules.fire_and_sword import moldavia
 from rules.hexes import Hex, Layout, Point
 from sheets_sync.games.fire_and_sword.atlas import HexAtlas
-from sheets_sync.games.fire_and_sword.scenes import short_value
 from sheets_sync.games.fire_and_sword.start import is_built_in, town_name
 from sheets_sync.games.fire_and_sword.symbols import TEXT, castle, label
 from sheets_sync.layout.drawing import FAINT, INK, PAPER, Attribute, Box, Element, points, tag
@@ -52,7 +51,7 @@ class Terrain:
         is_drawn = self.is_moldavia and not backdrop
         self._country = moldavia.hexes(self.layout) if is_drawn else {}
         self._towns = {hex: self._town(hex, name) for hex, name in atlas.towns.items()}
-        self._values = {hex: short_value(value) for hex, value in atlas.values.items()}
+        self._values = {hex: str(value) for hex, value in atlas.values.items()}
         framed = (*self._towns, *self._country)
         corners = (corner for hex in framed for corner in self.layout.corners(hex))
         xs, ys = zip(*corners, strict=True)
