@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from rules.editions import Edition
 from rules.fire_and_sword.settings import Settings
 from rules.hexes import Hex
 from rules.slots import Player
@@ -45,6 +46,12 @@ class Army(Player):
     def is_coming(self) -> bool:
         """Whether the army is to arrive by its First turn, and needs no ruling for that."""
         return self.status is ArmyStatus.TO_ARRIVE and bool(self.due and self.strength)
+
+    def is_out(self, edition: Edition) -> bool:
+        """Return whether it is broken or retired. Older campaigns count one listed with 0 too."""
+        if self.status is ArmyStatus.TO_ARRIVE:
+            return edition < Edition.THIRD and not self.due
+        return not self.hex
 
     def take_the_field(self, hex: Hex) -> None:
         self.hex, self.off_the_map_as, self.due = hex, ArmyStatus.BROKEN, None

@@ -1,7 +1,7 @@
 """The campaign, replayed from its first turn."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rules.agreement import note_full_reports
@@ -14,28 +14,14 @@ from rules.fire_and_sword.fronts import play_fronts
 from rules.fire_and_sword.movement import move
 from rules.fire_and_sword.scouting import scout
 from rules.fire_and_sword.settings import Battles, Settings
-from rules.fire_and_sword.turn import Turn
-from rules.hexes import Hex
+from rules.fire_and_sword.turn import ArmyTurn, Turn
 from rules.questions import Fault
-from rules.ranking import by_side, placed
+from rules.ranking import by_side
 from rules.referee import NotRolled, Referee
 from rules.slots import HAND_DICE, RULING, SETTING, Slot, entry_in
 from rules.transcript import Finding, State
 
 WIDEST_MAP = 100  # the most columns, and the most rows
-
-
-class Standing(NamedTuple):
-    place: int
-    player: str
-    side: str | None
-    hex: Hex | None
-    strength: int
-    broken: bool
-    big_points: int
-    small_points: int
-    status: ArmyStatus
-    due: int | None  # the turn from which the army arrives or returns
 
 
 class SideScore(NamedTuple):
@@ -49,9 +35,9 @@ class SideScore(NamedTuple):
 class War(State):
     """The state of a hex campaign after a replay."""
 
-    standings: list[Standing]
+    standings: list[ArmyTurn]
     sides: list[SideScore]
-    by_round: list[list[Standing]]  # at the start, and after each finished turn
+    by_round: list[list[ArmyTurn]]  # at the start, and after each finished turn
     board: Board
     edition: Edition
     turns: list[Turn]  # from turn 0, the start, to the one under way
@@ -92,9 +78,7 @@ def play(settings: Settings, referee: Referee) -> War:
     """Replay the campaign from its first turn, as far as the answers go."""
     start = _start(settings, referee)
     rulings = referee.in_force(RULING, Ruling)
-    board = start.board
-    turns = [start]
-    by_round = [_standings(board, referee.edition)]
+    board, turns, by_round = start.board, [start], [start.standings]
     _check_start(start, rulings)
     finished = False
     while board.has_enemies and not finished:
@@ -107,12 +91,12 @@ def play(settings: Settings, referee: Referee) -> War:
         if is_over:
             between_turns.hold_towns(turn)
             between_turns.apply_rulings(turn, rulings)
-        turn.note_hexes()
+        turn.note_standings()
         if not is_over:
             ask_ahead(turn)
             add_outlooks(turn)
             break
-        by_round.append(_standings(board, referee.edition))
+        by_round.append(turn.standings)
         finished = not board.has_enemies or turn.number == settings.turns  # F24
 
     referee.transcript.notices += [notice for turn in turns[-2:] for notice in turn.notices]
@@ -121,13 +105,12 @@ def play(settings: Settings, referee: Referee) -> War:
         note_full_reports(referee, _may_be_early(step, turns, referee))
     if referee.edition >= Edition.THIRD:
         _explain_early_battles(turns[-1])
-    standings = _standings(board, referee.edition)
-    standings = [it._replace(due=None) for it in standings] if finished else standings
+    standings = [replace(it, due=None) if finished else it for it in turns[-1].standings]
     sides = [
         SideScore(
             side,
             sum(army.big_points for army in armies),
-            all(_is_out(army, referee.edition) for army in armies),
+            all(army.is_out(referee.edition) for army in armies),
             min((army.status for army in armies), key=[*ArmyStatus].index),
         )
         for side, armies in by_side(board.armies).items()
@@ -138,7 +121,7 @@ def play(settings: Settings, referee: Referee) -> War:
         finished=finished,
         standings=standings,
         sides=sorted(sides, key=lambda side: -side.score),
-        winners=[standing.player for standing in standings if finished and standing.place == 1],
+        winners=[standing.name for standing in standings if finished and standing.place == 1],
         by_round=by_round,
         board=board,
         edition=referee.edition,
@@ -168,7 +151,7 @@ def _start(settings: Settings, referee: Referee) -> Turn:
     """Play turn 0, which has only rulings (F23)."""
     start = Turn(0, _new_board(settings, referee), referee)
     between_turns.apply_rulings(start, referee.in_force(RULING, Ruling))
-    start.note_hexes()
+    start.note_standings()
     return start
 
 
@@ -197,32 +180,6 @@ def _too_weak(code: str, start: Turn, armies: Sequence[Army]) -> list[Finding]:
             slot, column = (setting, "value") if entrant.strength is None else (row, "strength")
             faults[slot] = Fault(code, column, {"strength": strength, "limit": limit})
     return [Finding(slot, fault) for slot, fault in faults.items()]
-
-
-def _standings(board: Board, edition: Edition) -> list[Standing]:
-    """Rank the players by big points, and then by small points (F24)."""
-    return [
-        Standing(
-            place,
-            army.name,
-            army.side,
-            army.hex,
-            army.strength,
-            _is_out(army, edition),
-            army.big_points,
-            army.small_points,
-            army.status,
-            army.due if army.due and army.due <= (board.settings.turns or army.due) else None,
-        )
-        for place, army in placed(board.armies, lambda it: (it.big_points, it.small_points))
-    ]
-
-
-def _is_out(army: Army, edition: Edition) -> bool:
-    """Return whether an army is broken or retired. Older campaigns count one listed with 0 too."""
-    if army.status is ArmyStatus.TO_ARRIVE:
-        return edition < Edition.THIRD and not army.due
-    return not army.hex
 
 
 def _may_be_early(step: str, turns: Sequence[Turn], referee: Referee) -> Iterator[Slot]:

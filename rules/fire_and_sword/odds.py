@@ -44,10 +44,6 @@ class Prospect(NamedTuple):
     probes: Sequence[Odds]  # for the player's smallest party and his largest
     skirmishes: Sequence[Odds]  # between the largest parties, if dice decide every fight
 
-    @property
-    def is_contested(self) -> bool:
-        return self.holder is not None or any(not rival.is_ally for rival in self.rivals)
-
 
 class OtherFight(NamedTuple):
     players: Sequence[str]

@@ -10,6 +10,7 @@ from rules.fire_and_sword.entries import DECISION, MOVEMENT, SCOUTING, Level, Ou
 from rules.fire_and_sword.questions import BattleTerms
 from rules.hexes import Hex
 from rules.questions import Question
+from rules.ranking import placed
 from rules.referee import Referee
 from rules.slots import Entry, Fact, Slot
 from rules.transcript import Event, Finding
@@ -116,7 +117,7 @@ class MarchKind(Enum):
 
 @dataclass(eq=False)
 class ArmyTurn:
-    """An army's hex and strength over one turn. Its values are plain, so a view may hold it."""
+    """An army over one turn, and its standing after it, as plain values that a view may hold."""
 
     name: str
     side: str | None
@@ -124,12 +125,18 @@ class ArmyTurn:
     faction: str | None
     hex_before: Hex | None
     before: int
-    hex_after: Hex | None = None
-    status: ArmyStatus = ArmyStatus.STANDING  # after the turn
     skirmishes: int = 0
     battle: int = 0
     reinforcements: int = 0  # from a town (F34), or on its return (F35)
     rulings: int = 0
+    # As the turn left it.
+    hex_after: Hex | None = None
+    status: ArmyStatus = ArmyStatus.STANDING
+    is_out: bool = False
+    due: int | None = None  # the turn from which it arrives or returns
+    place: int = 0
+    big_points: int = 0
+    small_points: int = 0
 
     @property
     def after(self) -> int:
@@ -151,6 +158,7 @@ class Turn:
             it: ArmyTurn(it.name, it.side, it.alliance, it.faction, it.hex, it.strength)
             for it in board.armies
         }
+        self.standings: list[ArmyTurn] = []  # those lines, the best first
         self.parties: list[Party] = []
         self.skirmishes: list[Fight] = []
         self.fronts: list[Front] = []
@@ -224,9 +232,15 @@ class Turn:
         is_probed = loser.hex == self.start_of(loser.army)
         return self.start_of(fight.against(loser).army) if is_probed else loser.hex
 
-    def note_hexes(self) -> None:
-        for army, line in self.lines.items():
-            line.hex_after, line.status = army.hex, army.status
+    def note_standings(self) -> None:
+        """Note how each army stands, ranked by big points and then by small points (F24)."""
+        for place, army in placed(self.lines, lambda it: (it.big_points, it.small_points)):
+            self.standings.append(line := self.lines[army])
+            line.place, line.hex_after, line.status = place, army.hex, army.status
+            line.is_out = army.is_out(self.referee.edition)
+            if army.due and army.due <= (self.settings.turns or army.due):
+                line.due = army.due
+            line.big_points, line.small_points = army.big_points, army.small_points
 
     def take_losses(self, fights: list[Fight], rule: str) -> None:
         """Take all the fights' losses off together (F11, F19), and only then break armies."""

@@ -75,6 +75,10 @@ def test_random_play(layout, sides):
         turns += war.round
 
 
+def standings_by_round(table):
+    return [[vars(line) for line in standings] for standings in table.state.by_round]
+
+
 def fought_out(seed, separate_fronts):
     """One answer at a time, in any order. A question gets the same answer whenever it comes."""
     rng = random.Random(seed)
@@ -90,7 +94,7 @@ def fought_out(seed, separate_fronts):
         question = rng.choice(table.awaited)
         its_own = random.Random(f"{seed} {question.slot}")
         table.answer(question.slot, *hetman.answer(question, its_own))
-    return (table.state.by_round, table.settled), ran_ahead
+    return (standings_by_round(table), table.settled), ran_ahead
 
 
 def test_separate_fronts_change_no_turns_end():
@@ -118,7 +122,7 @@ def moved(seed, is_ranked):
             ranked = Movement(Order.MOVE, (*hexes, Order.STAY))
             table.answer(question.slot, ranked if is_ranked else single)
             lists_used += single.hex not in (None, hexes[0])
-    return table.state.by_round, lists_used
+    return standings_by_round(table), lists_used
 
 
 def test_a_ranked_move_ends_as_the_same_single_move_would():

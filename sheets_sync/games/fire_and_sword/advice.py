@@ -72,7 +72,7 @@ def _on_hex(prospect: Prospect) -> Iterator[Wording]:
     if prospect.rivals:
         reach = _("Also within reach of {armies}.") if holder else _("within reach of {armies}.")
         yield reach.fill({"armies": [*map(_army, prospect.rivals)]})
-    if prospect.is_contested:
+    if holder or not all(rival.is_ally for rival in prospect.rivals):
         yield _if_beaten(prospect.retreat)
     for odds in prospect.probes:
         yield _(

@@ -61,7 +61,7 @@ class WarModel(Model):
     def season(self, luck: str, number: int) -> Iterator[Figure]:
         war = play(self.settings, referee(self.past, luck, self.players(luck)))
         assert war.finished or not war.board.has_enemies
-        players = [(it.player, it.place, it.big_points) for it in war.standings]
+        players = [(it.name, it.place, it.big_points) for it in war.standings]
         yield from race(players, [(it.side, it.score) for it in war.sides])
         yield from ((STANDING, it.side, it.status is ArmyStatus.STANDING) for it in war.sides)
         turns, games, idle = war.turns[1:], 0, 0

@@ -1,9 +1,9 @@
 """The standings, chronicle and map of a hex campaign."""
 
 from rules.editions import Edition
-from rules.fire_and_sword import campaign
 from rules.fire_and_sword.board import ArmyStatus
 from rules.fire_and_sword.campaign import War
+from rules.fire_and_sword.turn import ArmyTurn
 from sheets_sync.forms import words
 from sheets_sync.games.fire_and_sword.atlas import HexAtlas
 from sheets_sync.games.fire_and_sword.cards import BATTLE_COLUMNS, cards, news_items
@@ -57,11 +57,11 @@ def position(war: War) -> Position:
     )
 
 
-def _standing(standing: campaign.Standing) -> Standing:
+def _standing(standing: ArmyTurn) -> Standing:
     figures: Figures = {
-        "hex": str(standing.hex) if standing.hex else None,
-        "strength": standing.strength,
-        "broken": standing.broken,
+        "hex": str(standing.hex_after) if standing.hex_after else None,
+        "strength": standing.after,
+        "broken": standing.is_out,
         "big_points": standing.big_points,
         "small_points": standing.small_points,
         "status": standing.status.value,
@@ -71,7 +71,7 @@ def _standing(standing: campaign.Standing) -> Standing:
         remark = _("broken, returns from turn {turn}", turn=standing.due)
     elif standing.due:
         remark = _("to arrive from turn {turn}", turn=standing.due)
-    return Standing(standing.place, standing.player, standing.side, figures, remark)
+    return Standing(standing.place, standing.name, standing.side, figures, remark)
 
 
 def _scoring_note(war: War) -> Wording:
