@@ -9,7 +9,8 @@ from rules.dice import keyed_die
 from rules.slots import Origin, Settled, Slot
 from rules.transcript import Transcript
 from sheets_sync.base import clock
-from sheets_sync.base.problems import Problem, condensed
+from sheets_sync.base.home import digest
+from sheets_sync.base.problems import Problem, SyncError, condensed
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.clock import Clock
@@ -18,7 +19,7 @@ from sheets_sync.campaign.gm.edits import gm_edits
 from sheets_sync.campaign.gm.effects import outcome_of, what_follows
 from sheets_sync.campaign.gm.interventions import Intervention, close, postpone, uphold
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.campaign.gm.review import Review
+from sheets_sync.campaign.gm.review import MOVED_ON, Review
 from sheets_sync.campaign.play import books, opponents, setup
 from sheets_sync.campaign.play.offers import Offers
 from sheets_sync.campaign.play.submissions import Precedence
@@ -31,7 +32,7 @@ from sheets_sync.forms.setup_reader import unusable
 from sheets_sync.games.game import Game, Replay
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger, new_secret
-from sheets_sync.locale import Wording
+from sheets_sync.locale import Wording, _
 
 
 class Inputs(NamedTuple):
@@ -56,7 +57,8 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
 
     @cache
     def open_answers() -> dict[Slot, int]:
-        return opponents.open_answers(ledger, _read_answers(ledger, inputs), shown)
+        parsed = books.read_answers(ledger, inputs.shared, inputs.order_books, ParsedInput())
+        return opponents.open_answers(ledger, parsed, shown)
 
     if not is_known:
         ledger.begin(inputs.game)
@@ -89,7 +91,7 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
 
     parsed = precedence.parsed
     parsed.problems += [*inputs.problems, *play.clock.problems()]
-    parsed.notices += [*precedence.notices, *play.clock.notices()]
+    parsed.notices += [*precedence.notices(), *play.clock.notices()]
     last_seen = inputs.last_seen or (lambda: inputs.shared)
     parsed.notices += books.missing_places(ledger, parsed, replay.transcript, last_seen)
     books.note_what_is_not_read(ledger, parsed)
@@ -105,8 +107,8 @@ def advance(ledger: Ledger, inputs: Inputs, request: SyncRequest) -> Campaign:
         rejected=[*review.acceptable, *offers.rejected],
         remarks=[*review.remarks, *remarks, *play.remarks],
         now=play.now,
-        preview_digest=review.preview_digest,
-        outcome=review.outcome,
+        preview_digest=play.preview_digest,
+        outcome=play.outcome,
     )
 
 
@@ -125,7 +127,7 @@ def _take_gm_tabs(
     parsed = setup.take_setup(ledger, book, review, is_first=is_first)
     parsed.is_stale = inputs.is_stale
     books.take_invitations(ledger, review.request, book, inputs.rows_of_player)
-    _read_answers(ledger, inputs, parsed)
+    books.read_answers(ledger, inputs.shared, inputs.order_books, parsed)
     typed = books.rulings_and_dice(ledger, parsed)
     if takes_all:
         ledger.settle({edit.slot: edit.new for edit in gm_edits(ledger, typed)})
@@ -139,18 +141,6 @@ def _take_gm_tabs(
     return parsed
 
 
-def _read_answers(ledger: Ledger, inputs: Inputs, parsed: ParsedInput | None = None) -> ParsedInput:
-    """Parse the rows that are not set-up, by the names and settings now in force."""
-    parsed, ignored = parsed or ParsedInput(), ledger.unaccepted(inputs.game)
-    order_books = {
-        location: without_features(book, ignored) if isinstance(book, BookRows) else book
-        for location, book in inputs.order_books.items()
-    }
-    books.read_order_books(ledger, order_books, parsed)
-    books.read_shared_book(ledger, without_features(inputs.shared, ignored), parsed)
-    return parsed
-
-
 class _Play:
     """The replays of one sync. Each decision that settles something calls for another."""
 
@@ -160,6 +150,7 @@ class _Play:
         self._secret = self._ledger.secret or new_secret()  # a reopened campaign needs a new one
         self.now = clock.now()
         self.remarks: list[Wording] = []
+        self.outcome: Replay | None = None  # the preview of closing, postponing or upholding
         self._ordered_in: set[int] = set()  # the rounds in which this sync revealed an order
         self._has_displaced = False
         self._play()
@@ -186,7 +177,7 @@ class _Play:
         if self._has_displaced or (self.transcript.settled and is_corrected):
             self._play()
             self._keep()
-        review.leave_pending([*self._changes(), *self._precedence.changes])
+        review.leave_pending([*self._changes(), *self._precedence.changes()])
         if not request.dry_run:
             ledger.add(*self.clock.openings())
             ledger.add(*self.clock.timings(review.reopened))
@@ -202,18 +193,24 @@ class _Play:
         while review.consider(self._changes()):
             self._play()
         review.check_ids()
+        previewed: list[object] = [review.first_revision]
         flags = {uphold: request.uphold, postpone: request.postpone, close: request.close}
         # Each acts on what the one before left, and is undone alone.
         for intervene in (it for it, is_asked in flags.items() if is_asked):
             self._keep()
             intervention = intervene(request, ledger, self.transcript)
             if request.dry_run or request.expected_digest:
-                outcome = outcome_of(ledger, intervention.answers, self._submissions)
-                review.note_preview(intervention.answers, outcome)
+                self.outcome = outcome_of(ledger, intervention.answers, self._submissions)
+                previewed += sorted(intervention.answers.items()), self.outcome.transcript.held_back
             self._carry_out(intervention)
-        review.check_preview()
-        if request.dry_run and review.has_decided:
-            self.remarks += what_follows(ledger, review.outcome or self.replay)
+        decided = [change.digest for change in (*review.accepted, *review.rejected)]
+        self.preview_digest = digest(repr([previewed, decided]))
+        if request.expected_digest not in (None, self.preview_digest):
+            raise SyncError(
+                MOVED_ON, _("The campaign has moved on meanwhile, so nothing was done.")
+            )
+        if request.dry_run and (decided or self.outcome or request.undo):
+            self.remarks += what_follows(ledger, self.outcome or self.replay)
         self._keep()
 
     def _play(self) -> None:
@@ -234,7 +231,7 @@ class _Play:
             displaces = old is not None and old != settled and not (old.sealed or settled.sealed)
             self._has_displaced |= displaces
             self._keep_opponent(slot, settled)
-            if slot.step in ledger.game.player_steps and ledger.game.form_of[slot.step].is_secret:
+            if ledger.game.is_secret(slot):
                 self._ordered_in.add(slot.round)
             # What takes the place of an answer that an acceptance displaced is undone with it.
             ledger.settle({slot: settled}, self._review.act if displaces else 0)
@@ -244,7 +241,7 @@ class _Play:
         # An order is early for a result that is now settled, which no later replay could tell.
         by_slot = self._submissions.by_slot
         for slot, submission in self.transcript.submissions.by_slot.items():
-            if submission.is_early and ledger.game.form_of[slot.step].is_secret:
+            if submission.is_early and ledger.game.is_secret(slot):
                 by_slot[slot] = by_slot[slot]._replace(is_early=True)
 
     def _keep_opponent(self, slot: Slot, new: Settled) -> None:

@@ -8,12 +8,11 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from rules.slots import Fact
-from sheets_sync.base import limits
 from sheets_sync.base.clock import is_offset
 from sheets_sync.base.schedule import WEEK, Deadline
 from sheets_sync.base.text import fold, key, nearest, shorten
 from sheets_sync.forms.context import Context, Names
-from sheets_sync.forms.kinds import Kind, Stored, Text, Unreadable, expect_type
+from sheets_sync.forms.kinds import Kind, Name, Stored, Text, Unreadable, expect_type
 from sheets_sync.forms.numbers import DATE_SERIALS
 from sheets_sync.locale import Joined, Language, Showable, Word, _, current_language
 from sheets_sync.locale.moments import MONTHS, WEEKDAYS
@@ -91,13 +90,10 @@ class Day(Text):
         return date.fromisoformat(expect_type(stored, str)).isoformat()
 
 
-class Zone(Text):
+class Zone(Name):
     """A time zone, which is read as its IANA name."""
 
     description = _("an IANA name")
-
-    def __init__(self) -> None:
-        super().__init__(limits.NAME_LENGTH)
 
     def parse(self, text: str, context: Context) -> str:
         # Listing all zones is slow. Letter case is checked first, since some disks ignore it.

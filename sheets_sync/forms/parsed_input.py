@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from rules.slots import Answer, Entry, Slot
-from rules.submissions import BadRows
+from rules.submissions import BadRows, Submission, Submissions
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.forms.form import Form
 from sheets_sync.forms.rows import Source
@@ -43,6 +43,9 @@ class ParsedInput:
             sources={slot: it for slot, it in self.sources.items() if slot not in slots},
             copies={slot: it for slot, it in self.copies.items() if slot not in slots},
         )
+
+    def submissions(self, by_slot: dict[Slot, Submission]) -> Submissions:
+        return Submissions(by_slot, self.bad_rows, self.order_book_owners, self.withdrawn)
 
     def answers_on(self, form: Form) -> dict[Slot, Answer]:
         steps = {step.name for step in form.steps}

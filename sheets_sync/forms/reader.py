@@ -74,7 +74,8 @@ class FormReader:
         round, player = _number(values, "round"), _number(values, "player")
         self._concerns = (self.owner or player,) if player and self.form.by_players else ()
         is_blank = all(name in KEYS for name in cells)
-        if self._is_by_a_leaver(cells, round):
+        goes_by_name, name = self.form.by_players and not self.owner, str(cells.get("player"))
+        if goes_by_name and self.context.has_left(name, EVERY if round is None else round):
             self.parsed.leavers_rows += [] if is_blank else [(round or 0, player or 0, source)]
             return
         if is_blank:
@@ -109,12 +110,6 @@ class FormReader:
             elif self._speaks_for(player):
                 self.parsed.bad_rows.slots.add(self._slot(step, values))
 
-    def _is_by_a_leaver(self, cells: Cells, round: int | None) -> bool:
-        """Return whether the row has the name of a player whose place a stand-in has taken."""
-        if self.owner or not self.form.by_players:
-            return False
-        return self.context.has_left(str(cells.get("player")), EVERY if round is None else round)
-
     def _parse(self, source: Source, cells: Cells) -> tuple[Values, dict[str, Unreadable]]:
         values: dict[str, Fact] = {}
         errors: dict[str, Unreadable] = {}
@@ -145,26 +140,20 @@ class FormReader:
         self, source: Source, columns: list[str], values: Values, errors: Mapping[str, Unreadable]
     ) -> bool:
         """Report these columns' unreadable or missing cells. Return whether there were none."""
-        whole = True
+        blank = [it for it in columns if it not in values and self.form.column[it].needed]
         for name in columns:
             if name in errors:
                 self._refuse(errors[name].code, errors[name].message, source.place(name))
-            elif name not in values and self.form.column[name].needed:
+            elif name in blank:
                 self._report_blank(source, name)
-            else:
-                continue
-            whole = False
-        return whole
+        return not blank and errors.keys().isdisjoint(columns)
 
     def _report_blank(self, source: Source, column: str) -> None:
-        message = _(
-            "this row has no {heading}. Fill it in, or clear the row.",
-            heading=self.form.column[column].word,
-        )
+        heading, place = self.form.column[column].word, source.place(column)
+        message = _("this row has no {heading}. Fill it in, or clear the row.", heading=heading)
         if column in KEYS:
-            self._refuse(f"no-{column}", message, source.place(column))
+            self._refuse(f"no-{column}", message, place)
         else:
-            place = source.place(column)
             problem = Problem("unfinished-row", message, place, self._audience, self._concerns)
             self.parsed.notices.append(problem)
 
@@ -189,10 +178,8 @@ class FormReader:
     def _slot(self, step: Step, values: Values) -> Slot:
         if step.identity:
             return Slot(0, step.name, nth=len(self._entries) + 1)
-        named = (key for key in step.subject_from if key in values)
-        subject = step.subject(
-            " ".join(str(self.form.column[k].kind.dump(values[k])) for k in named)
-        )
+        named = (self.form.column[k].kind.dump(values[k]) for k in step.subject_from if k in values)
+        subject = step.subject(" ".join(map(str, named)))
         round, player = _number(values, "round"), _number(values, "player")
         return Slot(round or 0, step.name, player or 0, subject)
 
@@ -224,9 +211,8 @@ class FormReader:
 
     def give_up(self) -> None:
         """Hold up everybody who answers on this tab, since it can't be read."""
-        players = (
-            [self.owner] if self.owner else filter(self._speaks_for, self.context.names.playing)
-        )
+        playing = self.context.names.playing
+        players = [self.owner] if self.owner else filter(self._speaks_for, playing)
         self.parsed.bad_rows.tabs |= {(step.name, n) for n in players for step in self.form.steps}
 
 

@@ -63,8 +63,7 @@ def merge(
     latest = earlier[max(earlier)]
     kept = _kept_slots(book.tabs, latest)
     if latest.has_rows(rows):
-        snapshot = latest._replace(is_written=True)
-        return Merge(_with_kept(book, kept), snapshot, list(_mismatches(book, kept)))
+        return _with_kept(book, kept, latest._replace(is_written=True))
     if number_found and base is latest and not kept:  # the usual case: the newest copy was edited
         return Merge(book, new)
     return _three_way_merge(book, new, base, earlier, may_be_old and not number_found)
@@ -81,7 +80,7 @@ def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRow
         parts = _parts(form, rows_by_tab.get(form.tab.english, []))
         rows = [TypedRow(_source_of_gone_row(form, str(form.tab), n), cells) for n, cells in parts]
         tabs[form] = [TabRows(rows)] if form.tab.english in rows_by_tab else []
-    return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest))
+    return _with_kept(BookRows(tabs, {}), _kept_slots(forms, latest), latest).rows
 
 
 def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
@@ -122,13 +121,9 @@ def _three_way_merge(
         elif theirs and (is_lost or slot in edited_since):
             overwritten[slot] = theirs
     differs = overwritten or not kept.keys().isdisjoint(_differing(now, last))
-    return Merge(
-        _with_kept(book, kept),
-        new._replace(packed_kept=_packed_kept(kept)),
-        list(_mismatches(book, kept)),
-        is_stale=base is not latest and bool(differs),
-        overwritten=list(_mismatches(book, overwritten)),
-    )
+    merged = _with_kept(book, kept, new._replace(packed_kept=_packed_kept(kept)))
+    is_stale = base is not latest and bool(differs)
+    return merged._replace(is_stale=is_stale, overwritten=list(_mismatches(book, overwritten)))
 
 
 def _base(number_found: int, earlier: Mapping[int, Snapshot]) -> Snapshot:
@@ -189,12 +184,12 @@ def _packed_kept(kept: Slots) -> bytes:
     return packed([KeptRows(form.tab.english, keys, rows) for (form, keys), rows in seen.items()])
 
 
-def _with_kept(book: BookRows, kept: Slots) -> BookRows:
-    """Return the book with the kept rows in place of those that give way."""
-    tabs = dict(book.tabs)
+def _with_kept(book: BookRows, kept: Slots, snapshot: Snapshot) -> Merge:
+    """Put the kept rows in place of those of the book that give way."""
+    tabs, mismatches = dict(book.tabs), list(_mismatches(book, kept))
     for form in {slot.form for slot in kept}:
-        mismatches = (it for it in _mismatches(book, kept) if it.form is form)
-        rows = [TypedRow(it.source, part.cells) for it in mismatches for part in it.remembered]
+        own = (it for it in mismatches if it.form is form)
+        rows = [TypedRow(it.source, part.cells) for it in own for part in it.remembered]
         for row in book.rows(form):
             parts = dict(parts_of(form, row.cells))
             standing = [it for slot, it in parts.items() if slot not in kept]
@@ -204,7 +199,7 @@ def _with_kept(book: BookRows, kept: Slots) -> BookRows:
         first, *others = [tab._replace(rows=[]) for tab in tabs[form]] or [TabRows([])]
         is_unreadable = any(tab.problems for tab in tabs[form])
         tabs[form] = [first if is_unreadable else first._replace(rows=rows), *others]
-    return book._replace(tabs=tabs)
+    return Merge(book._replace(tabs=tabs), snapshot, mismatches)
 
 
 def _mismatches(book: BookRows, seen: Slots) -> Iterator[Mismatch]:

@@ -19,6 +19,14 @@ from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Wording, _
 
 ID_LENGTH = 6
+RENAMED = _(
+    "Renamed: accept this if {new} is {old} under another name, with the same link, order book and "
+    "orders."
+)
+REPLACED = _(
+    "Replaced: accept this if {new} is another person, who takes the place and the points of "
+    "{old}, but no link, order book or unrevealed order."
+)
 
 
 @dataclass
@@ -38,13 +46,6 @@ class Change:
     @property
     def answers(self) -> dict[Slot, Settled]:
         return {edit.slot: edit.new for edit in self.edits}
-
-    @property
-    def new_name(self) -> Edit | None:
-        """The edit that types a name over another, if it has one."""
-        players = (edit for edit in self.edits if edit.slot.step == PLAYER and edit.old)
-        names = ((it, name_of(it.old[0]), name_of(it.new.answer[0])) for it in players)
-        return next((edit for edit, old, new in names if fold(old) != fold(new)), None)
 
     @property
     def notice(self) -> Problem:
@@ -71,32 +72,20 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
             where = _cell(ledger, edit, parsed) if is_elsewhere else None
             told.append(Joined(": ", where, _message(ledger, edit)))
         message = Joined(" ", *told, _handover(ledger, row) or _namesake(ledger, row[0]))
-        nth = alike + seen[content]
-        changes.append(Change(_digest_of(ledger, row, nth), place, message, row))
+        changes.append(Change(_digest_of(ledger, row, alike + seen[content]), place, message, row))
     return changes
 
 
-def renamed_or_replaced(change: Change, edit: Edit) -> list[Change]:
-    """Return the two meanings of the change whose `edit` types a name over another (W3)."""
-    names = {"old": name_of(edit.old[0]), "new": name_of(edit.new.answer[0])}
-    renamed = _(
-        "Renamed: accept this if {new} is {old} under another name, with the same link, order "
-        "book and orders."
-    )
-    replaced = _(
-        "Replaced: accept this if {new} is another person, who takes the place and the points of "
-        "{old}, but no link, order book or unrevealed order."
-    )
-    one = replace(change, meaning_of=change)
-    return [
-        replace(one, message=Joined(" ", change.message, renamed.fill(names))),
-        replace(
-            one,
-            digest=digest(f"{change.digest} replaced"),
-            message=Joined(" ", change.message, replaced.fill(names)),
-            replaces=edit.slot.nth,
-        ),
-    ]
+def renamed_or_replaced(change: Change) -> list[Change]:
+    """Return the two meanings of a change that types a name over another (W3), or else none."""
+    for edit in (it for it in change.edits if it.slot.step == PLAYER and it.old):
+        names = {"old": name_of(edit.old[0]), "new": name_of(edit.new.answer[0])}
+        if fold(names["old"]) != fold(names["new"]):
+            said = [Joined(" ", change.message, it.fill(names)) for it in (RENAMED, REPLACED)]
+            renamed, replaced = (replace(change, message=it, meaning_of=change) for it in said)
+            replaced.digest, replaced.replaces = digest(f"{change.digest} replaced"), edit.slot.nth
+            return [renamed, replaced]
+    return []
 
 
 def without_cells(ledger: Ledger, change: Change) -> Wording:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
-from rules.slots import PLAYER, Answer, Entry, Fact, Settled, Slot
+from rules.slots import PLAYER, Answer, Entry, Settled, Slot
 from rules.transcript import Edit
 from sheets_sync.base.text import fold
 from sheets_sync.forms.common import name_of
 from sheets_sync.forms.context import is_fuller_name
-from sheets_sync.forms.features import Feature
-from sheets_sync.forms.form import Column, Step
+from sheets_sync.forms.form import Step, Values
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger
 
@@ -29,28 +28,23 @@ def gm_edits(ledger: Ledger, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:
 
 
 def uncovered_remarks(
-    ledger: Ledger, typed: Mapping[Slot, Answer], accepted: Sequence[Feature]
+    ledger: Ledger, typed: Mapping[Slot, Answer], accepted: Iterable[Slot]
 ) -> dict[Slot, Settled]:
-    """Return the settled rows, filled in from the columns of remarks that were just accepted."""
-    remarks: dict[Step, list[str]] = {}
-    for form, part in accepted:
-        if isinstance(part, Column) and part.is_remark:
-            for step in (step for step in form.steps if step.identity):
-                remarks.setdefault(step, []).append(part.key)
+    """Return the settled players, filled in from the columns of remarks that were just accepted."""
+    form, step = ledger.game.form_of[PLAYER], ledger.game.steps[PLAYER]
+    parts = [it.part for it in filter(None, map(ledger.game.features.get, accepted))]
+    if not (remarks := [it.key for it in form.columns if it.is_remark and it in parts]):
+        return {}
 
-    def filled(step: Step, answer: Answer, values: Mapping[str, Fact]) -> Answer:
-        return (step.entry(step.values(answer[0]) | {it: values.get(it) for it in remarks[step]}),)
+    def filled(answer: Answer, values: Values) -> Answer:
+        return (step.entry(step.values(answer[0]) | {key: values.get(key) for key in remarks}),)
 
-    uncovered = {}
-    for step in remarks:
-        rows = {source: answer for source, answer in typed.items() if source.step == step.name}
-        # A row that was edited too is known by how it looked without the remarks.
-        bare = {source: filled(step, answer, {}) for source, answer in rows.items()}
-        edits = {e.source: e for them in (rows, bare) for e in _numbered_edits(ledger, step, them)}
-        for slot, source, old, _new in edits.values():
-            if old:
-                uncovered[slot] = Settled(filled(step, old, step.values(rows[source][0])))
-    return uncovered
+    rows = {source: answer for source, answer in typed.items() if source.step == PLAYER}
+    # A row that was edited too is known by how it looked without the remarks.
+    bare = {source: filled(answer, {}) for source, answer in rows.items()}
+    edits = {e.source: e for them in (rows, bare) for e in _numbered_edits(ledger, step, them)}
+    known = (edit for edit in edits.values() if edit.old)
+    return {it.slot: Settled(filled(it.old, step.values(rows[it.source][0]))) for it in known}
 
 
 def _numbered_edits(ledger: Ledger, step: Step, typed: Mapping[Slot, Answer]) -> Iterator[Edit]:

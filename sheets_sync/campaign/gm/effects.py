@@ -24,7 +24,7 @@ def outcome_of(ledger: Ledger, answers: Mapping[Slot, Settled], given: Submissio
         slot: it
         for slot, it in game.replay(past, given, lambda die: 1).transcript.settled.items()
         if it.origin in (Origin.REPORTED, Origin.DEFAULT) and (slot.round, slot.player) in battles
-        if game.form_of[slot.step].is_secret
+        if game.is_secret(slot)
     }
     return game.replay(past._replace(settled={**past.settled, **orders}), given)
 
@@ -50,14 +50,12 @@ def what_follows(ledger: Ledger, outcome: Replay) -> Iterator[Wording]:
 
 def choosing_after_a_reveal(ledger: Ledger, undone: Sequence[Settlement]) -> list[Wording]:
     """Return a warning if an undo has opened a secret order whose rivals are public by now."""
-    chosen = [
-        s for s, it in ledger.settled.items() if not it.sealed and it.origin is not Origin.DEFAULT
-    ]
+    settled = ledger.settled.items()
+    chosen = [slot for slot, it in settled if not it.sealed and it.origin is not Origin.DEFAULT]
     players = [
         ledger.names[slot.player]
         for slot, default, _act, _line in undone
-        if slot not in ledger.settled and slot.step in ledger.game.player_steps
-        if ledger.game.form_of[slot.step].is_secret and not default.sealed
+        if slot not in ledger.settled and ledger.game.is_secret(slot) and not default.sealed
         if any(it[:2] == slot[:2] and default.against in (0, it.player) for it in chosen)
     ]
     warning = _("Warning: revealed orders stay, so these players choose knowing them: {players}.")
@@ -98,7 +96,7 @@ class Effects:
             stays = now.opponent_for(slot) == against and replaced not in (slot.player, against)
             if stays or against in (0, slot.player) or was.opponent_for(slot) != against:
                 continue
-            if not self._game.form_of[slot.step].is_secret:
+            if not self._game.is_secret(slot):
                 games[slot.round, frozenset([slot.player, against])] = slot, against
             elif slot in awaited:
                 orders.append(slot)
@@ -139,14 +137,13 @@ class Effects:
             return self._wait_for_newcomer(present) if adds_a_player else []
         warning = _("Warning: this sends the campaign back from {present} to {back}.")
         warning = warning.fill({"present": present, "back": back})
-        if adds_a_player or not with_cure:  # no ruling can name a player who has been rejected
-            return [warning]
-        if not (rulings := [Joined(", ", present, *ruling) for ruling in self._rulings()]):
+        # No ruling can name a player who has been rejected.
+        if adds_a_player or not with_cure or not (rulings := list(self._rulings())):
             return [warning]
         cure = _(
             "To keep what was played since, reject it and add on {tab}: {rulings}.",
             tab=self._game.form_of[RULING].tab,
-            rulings=Joined("; ", *rulings),
+            rulings=Joined("; ", *(Joined(", ", present, *ruling) for ruling in rulings)),
         )
         return [Joined(" ", warning, cure)]
 

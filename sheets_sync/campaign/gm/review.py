@@ -6,7 +6,6 @@ from dataclasses import replace
 from msgspec import structs
 
 from rules.slots import Answer, Settled, Slot
-from sheets_sync.base.home import digest
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.gm.changes import Change, changes_of, renamed_or_replaced
@@ -14,7 +13,6 @@ from sheets_sync.campaign.gm.edits import gm_edits, uncovered_remarks
 from sheets_sync.campaign.gm.effects import Effects, choosing_after_a_reveal
 from sheets_sync.campaign.gm.request import DecisionNeeded, SyncRequest
 from sheets_sync.forms.parsed_input import ParsedInput
-from sheets_sync.games.game import Replay
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger, Settlement
 from sheets_sync.locale import Joined, Phrase, Wording, _
@@ -39,8 +37,7 @@ class Review:
         self.acceptable: list[Change] = []  # rejected at any time, and still typed
         self.act = 0  # the number of the act in which changes are accepted
         self.reopened: list[Settlement] = []  # what the clock had settled, if that is undone
-        self.outcome: Replay | None = None  # the preview of closing, postponing or upholding
-        self._previewed: list[object] = [ledger.revision]
+        self.first_revision = ledger.revision  # of the Log that the decisions start from
         self._undone: list[Wording] = []
         self._handed_over: list[Wording] = []
         self._shown: set[str] = set()
@@ -64,23 +61,17 @@ class Review:
                 self._hand_over(record.player)
 
     @property
-    def has_decided(self) -> bool:
-        return any([self.accepted, self.rejected, self.outcome, self._undone])
-
-    @property
     def is_anything_personal(self) -> bool:
         """Whether there is a link, an order book or an unrevealed order (W3)."""
         ledger = self.ledger
         if ledger.has_links or ledger.order_book_of:
             return True
-        return any(ledger.game.form_of[slot.step].is_secret for slot in self._open_answers())
+        return any(map(ledger.game.is_secret, self._open_answers()))
 
     def take_gm_rows(self, typed: Mapping[Slot, Answer], parsed: ParsedInput) -> None:
         """Put what is new on the GM's tabs to him as changes, since anybody can type there."""
-        ledger = self.ledger
-        accepted = [slot for change in self.accepted for slot in change.answers]
-        features = filter(None, map(ledger.game.features.get, accepted))
-        ledger.settle(uncovered_remarks(ledger, typed, list(features)), self.act)
+        accepted = (slot for change in self.accepted for slot in change.answers)
+        self.ledger.settle(uncovered_remarks(self.ledger, typed, accepted), self.act)
         self.consider(self.changes_in(typed, parsed))
         # Afresh, since accepting one of several equal rulings renumbers the rest.
         self.leave_pending(self.changes_in(typed, parsed))
@@ -88,9 +79,8 @@ class Review:
     def changes_in(self, typed: Mapping[Slot, Answer], parsed: ParsedInput) -> list[Change]:
         changes = []
         for change in changes_of(self.ledger, gm_edits(self.ledger, typed), parsed):
-            edit = change.new_name
-            is_in_doubt = edit and self.is_anything_personal
-            changes += renamed_or_replaced(change, edit) if edit and is_in_doubt else [change]
+            meanings = renamed_or_replaced(change)
+            changes += meanings if meanings and self.is_anything_personal else [change]
         return changes
 
     def consider(self, changes: Sequence[Change]) -> bool:
@@ -130,21 +120,6 @@ class Review:
             *told(rejected, [it for it in self.rejected if not it.edits]),
             *self._handed_over,
         ]
-
-    @property
-    def preview_digest(self) -> str:
-        """A digest of what the GM's decisions do, and of the Log that they start from."""
-        decided = [change.digest for change in (*self.accepted, *self.rejected)]
-        return digest(repr([self._previewed, decided]))
-
-    def note_preview(self, answers: Mapping[Slot, Settled], outcome: Replay) -> None:
-        self._previewed += sorted(answers.items()), outcome.transcript.held_back
-        self.outcome = outcome
-
-    def check_preview(self) -> None:
-        if self.request.expected_digest not in (None, self.preview_digest):
-            message = _("The campaign has moved on meanwhile, so nothing was done.")
-            raise SyncError(MOVED_ON, message)
 
     def leave_pending(self, changes: Sequence[Change]) -> None:
         for change in changes:
@@ -206,9 +181,8 @@ class Review:
         It must not guess who is who (W3), give a report to another opponent (W1), or wave through
         an order that this very sync has set aside.
         """
-        form_of = self.ledger.game.form_of
-        steps = [edit.slot.step for edit in change.edits if edit.old == edit.new.answer]
-        is_set_aside = any(corrected or not form_of[it].is_secret for it in steps)
+        slots = [edit.slot for edit in change.edits if edit.old == edit.new.answer]
+        is_set_aside = any(corrected or not self.ledger.game.is_secret(it) for it in slots)
         return is_set_aside or change.meaning_of is not None
 
     def _hand_over(self, player: int, act: int = 0) -> None:
@@ -258,5 +232,5 @@ def _reports_of_open_games(ledger: Ledger, player: int) -> dict[Slot, Settled]:
         if player in (slot.player, settled.against)
         and awaited & {slot, slot._replace(player=settled.against)}
         and slot.step in ledger.game.player_steps
-        and not ledger.game.form_of[slot.step].is_secret
+        and not ledger.game.is_secret(slot)
     }

@@ -36,6 +36,10 @@ HAS_BOOK = _(
     "this row of the shared book does not count, since {player} has an order book and only that is "
     "read. Type it there, and clear this row."
 )
+NOT_KNOWN = _(
+    "The order book of {player} is not known to this campaign file, so he is held up. Invite him "
+    "to it again."
+)
 NO_PLACE = _(
     "These players have no order book, and this book has no {tabs:or} tab for them: {players}."
 ).with_cure(
@@ -48,21 +52,21 @@ HAD_BOOK = _(
 )
 
 
-def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) -> None:
-    game, context = ledger.game, ledger.context
+def read_answers(
+    ledger: Ledger, shared: BookRows, order_books: OrderBookRows, parsed: ParsedInput
+) -> ParsedInput:
+    """Add to `parsed` the rows that are not set-up, by the names and settings now in force."""
+    game, context, ignored = ledger.game, ledger.context, ledger.unaccepted(ledger.game)
     parsed.order_book_owners = set(ledger.order_book_of)
     for player, location in ledger.order_book_of.items():
         readers = [FormReader(f, context, game.faults, parsed, player) for f in game.player_forms]
         if location is None:
             for reader in readers:
                 reader.give_up()
-            message = _(
-                "The order book of {player} is not known to this campaign file, so he is held up. "
-                "Invite him to it again.",
-                player=ledger.names[player],
-            )
+            message = NOT_KNOWN.fill({"player": ledger.names[player]})
             parsed.notices.append(Problem("invite-again", message))
-        elif isinstance(book := books[location], BookRows):
+        elif isinstance(book := order_books[location], BookRows):
+            book = without_features(book, ignored)
             for reader in readers:
                 if tabs := book.tabs[reader.form]:
                     reader.read(tabs)
@@ -72,19 +76,16 @@ def read_order_books(ledger: Ledger, books: OrderBookRows, parsed: ParsedInput) 
                     _hold_up([reader], reason, parsed)
         else:
             _hold_up(readers, book, parsed)
-
-
-def read_shared_book(ledger: Ledger, book: BookRows, parsed: ParsedInput) -> None:
-    """Parse the tabs that are not set-up."""
-    game = ledger.game
+    shared = without_features(shared, ignored)
     for form in game.all_forms:
-        if typo := book.misspelt.get(form):
+        if typo := shared.misspelt.get(form):
             parsed.problems.append(typo)
-            FormReader(form, ledger.context, game.faults, parsed).give_up()
+            FormReader(form, context, game.faults, parsed).give_up()
     for form in game.forms:
-        tabs = _without_dead_rows(ledger, form, book.tabs[form], parsed)
-        FormReader(form, ledger.context, game.faults, parsed).read(tabs)
+        tabs = _without_dead_rows(ledger, form, shared.tabs[form], parsed)
+        FormReader(form, context, game.faults, parsed).read(tabs)
     _add_withdrawn_answers(ledger, parsed)
+    return parsed
 
 
 def rulings_and_dice(ledger: Ledger, parsed: ParsedInput) -> dict[Slot, Answer]:
@@ -195,9 +196,7 @@ def take_invitations(
         for owner in former.order_book_of.keys() - same_people(former, ledger).keys():
             if ledger.names.number(name := former.names[owner]):
                 ledger.add(records.OrderBookWithdrawn(name))
-    for player in ledger.order_book_of:
-        if player not in ledger.invited:
-            ledger.add(records.Invited(player))
+    ledger.add(*(records.Invited(it) for it in ledger.order_book_of if it not in ledger.invited))
 
 
 def _keep_answers(ledger: Ledger, player: int, his: BookRows, shared: BookRows) -> None:

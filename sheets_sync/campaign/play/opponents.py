@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from rules.slots import Answer, Origin, Past, Settled, Slot
-from rules.submissions import Submission, Submissions
+from rules.submissions import Submission
 from rules.transcript import Transcript
 from sheets_sync.base.home import digest
 from sheets_sync.campaign import describe
@@ -97,10 +97,9 @@ def tied_rows(ledger: Ledger, parsed: ParsedInput, shown: Shown) -> dict[Slot, S
             against = max(meant.against, 0) or shown.opponent_for(slot)
             is_early = meant.is_early or meant.against == records.TOO_EARLY
             rows[slot] = Submission(answer, against, is_early=is_early, is_renewed=meant.is_renewed)
-        elif settled.repeats(slot, answer):  # the settled answer names its opponent itself
-            rows[slot] = Submission(answer)
-        else:
-            rows[slot] = Submission(answer, shown.opponent_for(slot))
+        else:  # a settled answer names its opponent itself
+            against = None if settled.repeats(slot, answer) else shown.opponent_for(slot)
+            rows[slot] = Submission(answer, against)
     return rows
 
 
@@ -115,14 +114,11 @@ def open_answers(ledger: Ledger, parsed: ParsedInput, shown: Shown) -> dict[Slot
             given[slot] = Submission(page.answer, page.against, is_from_page=True)
     found = {s: it.against or 0 for s, it in given.items() if not settled.is_public(s, it.against)}
     if parsed.order_book_owners or parsed.withdrawn:
-        untied = {slot: it._replace(against=None) for slot, it in given.items()}
-        submissions = Submissions(
-            untied, parsed.bad_rows, parsed.order_book_owners, parsed.withdrawn
-        )
+        submissions = parsed.submissions({s: it._replace(against=None) for s, it in given.items()})
         transcript = ledger.game.replay(ledger.past, submissions).transcript
         blanks = (open.blank_cell for open in transcript.questions if open.blank_cell)
         for slot, _fault, _other in (*transcript.problems, *blanks):
-            if submissions.is_private(slot) and ledger.game.form_of[slot.step].is_secret:
+            if submissions.is_private(slot) and ledger.game.is_secret(slot):
                 found.pop(slot, None)
     return found
 
@@ -182,7 +178,7 @@ def _is_typed_once_more(ledger: Ledger, parsed: ParsedInput, slot: Slot) -> bool
 def _opponent_in(ledger: Ledger, transcript: Transcript, slot: Slot) -> int:
     """Return a row's opponent in a replay. An order during a bye waits for one, unlike a report."""
     opponent = transcript.opponent_for(slot)
-    return 0 if opponent == slot.player and ledger.game.form_of[slot.step].is_secret else opponent
+    return 0 if opponent == slot.player and ledger.game.is_secret(slot) else opponent
 
 
 def note_first_pairs(ledger: Ledger, book: BookRows) -> None:
@@ -207,15 +203,11 @@ def gm_rows(ledger: Ledger, parsed: ParsedInput) -> dict[Slot, Submission]:
     """Return the rows on Pairings. Any player could have typed a new one, so it is a change."""
     game, first = ledger.game, ledger.first_pairs or {}
     typed = parsed.answers_on(game.pairings) if game.pairings else {}
-    is_by_hand = game.is_paired_by_hand(ledger.settings)
-
-    def is_new(slot: Slot) -> bool:
-        return first.get(slot) != row_digest(ledger, slot, typed[slot])
-
-    return {
-        slot: Submission(answer, can_only_correct=not is_by_hand and is_new(slot))
-        for slot, answer in typed.items()
-    }
+    is_by_hand, rows = game.is_paired_by_hand(ledger.settings), {}
+    for slot, answer in typed.items():
+        counts = is_by_hand or first.get(slot) == row_digest(ledger, slot, answer)
+        rows[slot] = Submission(answer, can_only_correct=not counts)
+    return rows
 
 
 def keep_answered_pairs(ledger: Ledger, parsed: ParsedInput, answers: Mapping[Slot, int]) -> None:
@@ -226,10 +218,8 @@ def keep_answered_pairs(ledger: Ledger, parsed: ParsedInput, answers: Mapping[Sl
     if not ledger.game.pairings:
         return
     [step] = ledger.game.pairings.steps
-    typed = {slot for slot, it in ledger.settled.items() if it.origin is Origin.TYPED}
-    fixed = typed | {
-        slot for slot, row in gm_rows(ledger, parsed).items() if not row.can_only_correct
-    }
+    fixed = {slot for slot, it in ledger.settled.items() if it.origin is Origin.TYPED}
+    fixed |= {slot for slot, row in gm_rows(ledger, parsed).items() if not row.can_only_correct}
     pairs = []
     for slot, against in answers.items():
         if against not in (0, slot.player):

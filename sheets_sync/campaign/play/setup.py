@@ -4,7 +4,7 @@ Before the start an edit is taken as it is typed, and listed. Afterwards it is a
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from rules.slots import PLAYER, SETTING, Answer, Entry, Fact, Origin, Past, Settled, Slot
@@ -25,8 +25,13 @@ from sheets_sync.forms.rows import BookRows
 from sheets_sync.forms.setup_reader import read_settings, read_setup_tab, unusable
 from sheets_sync.games.game import Game
 from sheets_sync.journal.ledger import Ledger, Settlement
-from sheets_sync.locale import Wording, _, in_language, set_language
+from sheets_sync.locale import _, in_language, set_language
 
+Settings = Sequence[Setting[Fact]]
+Answers = dict[Slot, Answer]
+Setup = dict[Slot, Settled]  # the settings, the players and the map, ready to be settled
+
+TAKEN = _("Taken before the start: {what}")
 ROUNDED_ID = _(
     "this id was rounded, as a long number is, so nobody is pinged. Format the column as text, and "
     "paste the id again."
@@ -86,12 +91,7 @@ def setup_problems(ledger: Ledger, parsed: ParsedInput) -> list[Problem]:
     return problems
 
 
-def _take_edits(
-    review: Review,
-    settings: Sequence[Setting[Fact]],
-    typed: dict[Slot, Answer],
-    parsed: ParsedInput,
-) -> None:
+def _take_edits(review: Review, settings: Settings, typed: Answers, parsed: ParsedInput) -> None:
     """Begin the Log again if the set-up has been edited, unless it could then not be played."""
     # Each name that is typed over another is put to the GM (W3). Until he decides, the old stays.
     ledger, players = review.ledger, {slot: it for slot, it in typed.items() if slot.step == PLAYER}
@@ -111,8 +111,8 @@ def _take_edits(
 
 
 def _read_setup(
-    ledger: Ledger, book: BookRows, settings: Sequence[Setting[Fact]], is_first: bool
-) -> tuple[ParsedInput, dict[Slot, Answer]]:
+    ledger: Ledger, book: BookRows, settings: Settings, is_first: bool
+) -> tuple[ParsedInput, Answers]:
     """Return the parsed set-up, and its answers, with those in force for what can't be read."""
     game, setup_tabs = ledger.game, book.tabs[common.SETUP]
     in_force = {it.slot: ledger.answer_in_force(it.slot) for it in settings}
@@ -125,10 +125,8 @@ def _read_setup(
     for form in game.setup_forms:
         reader = FormReader(form, ledger.context, game.faults, parsed)
         read_setup_tab(reader, book.tabs[form], ledger.names if ledger.started else Names())
-    typed = typed | parsed.answers
-    for problem, slots in _namesakes(ledger, parsed):
-        parsed.problems.append(problem)
-        typed = {slot: it for slot, it in typed.items() if slot.step != PLAYER or slot not in slots}
+    refused = _namesakes(ledger, parsed)
+    typed = {slot: it for slot, it in (typed | parsed.answers).items() if slot not in refused}
     if fatal := [it for it in parsed.problems if is_first or it.code == "newer-format"]:
         raise unusable(fatal)
     at_fault = {problem.place.tab for problem in parsed.problems if problem.place}
@@ -139,9 +137,7 @@ def _read_setup(
     return parsed, typed
 
 
-def _with_rows_in_force(
-    ledger: Ledger, form: Form, typed: Mapping[Slot, Answer]
-) -> dict[Slot, Answer]:
+def _with_rows_in_force(ledger: Ledger, form: Form, typed: Answers) -> Answers:
     """Stand in for a tab's bad rows: with each player who seems gone, or with the whole map."""
     [step] = form.steps
     others = {slot: answer for slot, answer in typed.items() if slot.step != step.name}
@@ -156,9 +152,7 @@ def _with_rows_in_force(
     return others | dict(rows)
 
 
-def with_sides_as_first_spelt(
-    game: Game, in_force: Sequence[Entry], typed: Mapping[Slot, Answer]
-) -> dict[Slot, Answer]:
+def with_sides_as_first_spelt(game: Game, in_force: Sequence[Entry], typed: Answers) -> Answers:
     """Give each side one spelling, so that a phone's added full stop makes no new side."""
     step, sides = game.steps[PLAYER], dict[str, str]()
     settled = {narrow_fold(str(step.values(entrant)["side"])) for entrant in in_force}
@@ -174,13 +168,12 @@ def with_sides_as_first_spelt(
     return {slot: respelt(a) if slot.step == PLAYER else a for slot, a in typed.items()}
 
 
-def _namesakes(ledger: Ledger, parsed: ParsedInput) -> Iterator[tuple[Problem, list[Slot]]]:
-    """Yield a problem for each name that is like another, or too many, with the rows at fault."""
+def _namesakes(ledger: Ledger, parsed: ParsedInput) -> set[Slot]:
+    """Report each name that is like another, or one too many, and return the rows at fault."""
     first: dict[tuple[str, int | None], tuple[Slot, str]] = {}
-    for slot, (entrant, *_more) in parsed.answers.items():
-        if slot.step != PLAYER:
-            continue
-        typed = name_of(entrant)
+    players, refused = parsed.answers_on(ledger.game.form_of[PLAYER]), set()
+    for slot, answer in players.items():
+        typed = name_of(answer[0])
         other, name = first.setdefault((fold(typed), ledger.names.number(typed)), (slot, typed))
         if other != slot:
             message = _(
@@ -190,11 +183,13 @@ def _namesakes(ledger: Ledger, parsed: ParsedInput) -> Iterator[tuple[Problem, l
                 other=name,
                 cell=parsed.place(other, "name"),
             )
-            yield Problem("same-name", message, parsed.place(slot, "name")), [slot, other]
+            parsed.problems.append(Problem("same-name", message, parsed.place(slot, "name")))
+            refused |= {slot, other}
         if slot.nth > limits.PLAYERS:
             message = _("too many players: the limit is {most}.", most=limits.PLAYERS)
-            yield Problem("too-large", message, parsed.place(slot, "name")), [*parsed.answers]
-            return
+            parsed.problems.append(Problem("too-large", message, parsed.place(slot, "name")))
+            return set(players)
+    return refused
 
 
 def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
@@ -211,9 +206,7 @@ def _missed_players(ledger: Ledger, review: Review) -> Iterator[Problem]:
         yield Problem("player-gone", message, Place(words.PLAYERS, str(words.PLAYERS)))
 
 
-def _as_typed(
-    ledger: Ledger, settings: Sequence[Setting[Fact]], typed: Mapping[Slot, Answer], by_row: bool
-) -> dict[Slot, Settled]:
+def _as_typed(ledger: Ledger, settings: Settings, typed: Answers, by_row: bool) -> Setup:
     """Return the set-up to settle. It has every setting, lest a later default alter one."""
     setup = {}
     for setting in settings:
@@ -230,7 +223,7 @@ def _as_typed(
     return setup | {slot: Settled(answer, Origin.DEFAULT) for slot, answer in implied.items()}
 
 
-def _is_in_force(ledger: Ledger, setup: Mapping[Slot, Settled]) -> bool:
+def _is_in_force(ledger: Ledger, setup: Setup) -> bool:
     settled = {slot for slot in ledger.settled if _is_setup(ledger, slot)}
     return (
         all(slot in setup or _is_shown_deadline(ledger, slot, setup) for slot in settled)
@@ -239,7 +232,7 @@ def _is_in_force(ledger: Ledger, setup: Mapping[Slot, Settled]) -> bool:
     )
 
 
-def _begin_again(ledger: Ledger, setup: Mapping[Slot, Settled]) -> None:
+def _begin_again(ledger: Ledger, setup: Setup) -> None:
     """Begin the Log with this set-up, and the GM's rulings, dice and pairs for those who stay."""
 
     def lasts(settlement: Settlement) -> bool:
@@ -262,10 +255,6 @@ def _begin_again(ledger: Ledger, setup: Mapping[Slot, Settled]) -> None:
 
 def edits_since(ledger: Ledger, before: Past) -> Iterator[Problem]:
     """Yield a notice for each way in which the set-up in force differs from an earlier one."""
-
-    def taken(what: Wording) -> Problem:
-        return Problem("setup-edited", _("Taken before the start: {what}", what=what))
-
     for slot in {**before.settled, **ledger.settled}:
         was, now = before.settled.get(slot), ledger.settled.get(slot)
         is_typed = any(it and it.origin is Origin.TYPED for it in (was, now))
@@ -273,17 +262,18 @@ def edits_since(ledger: Ledger, before: Past) -> Iterator[Problem]:
         if is_typed and old != new and _is_setup(ledger, slot):
             gone = tuple(entry for entry in old if entry not in new)
             added = tuple(entry for entry in new if entry not in old)
-            yield taken(describe.edit_text(ledger, slot, gone, added))
+            what = describe.edit_text(ledger, slot, gone, added)
+            yield Problem("setup-edited", TAKEN.fill({"what": what}))
     stayed = [slot for slot in ledger.past.players() if slot in before.settled]
     if stayed != [slot for slot in before.players() if slot in ledger.settled]:
-        yield taken(_("the players are in another order."))
+        yield Problem("setup-edited", TAKEN.fill({"what": _("the players are in another order.")}))
 
 
 def _is_setup(ledger: Ledger, slot: Slot) -> bool:
     return slot.step == SETTING or ledger.game.form_of.get(slot.step) in ledger.game.setup_forms
 
 
-def _is_shown_deadline(ledger: Ledger, slot: Slot, setup: Mapping[Slot, Settled]) -> bool:
+def _is_shown_deadline(ledger: Ledger, slot: Slot, setup: Setup) -> bool:
     """Whether it is a setting in use that the set-up leaves out, since its edits are changes."""
     is_left_out = slot.step == SETTING and slot not in setup
     return is_left_out and ledger.context.uses(ledger.game.all_settings[slot.subject])

@@ -1,7 +1,7 @@
 """Merging the books' rows and the pages' answers into one submission for each slot (W4)."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -48,7 +48,6 @@ class Precedence:
         self._overriding: set[Slot] = set()  # those of them to which a row gives way
         self._held: dict[Slot, Slot] = {}  # and those that a row holds up, with that row
         self._is_links_only = ledger.settings[LINKS_ONLY]
-        self._notices: list[Problem] = []
 
         self._update_overridden()
         rivals = {rival: slot for slot in self._pages if (rival := self._row_for(slot))}
@@ -73,21 +72,16 @@ class Precedence:
                 is_held=slot in self._held,
                 is_renewed=True,
             )
-        parsed = self.parsed
-        return Submissions(by_slot, parsed.bad_rows, parsed.order_book_owners, parsed.withdrawn)
+        return self.parsed.submissions(by_slot)
 
-    @property
     def changes(self) -> list[Change]:
-        """A change for each row that holds up an order. It tells nothing of either's content."""
+        """Return a change for each row that holds up an order. It tells the content of neither."""
         return [self._change(slot) for slot in self._held_orders]
 
-    @property
-    def notices(self) -> list[Problem]:
-        notices = [*self._notices]
+    def notices(self) -> Iterator[Problem]:
         for slot in self._held_orders:
             message = HELD.fill({"what": describe.slot_title(self._ledger, slot)})
-            notices.append(Problem("order-held", message, concerns=(slot.player,)))
-        return notices
+            yield Problem("order-held", message, concerns=(slot.player,))
 
     def release(self, orders: Iterable[Slot]) -> set[Slot]:
         """Let these held orders from pages count after all. Return the slots that are freed."""
@@ -120,7 +114,7 @@ class Precedence:
             self._page_counts(row, slot)
             if slot not in self._settled:
                 message = NOT_READ.fill({"setting": LINKS_ONLY.word})
-                self._notices.append(Problem("links-only", message, self._parsed.place(row)))
+                self._parsed.notices.append(Problem("links-only", message, self._parsed.place(row)))
         elif is_later and self._is_outdated(slot, self._pages[slot].against):
             self._row_counts(row, slot)
         elif not is_later or self._is_outdated(slot, self._rows[row].against):
@@ -189,9 +183,8 @@ class Precedence:
         return against not in (None, 0, self._so_far.opponent_for(slot))
 
     def _is_shared_order(self, slot: Slot) -> bool:
-        parsed = self._parsed
-        is_private = slot.player in parsed.order_book_owners or slot in parsed.withdrawn
-        return self._ledger.game.form_of[slot.step].is_secret and not is_private
+        is_private = slot.player in self._parsed.order_book_owners or slot in self._parsed.withdrawn
+        return self._ledger.game.is_secret(slot) and not is_private
 
     def _only_repeats(self, row: Slot, slot: Slot) -> bool:
         """Whether a row says what is settled, as after `restore`, while the page edits that."""
