@@ -54,9 +54,8 @@ def on_absentees(forces: Sequence[Force]) -> Iterator[Finding]:
     for force in forces:
         plays_on = force.edition >= Edition.THIRD and force.finished < force.last_round
         if plays_on and sum(it.outcome in STAYED_HOME for it in force.encounters[-2:]) == 2:
-            fault = Fault(
-                "stays-home", "last_round", {"player": force.name, "last": force.finished}
-            )
+            facts: dict[str, str | int] = {"player": force.name, "last": force.finished}
+            fault = Fault("stays-home", "last_round", facts)
             yield Finding(Slot(0, PLAYER, nth=force.number), fault)
 
 

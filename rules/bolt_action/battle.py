@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.bolt_action.entries import Order, Outcome, Result, Stance
 from rules.bolt_action.forces import Force
-from rules.bolt_action.settings import OrdersGiven
+from rules.bolt_action.settings import OrdersGiven, Settings
 from rules.slots import Slot
 
 
@@ -44,9 +44,13 @@ class Battle:
     is_scenario_reported: bool = False
 
     @property
+    def settings(self) -> Settings:
+        return self.seats[0].force.settings
+
+    @property
     def is_at_the_table(self) -> bool:
         """Whether the orders are chosen when the two meet, and so are not awaited (B28)."""
-        return self.seats[0].force.settings.orders_given is OrdersGiven.AT_THE_TABLE
+        return self.settings.orders_given is OrdersGiven.AT_THE_TABLE
 
     @property
     def attackers(self) -> list[Seat]:
@@ -55,8 +59,7 @@ class Battle:
     @property
     def counts_pins(self) -> bool:
         """Whether both players defend, and so score for pins and assaults (B12, B31)."""
-        first = self.seats[0]
-        return first.force.settings.pin_scoring and bool(first.order) and not self.attackers
+        return self.settings.pin_scoring and bool(self.seats[0].order) and not self.attackers
 
     @property
     def facing(self) -> list[tuple[Seat, Seat]]:

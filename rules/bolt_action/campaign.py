@@ -6,17 +6,15 @@ from functools import partial
 
 from rules.agreement import note_full_reports
 from rules.bolt_action import advice
-from rules.bolt_action.attendance import record_absences
 from rules.bolt_action.battle import Battle
 from rules.bolt_action.entries import PAIRING, RESULT, Entrant, Result, Ruling
-from rules.bolt_action.fighting import fight, result_questions
+from rules.bolt_action.fighting import fight
 from rules.bolt_action.forces import Force, PoolRound, new_force
 from rules.bolt_action.line_up import LineUp
 from rules.bolt_action.pairing import offer_typed_pairs, pair_round
-from rules.bolt_action.postponing import postpone
+from rules.bolt_action.postponing import settle_postponed_last, was_postponed
 from rules.bolt_action.settings import Settings
 from rules.bolt_action.standings import SideScore, Standing, side_scores, standings, winners
-from rules.bolt_action.understrength import settle_postponed_last, was_postponed
 from rules.editions import Edition
 from rules.questions import Fault
 from rules.referee import Referee
@@ -80,14 +78,14 @@ def play(settings: Settings, referee: Referee) -> League:
             if force.is_ready_for(round) and not line_up.has_part(force) and force not in seated:
                 finish(round, force)
         for battle in pairs:
-            if _fight_or_postpone(battle, referee):
+            if fight(battle, referee):
                 is_late = battle.is_postponed or was_postponed(battle, referee)
                 for seat in battle.seats:
                     seat.force.ever_postponed += [round] if is_late else []
                     finish(round, seat.force)
         is_over = all(force.finished == round for force in everybody)
         if referee.edition is not Edition.FIRST:
-            record_absences(line_up, is_over=is_over)
+            line_up.record_absences(is_over=is_over)
         is_final = is_over and not any(battle.is_postponed for battle in battles)
         (by_round if is_final else unfinished).append(table := standings(everybody, settings))
 
@@ -123,17 +121,6 @@ def play(settings: Settings, referee: Referee) -> League:
         rulings=applied,
         history=sorted(history, key=lambda line: line.round),
     )
-
-
-def _fight_or_postpone(battle: Battle, referee: Referee) -> bool:
-    """Fight the battle if it is open (B5), and return whether it is over or postponed."""
-    battle.is_open = all(seat.force.is_ready_for(battle.round) for seat in battle.seats)
-    reports = result_questions(battle, referee) if len(battle.seats) > 1 else []
-    if battle.is_open:
-        return fight(battle, referee, reports) or postpone(battle, referee, reports)
-    for question in reports:
-        referee.peek(question, Result)  # so that a paired battle's report is not too early (B21)
-    return False
 
 
 def _is_reached(round: int, forces: Sequence[Force]) -> bool:

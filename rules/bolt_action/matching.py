@@ -5,12 +5,12 @@ from itertools import chain, combinations
 from operator import mul
 
 from rules.bolt_action.entries import Entrant
-from rules.bolt_action.fixtures import Pair, fixtures
 from rules.bolt_action.forces import Force, new_force
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.bolt_action.standings import best_first
 from rules.ranking import by_side
 
+Pair = tuple[Force, Force]
 Cost = tuple[int, ...]  # a number for each criterion, the most important first
 FAR_APART = 32  # places
 
@@ -156,3 +156,40 @@ def _cheapest(
             {m: {n: it for n, it in edges[m].items() if n in nodes} for m in nodes}
         )
     return [(forces[m], forces[n]) for m, n in sorted(map(sorted, pairs)) if n < size]
+
+
+def fixtures(field: Sequence[Force], sides: Sequence[Sequence[Force]]) -> list[list[Pair]]:
+    """Return rounds in which all meet once, the first as it was paired; none for over two sides."""
+    if len(sides) > 2:
+        return []
+    first_pairs = [(a, b) for a in field for b in field if _met_first(a, b) and _met_first(b, a)]
+    return _across(sides, dict(first_pairs)) if sides else _circle(field, first_pairs)
+
+
+def _met_first(force: Force, opponent: Force) -> bool:
+    return next(iter(force.met), None) == opponent.number
+
+
+def _across(sides: Sequence[Sequence[Force]], met_first: dict[Force, Force]) -> list[list[Pair]]:
+    """Return the rounds for two sides: the larger shifts along the smaller, one place a round."""
+    few, many = sorted(sides, key=len)
+    facing = [met_first[force] for force in few if met_first.get(force) in many]
+    line = [*facing, *(force for force in many if force not in facing)]
+    return [
+        [(force, line[(n + shift) % len(line)]) for n, force in enumerate(few)]
+        for shift in range(len(line))
+    ]
+
+
+def _circle(field: Sequence[Force], first_pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """Return the rounds by the circle method. In an even field, one player stays at the hub."""
+    seats = [force for a, b in first_pairs if field.index(a) < field.index(b) for force in (a, b)]
+    seats += [force for force in field if force not in seats]
+    hub = None if len(seats) % 2 else seats.pop()
+    circle = [seats.pop(), *seats[::2], *seats[::-2]]
+    size = len(circle)
+    return [
+        [(circle[(n - step) % size], circle[(n + step) % size]) for step in range(1, size // 2 + 1)]
+        + ([(circle[n], hub)] if hub else [])
+        for n in range(size)
+    ]

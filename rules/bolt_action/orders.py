@@ -9,22 +9,10 @@ from rules.bolt_action.entries import ORDER, RESULT, Order, Result, Stance
 from rules.bolt_action.questions import OrderQuestion
 from rules.questions import Fault
 from rules.referee import Referee
-from rules.slots import Fact, Origin, Settled, Slot, entry_in
+from rules.slots import Origin, Settled, Slot, entry_in
 from rules.transcript import Edit, Finding
 
 Stances = Mapping[int, Stance]  # by the player's number
-
-
-def stances_in(report: Result, reporter: int, battle: Battle) -> Stances:
-    """Return a report's orders. They count only together (B22), unless given at the table (B28)."""
-    players = sorted(battle.numbers, key=lambda player: player != reporter)
-    orders = (report.order, report.opponents_order) if battle.is_at_the_table else report.orders
-    return {player: it for player, it in zip(players, orders or (), strict=False) if it}
-
-
-def agreed_stances(reports: Sequence[Result] | None, battle: Battle) -> Stances:
-    """Return both orders from the reports that would settle the battle, if they give them."""
-    return stances_in(reports[0], battle.numbers[0], battle) if reports else {}
 
 
 class Orders:
@@ -34,6 +22,17 @@ class Orders:
         self._battle, self._referee, self._questions = battle, referee, questions
         self._given = {q.slot: it for q in self._questions if (it := referee.read(q, secret=True))}
         self.are_revealed = False
+
+    def reported_in(self, report: Result, reporter: int) -> Stances:
+        """Return a report's orders. They count only together (B22), except at the table (B28)."""
+        players = sorted(self._battle.numbers, key=lambda player: player != reporter)
+        given = report.order, report.opponents_order
+        orders = given if self._battle.is_at_the_table else report.orders or ()
+        return {player: it for player, it in zip(players, orders, strict=False) if it}
+
+    def agreed_in(self, reports: Sequence[Result] | None) -> Stances:
+        """Return both orders from the reports that would settle the battle, if they give them."""
+        return self.reported_in(reports[0], self._battle.numbers[0]) if reports else {}
 
     @property
     def were_revealed(self) -> bool:
@@ -73,7 +72,7 @@ class Orders:
     def missing(self, reported: Stances) -> Answers:
         """Return the orders that nobody gave, each as reported, or else the default (B28)."""
         return {
-            q.slot: _as_reported(q, reported) if q.slot.player in reported else q.by_default()
+            q.slot: _as_reported(q, it) if (it := reported.get(q.slot.player)) else q.by_default()
             for q in self._questions
             if q.slot not in self._given
         }
@@ -110,7 +109,7 @@ class Orders:
         battle.has_reported_orders = Origin.REPORTED in origins or (
             battle.is_at_the_table and Origin.DEFAULT in origins
         )
-        orders = self.revealed(agreed_stances(reports, battle))
+        orders = self.revealed(self.agreed_in(reports))
         tell = partial(self._referee.tell, battle.round, about=battle.numbers)
         for n, (seat, order) in enumerate(zip(battle.seats, orders, strict=True)):
             force, lost = seat.force, seat.force.recoverable
@@ -127,55 +126,45 @@ class Orders:
 
     def contradictions(self, source: Slot, report: Result) -> Iterator[tuple[Finding, Settled]]:
         """Yield a finding, with the player's own order, wherever the report gives him another."""
-        for question, given, reported in self._differences(source, report):
+        for slot, (given, reported) in self._differences(source, report).items():
             if given.origin is Origin.TYPED:
-                player = question.slot.player
-                column = "order" if player == source.player else "opponents_order"
-                facts: dict[str, Fact] = {
-                    "player": self._battle.names[player],
-                    "reported": reported[player],
-                    "own": entry_in(given.answer, Order).order,
-                }
+                column = "order" if slot.player == source.player else "opponents_order"
+                own, other = (entry_in(it.answer, Order).order for it in (given, reported))
+                facts = {"player": self._battle.names[slot.player], "reported": other, "own": own}
                 fault = Fault("order-contradicted", column, facts, other_column="order")
-                yield Finding(source, fault, question.slot), given
+                yield Finding(source, fault, slot), given
 
     def overruled_by(self, source: Slot, report: Result) -> Answers:
         """Return the orders as they would be settled if the GM upheld this report (B24)."""
+        before = [q.slot for q in self._questions if self._referee.was_settled(q)]
         return {
-            question.slot: given._replace(origin=Origin.OVERRULED)
-            if given.origin.is_typed
-            else _as_reported(question, reported)
-            for question, given, reported in self._differences(source, report)
-            if self._referee.was_settled(question)
-            or question.slot in self._referee.transcript.settled
+            slot: given._replace(origin=Origin.OVERRULED) if given.origin.is_typed else reported
+            for slot, (given, reported) in self._differences(source, report).items()
+            if slot in before or slot in self._referee.transcript.settled
         }
 
     def offer_changes(self, source: Slot, report: Result) -> None:
         """Offer the GM a change where the report differs from a default or a reported order."""
-        for question, given, reported in self._differences(source, report):
+        for slot, (given, reported) in self._differences(source, report).items():
             if not given.origin.is_typed:
-                edit = Edit(question.slot, source, given.answer, _as_reported(question, reported))
-                self._referee.transcript.edits.append(edit)
+                self._referee.transcript.edits.append(Edit(slot, source, given.answer, reported))
 
-    def _differences(
-        self, source: Slot, report: Result
-    ) -> Iterator[tuple[OrderQuestion, Settled, Stances]]:
-        reported = stances_in(report, source.player, self._battle)
-        for question in (it for it in self._questions if it.slot.player in reported):
-            given = self._given.get(question.slot)
-            if given and entry_in(given.answer, Order).order is not reported[question.slot.player]:
-                yield question, given, reported
-
-
-def _as_reported(question: OrderQuestion, reported: Stances) -> Settled:
-    return Settled((Order(reported[question.slot.player]),), Origin.REPORTED, question.against)
+    def _differences(self, source: Slot, report: Result) -> dict[Slot, tuple[Settled, Settled]]:
+        """Return each order that the report contradicts, with the one that it gives instead."""
+        reported = self.reported_in(report, source.player)
+        return {
+            q.slot: (given, _as_reported(q, stance))
+            for q in self._questions
+            if (stance := reported.get(q.slot.player)) and (given := self._given.get(q.slot))
+            if entry_in(given.answer, Order).order is not stance
+        }
 
 
-def order_questions(battle: Battle) -> list[OrderQuestion]:
-    return [_question(battle, own, other) for own, other in battle.facing]
+def _as_reported(question: OrderQuestion, stance: Stance) -> Settled:
+    return Settled((Order(stance),), Origin.REPORTED, question.against)
 
 
-def _question(battle: Battle, own: Seat, other: Seat) -> OrderQuestion:
+def order_question(battle: Battle, own: Seat, other: Seat) -> OrderQuestion:
     force = own.force
     return OrderQuestion(
         battle.slot(ORDER, own),

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from rules.bolt_action.attendance import has_moved_on, update_attendance
 from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.entries import BYE, PAIRING
 from rules.bolt_action.forces import Force
@@ -21,8 +20,8 @@ def pair_round(line_up: LineUp, settings: Settings, table: Sequence[Standing]) -
     if line_up.referee.edition is Edition.FIRST:
         unpaired = pairable = line_up.free
     else:
-        unpaired = update_attendance(line_up)
-        pairable = [force for force in unpaired if not has_moved_on(force, line_up)]
+        unpaired = line_up.update_attendance()
+        pairable = [force for force in unpaired if not line_up.has_moved_on(force)]
     if unpaired and not _must_wait(line_up, unpaired, settings.pairing):
         opponents = {force.number: BYE for force in unpaired}
         place = {standing.player: n for n, standing in enumerate(table)}
@@ -91,6 +90,5 @@ def _battles(line_up: LineUp) -> list[Battle]:
             if line_up.revealed_against(player, round) != opponent:
                 pair = [force for force in pair if line_up.has_part(force)]
             if pair:
-                is_typed = line_up.is_typed(player)
-                battles.append(Battle(round, tuple(map(Seat, pair)), is_typed))
+                battles.append(Battle(round, tuple(map(Seat, pair)), line_up.is_typed(player)))
     return battles

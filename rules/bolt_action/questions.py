@@ -171,12 +171,10 @@ class ResultQuestion(ReportQuestion[Result]):
         own, other = entry_in(answer, Result), self.opponents_report
         if own.outcome is None and (own.is_full or not results.is_counted(own, other, self.margin)):
             yield blank("outcome")
-        for column, lost in (
-            ("units_lost", own.units_lost),
-            (OPPONENTS + "units_lost", own.opponents_units_lost),
-        ):
-            if lost and own.outcome is Outcome.OPPONENT_ABSENT:
-                yield Fault("losses-without-a-battle", column)
+        if own.outcome is Outcome.OPPONENT_ABSENT and own.units_lost:
+            yield Fault("losses-without-a-battle", "units_lost")
+        if own.outcome is Outcome.OPPONENT_ABSENT and own.opponents_units_lost:
+            yield Fault("losses-without-a-battle", "opponents_units_lost")
         was_fought = results.was_fought(own, other)
         whole = self.completed(own, other)
         if was_fought and whole.units_lost is None:
@@ -186,17 +184,11 @@ class ResultQuestion(ReportQuestion[Result]):
                 yield blank("order", pardonable=True)
             if own.is_full and whole.opponents_order is None:
                 yield blank("opponents_order", pardonable=True)
-        for order, stance, bought, column in (
-            (self.orders[0], whole.order, own.fortifications, "fortifications"),
-            (
-                self.orders[1],
-                whole.opponents_order,
-                own.opponents_fortifications,
-                "opponents_fortifications",
-            ),
-        ):
-            if bought:
-                yield from order.fortification_faults(stance, bought, column)
+        if bought := own.fortifications:
+            yield from self.orders[0].fortification_faults(whole.order, bought, "fortifications")
+        if bought := own.opponents_fortifications:
+            stance, column = whole.opponents_order, "opponents_fortifications"
+            yield from self.orders[1].fortification_faults(stance, bought, column)
 
     def report(self, cells: Iterable[Fact]) -> Result:
         report = self.row(cells)
@@ -234,9 +226,9 @@ class PostponementQuestion(Question):
     default = entries.Postponement()
 
     opponent: str
-    postponed: int | None  # the round of another unplayed battle that the player postponed
-    is_reported: bool  # the opponent has reported a result
-    may_be_reported: bool  # the opponent has a row or a book that can't be read
+    postponed: int | None = None  # the round of another unplayed battle that the player postponed
+    is_reported: bool = False  # the opponent has reported a result
+    may_be_reported: bool = False  # the opponent has a row or a book that can't be read
 
     @property
     def is_allowed(self) -> bool:

@@ -6,9 +6,8 @@ from itertools import combinations
 import pytest
 
 from rules.bolt_action.entries import Entrant
-from rules.bolt_action.fixtures import fixtures
 from rules.bolt_action.forces import new_force
-from rules.bolt_action.matching import match, order_for_next_season
+from rules.bolt_action.matching import fixtures, match, order_for_next_season
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.bolt_action.standings import best_first
 from rules.ranking import by_side

@@ -7,7 +7,6 @@ from rules.bolt_action.battle import Battle, Seat
 from rules.bolt_action.campaign import League
 from rules.bolt_action.entries import Outcome
 from rules.bolt_action.results import POINTS_PER_ASSAULT, in_game_points
-from rules.bolt_action.settings import Settings
 from sheets_sync.forms import words
 from sheets_sync.games import position
 from sheets_sync.games.bolt_action.forms import FORTIFICATIONS, SCENARIO, UNITS_LOST
@@ -26,27 +25,26 @@ BATTLE_COLUMNS: Columns = [
 
 def cards(league: League) -> list[Card]:
     """Return the battles, byes and rulings, round by round."""
-    battles = (_card(battle, league.settings) for battle in league.battles)
     rulings = (
         Card(round, (), words.RULINGS, told(its, EVENTS), Stage.OVER)
         for round, its in groupby(league.rulings, lambda it: it.round)
     )
-    return sorted([*battles, *rulings], key=lambda card: card.round)
+    return sorted([*map(_card, league.battles), *rulings], key=lambda card: card.round)
 
 
 def rulings(league: League) -> list[NewsItem]:
     return [NewsItem(it.round, it.players[0], told([it], EVENTS)[0]) for it in league.rulings]
 
 
-def _card(battle: Battle, settings: Settings) -> Card:
+def _card(battle: Battle) -> Card:
     names, (stage, waiting) = [*battle.names.values()], _stage(battle)
     if len(names) == 1:
-        bye = _("A bye. Victory points: {points:+}.", points=settings.bye_points)
-        in_short = _("a bye ({points:+})", points=settings.bye_points)
+        bye = _("A bye. Victory points: {points:+}.", points=battle.settings.bye_points)
+        in_short = _("a bye ({points:+})", points=battle.settings.bye_points)
         return Card(battle.round, names, names[0], [bye], stage, in_short)
     fought = battle.seats if stage is Stage.OVER else ()
     winner = next((seat for seat in battle.seats if seat.outcome is Outcome.VICTORY), None)
-    gist, remarks = _gist(battle, stage, winner), _remarks(battle, stage, settings)
+    gist, remarks = _gist(battle, stage, winner), _remarks(battle, stage)
     orders = [_order(seat, battle.round) for seat in battle.seats if seat.order]
     results = [_result(seat, battle.counts_pins) for seat in fought]
     result = waiting or (victory(winner.force.name, _outcome(winner)) if winner else gist)
@@ -80,11 +78,11 @@ def _stage(battle: Battle) -> tuple[Stage, Wording | None]:
     return Stage.OPEN, _("Waiting for the orders.")
 
 
-def _remarks(battle: Battle, stage: Stage, settings: Settings) -> list[Wording]:
+def _remarks(battle: Battle, stage: Stage) -> list[Wording]:
     if stage is Stage.OVER:
         return [position.REPORTED_BY.fill({"player": battle.reporter})] if battle.reporter else []
     if battle.seats[0].order:
-        return [*_how_to_play(battle, settings)]
+        return [*_how_to_play(battle)]
     return [] if stage is Stage.COMING else _shortfalls(battle)
 
 
@@ -166,7 +164,7 @@ def _scenario(battle: Battle) -> Wording | None:
     return _("Scenario: {scenario} (die: {die}).", scenario=scenario, die=battle.die)
 
 
-def _how_to_play(battle: Battle, settings: Settings) -> Iterator[Wording]:
+def _how_to_play(battle: Battle) -> Iterator[Wording]:
     defenders = [seat.force.name for seat in battle.seats if not seat.attacks]
     if not defenders:
         yield _("Table edges follow the scenario.")
@@ -176,7 +174,7 @@ def _how_to_play(battle: Battle, settings: Settings) -> Iterator[Wording]:
         yield _("{defender} picks the table edge.", defender=defenders[0])
     elif battle.counts_pins:
         yield _("In place of kills, score 1 for each enemy unit pinned and 2 for each assault won.")
-    if settings.arranged_defence:
+    if battle.settings.arranged_defence:
         yield from (_("{player} may move one terrain piece.", player=name) for name in defenders)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rules.bolt_action import entries
-from rules.bolt_action.entries import Award, Fortification, Outcome, Pairing, Roll, Stance
+from rules.bolt_action.entries import RESULT, Award, Outcome, Pairing, Result, Roll, Stance
 from rules.bolt_action.settings import OrdersGiven
 from rules.editions import Edition
 from rules.slots import HAND_DICE, Entry, Fact, Slot, entry_in
@@ -35,11 +35,11 @@ register_spellings(
         Outcome.FORFEIT: Word("I did not come", "Moja nieobecność", *OLDER_FORFEIT.spellings),
         Outcome.UNPLAYED: "Nierozegrana",
         Outcome.POSTPONED: "Przełożona; Przełożone; Przełożony; Postpone",
-        Fortification.ANTI_TANK: "Przeszkody przeciwpancerne",
-        Fortification.ANTI_INFANTRY: "Przeszkody przeciwpiechotne",
-        Fortification.MINEFIELD: "Pole minowe",
-        Fortification.BARBED_WIRE: "Zasieki",
-        Fortification.TRENCH: "Okop",
+        entries.Fortification.ANTI_TANK: "Przeszkody przeciwpancerne",
+        entries.Fortification.ANTI_INFANTRY: "Przeszkody przeciwpiechotne",
+        entries.Fortification.MINEFIELD: "Pole minowe",
+        entries.Fortification.BARBED_WIRE: "Zasieki",
+        entries.Fortification.TRENCH: "Okop",
         Award.VICTORY_POINTS: "KPZ; Kampanijne Punkty Zwycięstwa",
         Award.REPLACEMENT_POINTS: "PU; Punkty Uzupełnień",
         Roll.SCENARIO: "Scenariusz",
@@ -102,7 +102,7 @@ def as_listed(outcomes: Iterable[Outcome], edition: Edition) -> list[Showable]:
     return [OLDER_FORFEIT if is_older and it is Outcome.FORFEIT else it for it in outcomes]
 
 
-def _opponents_slot(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
+def _other_side(slot: Slot, entry: Entry) -> Iterator[tuple[Slot, Pairing]]:
     """Yield the opponent's side of a pairing, since one row on Pairings answers for both."""
     if (opponent := entry_in((entry,), Pairing).opponent) != entries.BYE:
         yield slot._replace(player=opponent), Pairing(slot.player)
@@ -124,6 +124,8 @@ def _report_columns(values: SettingValues) -> list[str]:
 ANY_SCENARIO = FromListing(
     settings.BATTLE_SCENARIOS, settings.ATTACKER_DEFENDER_SCENARIOS, settings.DEFENCE_SCENARIOS
 )
+FORTIFICATION = Choice(entries.Fortification)
+ORDER_COLUMNS = ("order", *entries.FORTIFICATION_COLUMNS)
 HOW_MANY_BOUGHT = Number(0, len(entries.FORTIFICATION_COLUMNS))
 ROUND = Column("round", words.ROUND, Round(settings.ROUNDS), 7, needed=True)
 
@@ -147,18 +149,12 @@ ORDERS = Form(
         Column("order", words.ORDER, Choice(Stance), is_usual=True),
         Column("scenario", SCENARIO, FromListing(settings.ATTACKER_DEFENDER_SCENARIOS), 19),
         *(
-            Column(key, Word(f"Fortification {n}", f"Umocnienie {n}"), Choice(Fortification), 18)
+            Column(key, Word(f"Fortification {n}", f"Umocnienie {n}"), FORTIFICATION, 18)
             for n, key in enumerate(entries.FORTIFICATION_COLUMNS, start=1)
         ),
     ),
     (
-        Step(
-            entries.ORDER,
-            entries.Order._make,
-            ("order", *entries.FORTIFICATION_COLUMNS),
-            "B6",
-            _("order"),
-        ),
+        Step(entries.ORDER, entries.Order._make, ORDER_COLUMNS, "B6", _("order")),
         Step(entries.SCENARIO, entries.ScenarioPick._make, ("scenario",), "B11", _("scenario")),
     ),
     _("Each player's secret order for a round."),
@@ -200,14 +196,7 @@ RESULTS = Form(
         ),
     ),
     (
-        Step(
-            entries.RESULT,
-            entries.Result._make,
-            entries.RESULT_COLUMNS,
-            "B13",
-            _("result"),
-            entries.RESULTS,
-        ),
+        Step(RESULT, Result._make, entries.RESULT_COLUMNS, "B13", _("result"), entries.RESULTS),
         Step(
             entries.PLAYED,
             entries.ScenarioPick._make,
@@ -215,7 +204,7 @@ RESULTS = Form(
             "B22",
             _("scenario played"),
             entries.RESULTS,
-            part_of=entries.RESULT,
+            part_of=RESULT,
         ),
         Step(
             entries.POSTPONEMENT,
@@ -240,11 +229,7 @@ PAIRINGS = Form(
         common.PLAYER_COLUMN,
         Column("opponent", Word("Opponent", "Przeciwnik"), Opponent(), 16, is_usual=True),
     ),
-    (
-        Step(
-            entries.PAIRING, Pairing._make, ("opponent",), "B3", _("opponent"), twin=_opponents_slot
-        ),
-    ),
+    (Step(entries.PAIRING, Pairing._make, ("opponent",), "B3", _("opponent"), twin=_other_side),),
     _("Pairs that the GM sets himself. The tool pairs everybody else."),
 )
 RULINGS = common.rulings_form(

@@ -6,15 +6,22 @@ from rules.bolt_action.matching import order_for_next_season
 from rules.bolt_action.settings import OrdersGiven, PairingMode, Settings
 from rules.editions import Edition
 from rules.slots import PLAYER, Entry, Slot, entry_in
-from sheets_sync.forms import words
+from sheets_sync.forms import common, words
 from sheets_sync.forms.context import SettingValues
 from sheets_sync.forms.deadlines import Late, late_results
 from sheets_sync.forms.form import Values
 from sheets_sync.games.bolt_action import forms, prompts, sentences, tables
-from sheets_sync.games.bolt_action.demo import DEMO
-from sheets_sync.games.bolt_action.settings import CLUB, ORDERS_GIVEN, PAIRING, ROUNDS, SETTINGS
-from sheets_sync.games.game import AnswersBySlot, GameOf, Met, Rows
+from sheets_sync.games.bolt_action import settings as setup
+from sheets_sync.games.game import AnswersBySlot, Demo, GameOf, Met, Rows
 from sheets_sync.locale import Phrase, _
+
+DEMO_SIDES = {"Merry": "Allies", "Ola": "Axis", "Jan": "Allies", "Zofia": "Axis"}
+DEMO = Demo(
+    "bolt-action.xlsx",
+    {common.NAME: "Winter League", setup.PREPARED_POSITIONS: True, common.DICE_SEED: "demo"},
+    {forms.PLAYERS: [{"name": name, "side": side} for name, side in DEMO_SIDES.items()]},
+    rounds=2,
+)
 
 
 def _joining(entrant: Entry, edition: Edition) -> Phrase | None:
@@ -30,7 +37,7 @@ def _joining(entrant: Entry, edition: Edition) -> Phrase | None:
 
 def _drop_outs(answers: AnswersBySlot, settings: SettingValues) -> list[Slot]:
     ends = {s: entry_in(a, Entrant).last_round for s, a in answers.items() if s.step == PLAYER}
-    return [slot for slot, end in ends.items() if end is not None and end < settings[ROUNDS]]
+    return [slot for slot, end in ends.items() if end is not None and end < settings[setup.ROUNDS]]
 
 
 def _carried_over(rows: Rows, settings: SettingValues) -> Rows:
@@ -45,7 +52,7 @@ def _carried_over(rows: Rows, settings: SettingValues) -> Rows:
 def _reordered(rows: list[Values], settings: SettingValues, met: Met) -> list[Values]:
     [step] = forms.PLAYERS.steps
     entrants = [entry_in((step.entry(row),), Entrant) for row in rows]
-    in_force = Settings._make(settings[setting] for setting in SETTINGS)
+    in_force = Settings._make(settings[setting] for setting in setup.SETTINGS)
     return [rows[n] for n in order_for_next_season(entrants, in_force, met)]
 
 
@@ -53,22 +60,22 @@ GAME = GameOf(
     name="bolt-action",
     title=_("Bolt Action league"),
     round=words.ROUND,
-    last_round=ROUNDS,
+    last_round=setup.ROUNDS,
     late_results=late_results(*Late),
-    settings=SETTINGS,
+    settings=setup.SETTINGS,
     setup_forms=(forms.PLAYERS,),
     forms=(forms.ORDERS, forms.RESULTS, forms.PAIRINGS, forms.RULINGS, forms.DICE),
     pairings=forms.PAIRINGS,
-    is_paired_by_hand=lambda settings: settings[PAIRING] is PairingMode.MANUAL,
+    is_paired_by_hand=lambda settings: settings[setup.PAIRING] is PairingMode.MANUAL,
     faults=sentences.FAULTS,
     events=sentences.EVENTS,
     roll_rules=sentences.ROLL_RULES,
     full_report=("opponents_units_lost",),
     leaving=_("To drop a player, fill in his Last round on Players."),
     help=sentences.HELP,
-    at_the_table={ORDERS_GIVEN: OrdersGiven.AT_THE_TABLE},
+    at_the_table={setup.ORDERS_GIVEN: OrdersGiven.AT_THE_TABLE},
     demo=DEMO,
-    presets={"club": CLUB},
+    presets={"club": setup.CLUB},
     prompt=prompts.prompt,
     joining=_joining,
     first_round=lambda entrant: entry_in((entrant,), Entrant).first_round or 1,
