@@ -14,7 +14,7 @@ from rules.bolt_action.line_up import LineUp
 from rules.bolt_action.pairing import offer_typed_pairs, pair_round
 from rules.bolt_action.postponing import settle_postponed_last, was_postponed
 from rules.bolt_action.settings import Settings
-from rules.bolt_action.standings import SideScore, Standing, side_scores, standings, winners
+from rules.bolt_action.standings import SideScores, Standing, side_scores, standings, winners
 from rules.editions import Edition
 from rules.questions import Fault
 from rules.referee import Referee
@@ -29,7 +29,7 @@ class League(State):
     settings: Settings
     edition: Edition
     standings: list[Standing]
-    sides: list[SideScore]
+    sides: SideScores
     by_round: list[list[Standing]]  # at the start, and after each finished round
     unfinished: list[list[Standing]]  # after each later round, as far as it has been played
     battles: list[Battle]

@@ -247,9 +247,12 @@ class _Fight:
             is_minor = seat.order and not seat.attacks
             points = settings.defend_victory_points if is_minor else settings.attack_victory_points
             seat.victory_points = points
-            victory = "minor-victory" if is_minor else "major-victory"
-            rule, code = ("B14", victory) if seat.order else ("B29", "won-by-forfeit")
-            tell(rule, code, force.name, points=points)
+            if not seat.order:
+                tell("B29", "won-by-forfeit", force.name, points=points)
+            elif is_minor:
+                tell("B14", "minor-victory", force.name, points=points)
+            else:
+                tell("B14", "major-victory", force.name, points=points)
         elif seat.outcome is Outcome.DRAW and settings.draw_points:
             seat.victory_points = settings.draw_points
             tell("B31", "drew", force.name, points=seat.victory_points)

@@ -10,6 +10,8 @@ from rules.bolt_action.settings import Settings, SideScoring, TieBreak, Winner
 from rules.editions import Edition
 from rules.ranking import by_side, placed
 
+SideScores = dict[str, int | Fraction]  # the best first
+
 
 class Standing(NamedTuple):
     place: int
@@ -29,11 +31,6 @@ class Standing(NamedTuple):
     @property
     def lost(self) -> int:
         return self.played - self.won - self.drawn
-
-
-class SideScore(NamedTuple):
-    side: str
-    score: int | Fraction
 
 
 def standings(forces: Sequence[Force], settings: Settings) -> list[Standing]:
@@ -63,18 +60,17 @@ def best_first(forces: Sequence[Force], settings: Settings) -> list[Force]:
     return sorted(forces, key=keys.__getitem__, reverse=True)
 
 
-def side_scores(forces: Iterable[Force], settings: Settings) -> list[SideScore]:
-    def score(members: Sequence[Force]) -> int | Fraction:
-        total = sum(force.score for force in members)
-        return total if settings.side_score is SideScoring.SUM else Fraction(total, len(members))
+def side_scores(forces: Iterable[Force], settings: Settings) -> SideScores:
+    scores: SideScores = {}
+    for side, members in by_side(forces).items():
+        total, is_sum = sum(it.score for it in members), settings.side_score is SideScoring.SUM
+        scores[side] = total if is_sum else Fraction(total, len(members))
+    return dict(sorted(scores.items(), key=lambda it: -it[1]))
 
-    scores = [SideScore(side, score(members)) for side, members in by_side(forces).items()]
-    return sorted(scores, key=lambda side: -side.score)
 
-
-def winners(table: Sequence[Standing], sides: Sequence[SideScore], settings: Settings) -> list[str]:
+def winners(table: Sequence[Standing], sides: SideScores, settings: Settings) -> list[str]:
     if settings.winner is Winner.SIDE and sides:
-        return [side.side for side in sides if side.score == sides[0].score]
+        return [side for side, score in sides.items() if score == max(sides.values())]
     return [standing.player for standing in table if standing.place == 1]
 
 

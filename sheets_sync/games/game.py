@@ -115,14 +115,17 @@ class Game(ABC):
     # This returns the answers that count though nobody typed them, such as a built-in map.
     implied: Callable[[SettingValues, AnswersBySlot], dict[Slot, Answer]] = lambda *_given: {}
 
-    @abstractmethod
     def replay(
         self,
         past: Past,
         submissions: Submissions | None = None,
         dice: Dice | None = None,
         players: Players | None = None,
-    ) -> Replay: ...
+    ) -> Replay:
+        return self._replay(past, Referee(past, submissions or Submissions(), dice, players))
+
+    @abstractmethod
+    def _replay(self, past: Past, referee: Referee) -> Replay: ...
 
     @abstractmethod
     def faults_in_setup(self, past: Past) -> list[Finding]: ...
@@ -243,14 +246,7 @@ class GameOf(Game, Generic[SettingsT, StateT]):
     setup_faults: Callable[[SettingsT, Referee], Iterable[Finding]]
     position: Callable[[StateT], Position]
 
-    def replay(
-        self,
-        past: Past,
-        submissions: Submissions | None = None,
-        dice: Dice | None = None,
-        players: Players | None = None,
-    ) -> Replay:
-        referee = Referee(past, submissions or Submissions(), dice, players)
+    def _replay(self, past: Past, referee: Referee) -> Replay:
         state = self.play(self.settings_of(past), referee)
         return Replay(state, referee.transcript, lambda: self.position(state))
 

@@ -16,11 +16,7 @@ from sheets_sync.games.position import Card, NewsItem, Stage, for_both, told, ve
 from sheets_sync.layout.styles import NUMBER, TEXT, Columns
 from sheets_sync.locale import Joined, Showable, Wording, _
 
-BATTLE_COLUMNS: Columns = [
-    (words.ORDERS, 18, TEXT),
-    (UNITS_LOST, 12, NUMBER),
-    (SCENARIO, 22, TEXT),
-]
+BATTLE_COLUMNS: Columns = [(words.ORDERS, 18, TEXT), (UNITS_LOST, 12, NUMBER), (SCENARIO, 22, TEXT)]
 
 
 def cards(league: League) -> list[Card]:

@@ -69,7 +69,7 @@ class LeagueModel(Model):
         league = play(self.settings, referee(self.past, luck, self.players(luck)))
         assert league.finished
         players = [(it.player, it.place, it.score) for it in league.standings]
-        yield from race(players, [(it.side, float(it.score)) for it in league.sides])
+        yield from race(players, [(side, float(score)) for side, score in league.sides.items()])
         empty_from = {it.player: it.round for it in reversed(league.history) if it.end <= 0}
         yield "run_out", "", len(empty_from)
         yield "with_bonus", "", sum(it.bonus > 0 for it in league.standings)

@@ -61,7 +61,7 @@ def position(league: League) -> Position:
     table, tie_breaks = league.standings, list(_headings(league.settings.tie_breaks or ()))
     army = [ARMY] if any(standing.army for standing in table) else []
     players = [_standing(it)._replace(extras=_extras(it, table, tie_breaks)) for it in table]
-    sides = [SideScore(side.side, side.score, {}, None) for side in league.sides]
+    sides = [SideScore(side, score, {}, None) for side, score in league.sides.items()]
     rounds_of: dict[str, list[int]] = {it.player: [] for it in players}
     for battle in league.battles:
         for seat in battle.seats if battle.is_open else ():
