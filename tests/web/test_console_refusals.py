@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from sheets_sync.base.problems import SyncError
 from tests.support.catalogue import sentences
 from tests.support.club import Club, parts, repack
 from tests.support.gm import GM, open_book
@@ -40,6 +41,36 @@ def test_only_a_cure_that_pages_leave_out_names_a_flag():
     shown = {it for file, it in sentences() if not file.startswith("cli")} - {*cures_by_command()}
     flagged = [it for it in shown if COMMAND.search(str(it))]
     assert [it for it in flagged if not it.startswith(ELSEWHERE)] == []
+
+
+# With these, every route gets as far as its work.
+QUERY = "?undo=1"
+FIELDS = {"player": "Ola", "book": "", "task": "shortcut", "expected_digest": ""}
+
+
+def test_a_refusal_in_any_route_of_a_campaign_is_shown_on_the_refusal_page(league, monkeypatch):
+    def refuse(*_arguments):
+        raise SyncError("made-up", "The moon is in the way.")
+
+    with pages_of(league) as pages:
+        gm, (worker,) = GM(pages), pages.site.workers
+        _action, signed = gm.form(READ)
+        monkeypatch.setattr(worker, "current", refuse)
+        monkeypatch.setattr(worker, "carry_out", refuse)
+        monkeypatch.setattr(pages.site, "listen", refuse)
+        monkeypatch.setattr("sheets_sync.web.console.today.invite", refuse)
+        monkeypatch.setattr("sheets_sync.commands.autostart.add_shortcut", refuse)
+        rules = [it for it in gm.client.application.url_map.iter_rules() if "/gm/<id>" in it.rule]
+        assert rules
+        for rule in rules:
+            address = rule.rule.replace("<id>", worker.id) + QUERY
+            if "POST" in rule.methods:
+                reply = gm.client.post(address, data=signed | FIELDS)
+                reply = gm.open(reply.location) if reply.location else reply
+            else:
+                reply = gm.open(address)
+            assert reply.status_code == 409, rule
+            assert "That could not be done The moon is in the way." in text(reply), rule
 
 
 def lose(home):
