@@ -1,11 +1,9 @@
 """Gather one player's season: his standing, his figures round by round, and his games."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from sheets_sync.campaign.views.view import View
-from sheets_sync.games.position import Card, NewsItem, Standing
+from sheets_sync.games.position import Position
 from sheets_sync.locale import Joined, Word, Wording, _, show
 
 LEFT, RIGHT, TOP, BOTTOM = 7, 92, 20, 74  # percent of a chart, so that its text never scales
@@ -27,29 +25,16 @@ class Chart(NamedTuple):
 
 
 class Season:
-    """A Season is one player's campaign. Each part is worked out when a page asks for it."""
+    """A Season is one player's campaign. His games and rounds are listed newest first."""
 
-    def __init__(self, view: View, player: str) -> None:
-        self._position, self._player = view.position, player
-
-    @property
-    def standing(self) -> Standing:
-        return next(it for it in self._position.standings.players if it.player == self._player)
-
-    @cached_property
-    def games(self) -> list[Card]:
-        """His games, the newest first."""
-        return [card for card in reversed(self._position.cards) if self._player in card.players]
-
-    @cached_property
-    def news(self) -> list[NewsItem]:
-        return [it for it in self._position.news_items if it.player == self._player]
-
-    @property
-    def rounds(self) -> list[int]:
-        """The rounds in which he played or anything happened to him, the newest first."""
+    def __init__(self, position: Position, player: str) -> None:
+        self._position, self.course = position, position.course(player)
+        self.standing = next(it for it in position.standings.players if it.player == player)
+        self.games = [card for card in reversed(position.cards) if player in card.players]
+        self.news = [it for it in position.news_items if it.player == player]
+        self.accounts = _accounts(position, player)
         eventful = {*(card.round for card in self.games), *(it.round for it in self.news)}
-        return sorted({*[*self.course][1:], *eventful, *self.accounts}, reverse=True)
+        self.rounds = sorted({*[*self.course][1:], *eventful, *self.accounts}, reverse=True)
 
     def chart(self, key: str) -> Chart:
         """Chart one figure since the player joined, on a scale that all players share."""
@@ -75,20 +60,16 @@ class Season:
         ]
         return Chart(position.standings.columns[key], height(0), dots)
 
-    @cached_property
-    def course(self) -> dict[int, Standing]:
-        return self._position.course(self._player)
 
-    @cached_property
-    def accounts(self) -> dict[int, list[Wording]]:
-        """His rows in the Chronicle by round, without the zeros that only lengthen a sum."""
-        chronicle, accounts = self._position.chronicle, dict[int, list[Wording]]()
-        for round, *row in chronicle.rows:
-            if row[0] == self._player:
-                cells = zip(chronicle.columns[2:], row[1:], strict=True)
-                kept = ((title, it) for (title, _width, style), it in cells if it or style.bold)
-                accounts[round] = [Joined(" ", title, it) for title, it in kept]
-        return accounts
+def _accounts(position: Position, player: str) -> dict[int, list[Wording]]:
+    """Return his rows in the Chronicle by round, without the zeros that only lengthen a sum."""
+    chronicle, accounts = position.chronicle, dict[int, list[Wording]]()
+    for round, *row in chronicle.rows:
+        if row[0] == player:
+            cells = zip(chronicle.columns[2:], row[1:], strict=True)
+            kept = ((title, it) for (title, _width, style), it in cells if it or style.bold)
+            accounts[round] = [Joined(" ", title, it) for title, it in kept]
+    return accounts
 
 
 def _with_room(texts: Mapping[int, str], across: Mapping[int, float]) -> dict[int, str]:

@@ -16,7 +16,9 @@ from sheets_sync.journal import server_settings
 from sheets_sync.layout.drawing import png
 from sheets_sync.locale import Language, Wording, _, set_language
 from sheets_sync.report import templating
-from sheets_sync.web import console, pages, players
+from sheets_sync.web import pages, players
+from sheets_sync.web.console import forecast, opening, share, start, today
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.site import Site, without_ending
 from sheets_sync.web.worker import log
 
@@ -60,7 +62,10 @@ def application(site: Site) -> Flask:
     app.register_error_handler(Exception, _refusal)
     app.add_url_rule(f"{pages.ASSETS}/<name>", view_func=_asset)
     app.register_blueprint(players.blueprint(site))
-    app.register_blueprint(console.blueprint(site))
+    console = Console(site)
+    for module in start, opening, today, share, forecast:
+        module.add_routes(console)
+    app.register_blueprint(console.routes)
     return app
 
 

@@ -11,24 +11,13 @@ from rules.questions import Among, Field, Within
 from rules.slots import EVERY, Fact
 from sheets_sync.base.text import key
 from sheets_sync.books.book import is_blank
-from sheets_sync.campaign.pages.page_view import AnswerForm, Cell
+from sheets_sync.campaign.pages.page_view import AnswerForm
 from sheets_sync.forms import words
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.locale import Joined, Word, Wording, word_for
 
 MOST_ROWS = 10  # more than any question takes, so that too many rows are still refused
 BETWEEN_RANKS = "; "
-
-Rows = Sequence[Mapping[str, str]]
-
-
-class Refusal(NamedTuple):
-    """The rows that a player sent, and why they were not taken."""
-
-    tab: Word
-    form_id: str | None  # a program that posts an answer names no form
-    rows: Rows
-    faults: Mapping[Cell, Wording]
 
 
 class Option(NamedTuple):
@@ -53,9 +42,7 @@ class Input:
         # He may copy from his earlier rows, which are given by the inputs' names.
         copied = [it.column for it in form.fields[1:] if not isinstance(it.legal, Among)]
         earlier = form.earlier.get(field.column, ())
-        self.earlier = [
-            named(form, {column: it.get(column) for column in copied}) for it in earlier
-        ]
+        self.earlier = [named(form, {it: old.get(it) for it in copied}) for old in earlier]
 
 
 def path_of(tab: Word) -> str:
@@ -117,12 +104,11 @@ def hidden_values(form: AnswerForm) -> dict[str, str]:
 
 def named(form: AnswerForm, row: Values) -> dict[str, str]:
     """Return the filled cells of a row as a browser would send them."""
-    return {
-        form.headings[column].english: _text(it) for column, it in row.items() if it is not None
-    }
+    filled = (column for column in row if row[column] is not None)
+    return {form.headings[column].english: _text(row[column]) for column in filled}
 
 
-def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
+def rows_sent(form: Form, sent: MultiDict[str, str]) -> list[dict[str, str]]:
     """Return a request's fields as rows. The round and the step, if sent once, go in every row."""
     by_key = {key(name): column.key for column in form.columns for name in column.word.spellings}
     lists = {by_key[key(name)]: texts for name, texts in sent.lists() if key(name) in by_key}
@@ -136,16 +122,17 @@ def rows_sent(form: Form, sent: MultiDict[str, str]) -> Rows:
     return [_filled(common) | own for own in filled or [{}]]
 
 
-def form_meant(forms: Sequence[AnswerForm], refusal: Refusal) -> AnswerForm | None:
-    """Return the form that the request names, or else the most pressing that its first row fits."""
-    row, round = refusal.rows[0], refusal.rows[0].get("round")
+def form_meant(
+    forms: Sequence[AnswerForm], tab: Word, form_id: str | None, row: Mapping[str, str]
+) -> AnswerForm | None:
+    """Return the form of that id. A program gives none, so else the first that the row fits."""
 
     def has_the_choice(form: AnswerForm) -> bool:
         first = form.fields[0]
         return any(it.is_chosen for it in _options(form, first, row.get(first.column, "")))
 
-    by_id = (it for it in forms if it.id == refusal.form_id)
-    alike = [it for it in forms if it.tab is refusal.tab and round in (None, _round_of(it))]
+    by_id = (it for it in forms if it.id == form_id)
+    alike = [it for it in forms if it.tab is tab and row.get("round") in (None, _round_of(it))]
     # Where he has a form for a skirmish and one for a battle, the row says which it is.
     alike.sort(key=lambda it: sum(row.get(c) != _text(value) for c, value in it.fixed.items()))
     return next(chain(by_id, filter(has_the_choice, alike), alike), None)

@@ -1,6 +1,5 @@
 """Render a page in a request's language, and send it with its ETag."""
 
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,17 +8,13 @@ from flask import Response, request
 from jinja2 import Environment, FileSystemLoader
 
 from sheets_sync.base.home import digest
-from sheets_sync.campaign.pages.page_view import PageView
-from sheets_sync.locale import Joined, Language, Wording, _, current_language
+from sheets_sync.locale import Language, current_language
 from sheets_sync.report import templating
-from sheets_sync.web import forms
 
 ASSETS = "/static"
 STATIC = Path(__file__).with_name("static")
 NAMES = {Language.ENGLISH: "English", Language.POLISH: "Polski"}
 _ETAG_MARK = "\x01"  # stands for a page's ETag until that is known; no cell can hold it
-
-Addresses = Mapping[str, str | None]  # that a page refers to, by the names that templates use
 
 
 class Page(NamedTuple):
@@ -71,16 +66,3 @@ def reply(page: Page, status: int = 200) -> Response:
         response.make_conditional(request)
         del response.date  # so that equal pages give equal replies; waitress adds its own
     return response
-
-
-def player_page(
-    page: PageView, addresses: Addresses, alert: Wording | None, refusal: forms.Refusal | None
-) -> Page:
-    """Render a player's page. A refused answer goes back into its form, with an alert on top."""
-    shown = [*page.forms]
-    if refusal and (form := forms.form_meant(shown, refusal)):
-        shown[shown.index(form)] = form._replace(rows=refusal.rows, faults=refusal.faults)
-        alert = _("That was not taken. Mend what is marked below, and send it again.")
-    elif refusal:
-        alert = Joined(" ", _("That was not taken:"), *refusal.faults.values())
-    return render("player.html", page=page, forms=shown, alert=alert, html=forms, **addresses)

@@ -3,19 +3,18 @@
 import re
 import time
 from collections import defaultdict, deque
-from functools import partial
 
 from flask import Blueprint, abort, jsonify, redirect, request
 from werkzeug import Response
 
 from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.answer_forms import page_view
+from sheets_sync.campaign.pages.page_view import PageView
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.stored_values import MAP_PICTURE
-from sheets_sync.locale import Language, Wording, _, current_language, set_language, show
-from sheets_sync.web import pages
-from sheets_sync.web.forms import Refusal, path_of, rows_sent
+from sheets_sync.locale import Joined, Language, Wording, _, current_language, set_language, show
+from sheets_sync.web import forms, pages
 from sheets_sync.web.site import Site
 
 MINUTE = 60
@@ -50,24 +49,51 @@ class Guest:
 
     def page(self) -> pages.Page:
         """Return the visitor's page, which is rendered once after each sync."""
-        render = partial(self.render, SAVED if self.is_behind else None)
-        return self._page_cache.page((self.address, self.is_behind), self.audience, render)
+        return self._page_cache.page((self.address, self.is_behind), self.audience, self._new_page)
 
-    def render(self, alert: Wording | None, refusal: Refusal | None = None) -> pages.Page:
-        campaign, query = self.campaign, self._queries[current_language()]
-        addresses = {
-            "path": self.path,
-            "language_query": query,
-            "live": self.address,  # from which the page refreshes itself
-            "switch": self.path + self._queries[pages.other_language()],
-            "league": "" if self.audience == LEAGUE else self._league + query,
-            "backdrop": f"{self._league}/map" if MAP_PICTURE.read(campaign.ledger.id) else None,
-        }
+    def send(self, form: Form) -> Response | None:
+        """Put the request's answer into the inbox, or return the page that says why not."""
+        campaign, player, fields = self.campaign, self.audience, request.form
+        rows, shown = forms.rows_sent(form, fields), (fields.get("against"), fields.get("confirms"))
+        try:
+            sent = sending.SentRows(campaign, player, form, rows)
+            new = sent.cancelled() if "cancel" in fields else sent.answers(*shown)
+        except sending.Outdated:
+            return pages.reply(self._own_page(page_view(campaign, player), OUTDATED), 409)
+        except sending.Illegal as illegal:
+            page = page_view(campaign, player)
+            alert: Wording = Joined(" ", _("That was not taken:"), *illegal.faults.values())
+            if meant := forms.form_meant(page.forms, form.tab, fields.get("form_id"), rows[0]):
+                refilled = meant._replace(rows=rows, faults=illegal.faults)
+                page.forms[page.forms.index(meant)] = refilled
+                alert = _("That was not taken. Mend what is marked below, and send it again.")
+            return pages.reply(self._own_page(page, alert), 422)
+        is_double_tap = not self.is_behind and sending.repeats_last_row(campaign, player, new)
+        if new and not is_double_tap:
+            self.worker.receive(campaign.ledger, player, new)
+        return None
+
+    def _new_page(self) -> pages.Page:
         if self.audience == LEAGUE:
-            return pages.render(
-                "league.html", view=campaign.seen_by(LEAGUE), caveat=None, **addresses
-            )
-        return pages.player_page(page_view(campaign, self.audience), addresses, alert, refusal)
+            return self._render("league.html", view=self.campaign.seen_by(LEAGUE), caveat=None)
+        page = page_view(self.campaign, self.audience)
+        return self._own_page(page, SAVED if self.is_behind else None)
+
+    def _own_page(self, page: PageView, alert: Wording | None) -> pages.Page:
+        return self._render("player.html", **page._asdict(), alert=alert, html=forms)
+
+    def _render(self, template: str, **values: object) -> pages.Page:
+        query = self._queries[current_language()]
+        return pages.render(
+            template,
+            path=self.path,
+            language_query=query,
+            live=self.address,  # from which the page refreshes itself
+            switch=self.path + self._queries[pages.other_language()],
+            league="" if self.audience == LEAGUE else self._league + query,
+            backdrop=f"{self._league}/map" if MAP_PICTURE.read(self.campaign.ledger.id) else None,
+            **values,
+        )
 
 
 def blueprint(site: Site) -> Blueprint:
@@ -104,14 +130,14 @@ def blueprint(site: Site) -> Blueprint:
     @routes.route("/p/<token>/<tab>", methods=["GET", "POST"])
     def answer(token: str, tab: str) -> Response:
         guest = Guest(site, token, as_player=True)
-        forms = {path_of(form.tab): form for form in guest.campaign.ledger.game.player_forms}
-        form = forms.get(tab) or abort(404)
+        by_path = {forms.path_of(it.tab): it for it in guest.campaign.ledger.game.player_forms}
+        form = by_path.get(tab) or abort(404)
         if request.method == "POST":
             times = answered[guest.path]
             if len(times) == MOST_ANSWERS and time.monotonic() - times[0] < MINUTE:
                 abort(429)
             times.append(time.monotonic())
-            if refused := _take(guest, form):
+            if refused := guest.send(form):
                 return refused
         back, worker, player = guest.address, guest.worker, guest.audience
         del guest  # or every waiting request would keep an outdated campaign in memory
@@ -119,21 +145,3 @@ def blueprint(site: Site) -> Blueprint:
         return redirect(back, 303)
 
     return routes
-
-
-def _take(guest: Guest, form: Form) -> Response | None:
-    """Put the request's answer into the inbox, or return the page that says why not."""
-    campaign, rows = guest.campaign, rows_sent(form, request.form)
-    shown = request.form.get("against"), request.form.get("confirms")
-    try:
-        sent = sending.SentRows(campaign, guest.audience, form, rows)
-        new = sent.cancelled() if "cancel" in request.form else sent.answers(*shown)
-    except sending.Outdated:
-        return pages.reply(guest.render(OUTDATED), 409)
-    except sending.Illegal as illegal:
-        refusal = Refusal(form.tab, request.form.get("form_id"), rows, illegal.faults)
-        return pages.reply(guest.render(None, refusal), 422)
-    is_double_tap = not guest.is_behind and sending.repeats_last_row(campaign, guest.audience, new)
-    if new and not is_double_tap:
-        guest.worker.receive(campaign.ledger, guest.audience, new)
-    return None

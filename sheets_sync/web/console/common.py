@@ -19,8 +19,8 @@ from sheets_sync.journal import server_settings
 from sheets_sync.locale import Language, Wording, current_language, set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
-from sheets_sync.web.console import cures
-from sheets_sync.web.console.gate import HALF_A_YEAR, HOME, csrf_token
+from sheets_sync.web.console import cures, gate
+from sheets_sync.web.console.gate import HALF_A_YEAR, HOME
 from sheets_sync.web.site import Site
 from sheets_sync.web.worker import OWN_FAULT, CampaignWorker, log
 
@@ -76,6 +76,8 @@ class Console:
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
         self.routes.add_url_rule("/work/<id>", "work", self._progress)
+        self.routes.before_request(gate.admit)
+        self.routes.after_request(gate.with_referrer)
         self.routes.after_request(_remember_language)
 
     def route(self, method: str, path: str) -> Callable[[Route], None]:
@@ -116,7 +118,7 @@ class Console:
         job = self._jobs.get(request.args.get("done", ""))
         page = pages.render(
             f"console/{name}",
-            csrf=csrf_token(),
+            csrf=gate.csrf_token(),
             here=worker and f"{HOME}{worker.id}",
             switch=f"{path}?{query}",
             done=job.outcome if job and isinstance(job.outcome, Done) else Done(path),
