@@ -9,13 +9,8 @@ from rules.slots import EVERY, Answer, Fact, Origin, Slot
 from rules.transcript import Status
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.page_view import AnswerForm, Need, PageView
-from sheets_sync.campaign.pages.sending import (
-    as_last_reported,
-    opponent_key,
-    receipt,
-    report_digest,
-)
 from sheets_sync.campaign.views.view import QuestionView
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import Choice, Text
@@ -29,7 +24,7 @@ def page_view(campaign: Campaign, player: int) -> PageView:
     """Return a player's page. Only recent answers get a form: the GM changes older ones."""
     view, builder = campaign.seen_by(player), _FormBuilder(campaign, player)
     forms = [*builder.open(view.questions), *builder.settled(view.questions), *builder.standing()]
-    return PageView(view, _in_order(forms, campaign), receipt(campaign, player))
+    return PageView(view, _in_order(forms, campaign), sending.receipt(campaign, player))
 
 
 def _in_order(forms: Sequence[AnswerForm], campaign: Campaign) -> list[AnswerForm]:
@@ -58,20 +53,19 @@ class _FormBuilder:
         self._replay, self._asked = campaign.replay, campaign.replay.transcript.asked
         self._submissions = campaign.replay.transcript.submissions
         self._sent = [slot for slot in self._submissions.from_pages if slot.player == player]
-        self._context = campaign.ledger.context
-        self._recent, self._agreed = campaign.narration.recent, campaign.narration.agreed
+        self._context, self._told = campaign.ledger.context, campaign.narration
 
     def open(self, questions: Sequence[QuestionView]) -> Iterator[AnswerForm]:
         """Yield a form for each open question, and for each that he may answer in its place."""
         for asked in questions:
             question, slot = asked.question, asked.question.slot
-            if asked.status is Status.OPTIONAL and slot not in self._recent:
+            if asked.status is Status.OPTIONAL and slot not in self._told.recent:
                 continue
             prompt = self._game.prompt(question)
             if not all(self._uses(slot.step, Field(it)) for it in prompt.columns_needed):
                 continue
             given, need = self._given(question), Need[asked.status.name]
-            if (question.is_ahead and given) or slot in self._agreed:
+            if (question.is_ahead and given) or slot in self._told.agreed:
                 need = Need.ANSWERED
             elif prompt.is_aside:
                 need = Need.ASIDE
@@ -85,7 +79,6 @@ class _FormBuilder:
     def settled(self, open: Sequence[QuestionView]) -> Iterator[AnswerForm]:
         """Yield a form to correct each of his recent answers, the newest first."""
         still_open = {asked.question.slot for asked in open}
-        disputed = {slot for it in self._replay.transcript.disputes for slot in it.slots}
         for slot in self._recent_slots():
             question, settled = self._asked.get(slot), self._ledger.settled.get(slot)
             if slot in still_open or not (question and settled):
@@ -93,8 +86,8 @@ class _FormBuilder:
             prompt = self._game.prompt(question)._replace(advice=())
             if prompt.is_aside:
                 continue
-            if slot in disputed:
-                need = Need.ANSWERED if slot in self._agreed else Need.OPTIONAL
+            if slot in self._told.disputed:
+                need = Need.ANSWERED if slot in self._told.agreed else Need.OPTIONAL
                 own = () if settled.origin is Origin.REPORTED else settled.answer
                 yield self._question_form(question, prompt, need, self._given(question) or own)
             else:
@@ -130,7 +123,7 @@ class _FormBuilder:
         return dict.fromkeys(
             slot
             for slot in reversed(self._replay.transcript.trail)
-            if isinstance(slot, Slot) and slot.player == self._player and slot in self._recent
+            if isinstance(slot, Slot) and slot.player == self._player and slot in self._told.recent
             if slot.step in self._game.player_steps and not self._game.steps[slot.step].part_of
         )
 
@@ -144,7 +137,7 @@ class _FormBuilder:
         self, question: Question, prompt: Prompt, need: Need, answer: Answer
     ) -> AnswerForm:
         """Return a question's form. The opponent's report, if any, fills what `answer` lacks."""
-        question = as_last_reported(self._campaign, question)
+        question = sending.as_last_reported(self._campaign, question)
         slot, step = question.slot, self._game.steps[question.slot.step]
         rows, report, confirmation = answer, None, None
         if isinstance(question, ReportQuestion) and (theirs := question.opponents_report):
@@ -163,20 +156,19 @@ class _FormBuilder:
         rival = self._ledger.names[question.against] if question.against else None
         return form._replace(
             title=Joined(" · ", form.title, rival and Joined(" ", _("vs"), rival)),
-            against=opponent_key(self._ledger, question),
+            against=sending.opponent_key(self._ledger, question),
             most_rows=question.most_rows,
             is_ahead=question.is_ahead,
             report=report,
             confirmation=confirmation,
-            report_digest=report_digest(question),
+            report_digest=sending.report_digest(question),
             report_note=self._report_note(slot, need, answer),
         )
 
     def _report_note(self, slot: Slot, need: Need, answer: Answer) -> Wording | None:
-        transcript = self._replay.transcript
-        if any(slot in dispute.slots for dispute in transcript.disputes) and answer:
+        if slot in self._told.disputed and answer:
             return _("If you confirm this, you give up your own version.")
-        if transcript.opposite.get(slot) in self._campaign.narration.waiting:
+        if self._replay.transcript.opposite.get(slot) in self._told.waiting:
             return _("This is a correction, which counts once the GM accepts it.")
         counts = need is Need.OPTIONAL and not answer
         return _("It counts for you both, unless you dispute it.") if counts else None

@@ -94,5 +94,5 @@ class PageView(NamedTuple):
     """A player's view, with what only his page shows."""
 
     view: View
-    forms: Sequence[AnswerForm]
+    forms: list[AnswerForm]
     receipt: Receipt | None

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from rules.slots import EVERY, Answer, Entry, Slot
-from rules.transcript import Dispute, Event, Finding, OpenQuestion, Status, Transcript
+from rules.transcript import Dispute, Event, Finding, OpenQuestion, Status
 from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock import Clock, key_of
@@ -65,14 +65,15 @@ class Narration:
         # A dispute is over once the two agree, though a settled report changes only by the GM.
         # It is back if he rejects that.
         ended = [it for it in transcript.disputes if {*it.ended_by} & self.waiting.keys()]
+        self.disputed = {slot for dispute in transcript.disputes for slot in dispute.slots}
         self.agreed = {slot for dispute in ended for slot in dispute.slots}
 
-        findings = filter(self._can_be_mended, transcript.problems)
-        findings = filter(lambda it: all(it != dispute.finding for dispute in ended), findings)
+        over = [dispute.finding for dispute in ended]
+        findings = (it for it in transcript.problems if self._can_be_mended(it) and it not in over)
         problems = [*parsed.problems, *map(self._problem, findings)]
         self.problems = list({(it.code, str(it)): it for it in problems}.values())
-        self.notices = [*parsed.notices, *self._notices(transcript), *map(self._agreement, ended)]
-        self.intelligence = list(self._intelligence(transcript))
+        self.notices = [*parsed.notices, *self._notices(), *map(self._agreement, ended)]
+        self.intelligence = list(self._intelligence())
         self.disputes = [self._disputed(it) for it in transcript.disputes if it not in ended]
         self.news = list(news(ledger, replay, self.recent))
         self.receipts = list(receipts(ledger, replay))
@@ -107,7 +108,7 @@ class Narration:
         if not set(prompt.columns_needed) <= (columns or set()):
             prompt = Prompt(prompt.headline)
         is_awaited = open.status is Status.AWAITED
-        if is_awaited and any(slot in dispute.slots for dispute in self._transcript.disputes):
+        if is_awaited and slot in self.disputed:
             # He has played and reported, and the dispute shows both versions.
             settle = _("settle the dispute with {opponent}.", opponent=opponent)
             accept = _("ask the GM to accept the result that you have agreed on.")
@@ -181,16 +182,16 @@ class Narration:
     def _disputed(self, dispute: Dispute) -> Disputed:
         names, (first, second) = self.ledger.names, dispute.slots
         versions = [self._version(slot, answer) for slot, answer in dispute.versions.items()]
-        ending = _("Unless you agree, the GM chooses a version.").with_cure(_("Use --uphold."))
+        ending = _("Unless you agree, the GM chooses a version.")
         if len(versions) == 1:  # nobody contradicts it
-            ending = _("The GM can make it count.").with_cure(_("Use --uphold."))
+            ending = _("The GM can make it count.")
         return Disputed(
             first.round,
             dispute.slots,
             [names[first.player], names[second.player]],
             describe.battle_title(self.ledger, first, second.player),
             versions,
-            Joined(" ", self._meanwhile(dispute), ending),
+            Joined(" ", self._meanwhile(dispute), ending.with_cure(_("Use --uphold."))),
             self._problem(dispute.finding),
         )
 
@@ -221,8 +222,8 @@ class Narration:
         are_reports = dispute.versions.keys() == {*dispute.slots}
         return _("Meanwhile neither report counts.") if are_reports else None
 
-    def _notices(self, transcript: Transcript) -> Iterator[Problem]:
-        for finding in filter(self._can_be_mended, transcript.notices):
+    def _notices(self) -> Iterator[Problem]:
+        for finding in filter(self._can_be_mended, self._transcript.notices):
             if finding.fault.pardonable:
                 message = _(
                     "{what} stands, since that game has been played, though it would not be legal "
@@ -233,7 +234,7 @@ class Narration:
                 yield Problem("order-stands", message, concerns=(finding.slot.player,))
             else:
                 yield self._problem(finding)
-        for slot in self._set_aside(transcript):
+        for slot in self._set_aside():
             message = _(
                 "Set aside, since the battle that it was for has changed: {what}. If it holds for "
                 "the new one, type it once more in another row.",
@@ -257,8 +258,9 @@ class Narration:
             )
             yield Problem("dice-seed", message)
 
-    def _set_aside(self, transcript: Transcript) -> list[Slot]:
+    def _set_aside(self) -> list[Slot]:
         """Return the answers that no longer fit, while their players have yet to give others."""
+        transcript = self._transcript
         awaited = {open.slot for open in transcript.awaited}
         busy, used = {(slot.round, slot.player) for slot in awaited}, transcript.used
         unused = (
@@ -269,10 +271,10 @@ class Narration:
         )
         return list(dict.fromkeys([*filter(awaited.__contains__, transcript.set_aside), *unused]))
 
-    def _intelligence(self, transcript: Transcript) -> Iterator[Problem]:
+    def _intelligence(self) -> Iterator[Problem]:
         """Yield what scouts have learnt (F15), for the winner alone if the order was private."""
         owners, inbox = self.parsed.order_book_owners, self.ledger.inbox
-        for event in (event for event in transcript.events if event.audience):
+        for event in (event for event in self._transcript.events if event.audience):
             found = describe.event_text(self.ledger, event)
             if event.audience not in owners and not self._is_of_private_order(event):
                 yield Problem("intelligence", found, concerns=(event.audience,))
