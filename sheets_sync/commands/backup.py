@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sheets_sync.base import clock, disk, home
-from sheets_sync.base.paths import canonical, same_location
 from sheets_sync.base.problems import Problem, SyncError
 from sheets_sync.books.book import BookChanged
 from sheets_sync.books.excel import files
@@ -115,7 +114,7 @@ def _own_file(ledger: Ledger, location: str) -> bytes | None:
 def bring_in(backup: Path, folder: Path, *, go_back: bool = False) -> BroughtIn:
     """Unpack a backup, once all has been checked. After a failure this can be run again."""
     contents, campaign_file, books = archive.unpack(backup)
-    folder = canonical(folder.expanduser())
+    folder = disk.canonical(folder.expanduser())
     location = str(folder / contents.book) if contents.book in books else location_of(contents.book)
     with file.saving(), home.scratch() as scratch:
         disk.write_private(copy := scratch / archive.CAMPAIGN, campaign_file)
@@ -206,7 +205,7 @@ def _in_the_way(path: Path) -> SyncError:
 
 
 def _workbook_notes(location: str, former: str | None) -> Iterator[Wording]:
-    if is_link(location) or same_location(former, location):
+    if is_link(location) or disk.same_location(former, location):
         return
     yield _("The league's workbook is now {file}. Share that one.", file=location)
     if former and os.path.exists(former):

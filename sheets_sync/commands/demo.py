@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from rules.dice import keyed_die
-from sheets_sync.base import disk, paths
+from sheets_sync.base import disk
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel import files
 from sheets_sync.campaign.advance import as_settled
@@ -97,7 +97,7 @@ def _clear(game: Game, path: Path, opener: BookOpener) -> None:
     if seeds != [game.demo.settings[DICE_SEED]]:
         message = _("{file} is not a demo, so it is left alone. Name another folder.")
         raise SyncError("file-exists", message.fill({"file": path.name}))
-    files.back_up(paths.canonical(path), path.read_bytes())
+    files.back_up(disk.canonical(path), path.read_bytes())
     disk.remove(path)
     if ledger := file.load(file.campaign_at(book.location)):
         shutil.rmtree(own_folder(ledger, book.location), ignore_errors=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sheets_sync.base.paths import same_location
+from sheets_sync.base.disk import same_location
 from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.base.text import fold
 from sheets_sync.books.excel.files import make_folder

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rules.slots import EVERY
 from sheets_sync.base import limits
-from sheets_sync.base.paths import canonical, same_location
+from sheets_sync.base.disk import canonical, same_location
 from sheets_sync.base.problems import Place, Problem, SyncError
 from sheets_sync.base.text import fold, shorten, tidy
 from sheets_sync.books.excel.book import ExcelBook

@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from sheets_sync.base import disk, limits
-from sheets_sync.base.paths import caseless, file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel.book import DAMAGE, REFUSALS
 from sheets_sync.books.excel.files import SUFFIXES
@@ -36,7 +35,7 @@ def entry_name(folder: str, name: str) -> str:
     """Return a book's path within a backup, with a file name that every system allows."""
     path = PurePosixPath(name)
     suffix = path.suffix if path.suffix.lower() in SUFFIXES else SUFFIXES[0]
-    return f"{folder}/{file_stem(path.stem) or '_'}{suffix}"
+    return f"{folder}/{disk.file_stem(path.stem) or '_'}{suffix}"
 
 
 def pack(contents: Contents, campaign_file: bytes, books: dict[str, bytes]) -> bytes:
@@ -121,7 +120,7 @@ def _safe_names(contents: Contents) -> dict[str, str]:
     safe = {name: entry_name(folder, name) for folder, name in books}
     if (
         not re.fullmatch("[0-9a-f]{8}", contents.campaign)
-        or len(set(map(caseless, safe.values()))) < len(books)
+        or len(set(map(disk.caseless, safe.values()))) < len(books)
         or not all(re.fullmatch(rf"{folder}/[^/\\]+", name) for folder, name in books)
         or not all(name.lower().endswith(SUFFIXES) for name in safe)
     ):

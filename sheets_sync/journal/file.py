@@ -10,10 +10,8 @@ from sqlite3 import connect
 
 from rules.slots import Settled, Slot
 from sheets_sync.base import disk, home, locks
-from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.journal import records
-from sheets_sync.journal.answers import record_of
 from sheets_sync.journal.inbox import LONG_AGO, Inbox, InboxRow, UptimeInterval
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import Snapshot
@@ -96,7 +94,9 @@ def read(path: Path) -> Ledger | None:
 
 def campaign_at(location: str) -> str | None:
     """Return the id of the campaign whose book is at this location."""
-    return next((id for id, book in locations().items() if same_location(book, location)), None)
+    return next(
+        (id for id, book in locations().items() if disk.same_location(book, location)), None
+    )
 
 
 def campaigns() -> list[str]:
@@ -161,10 +161,11 @@ def commit(
 
 def receive(ledger: Ledger, answers: Mapping[Slot, Settled]) -> int:
     """Store answers from a page, all or none. Return the last one's number."""
+    game = ledger.game
     with writing(ledger.id) as database:
         for slot, settled in answers.items():
-            row = ledger.game.name, records.write(record_of(ledger.game, slot, settled), "").text
-            database.execute("INSERT INTO inbox (rules, record) VALUES (?, ?)", row)
+            text = records.write(records.record_of(game, slot, settled), "").text
+            database.execute("INSERT INTO inbox (rules, record) VALUES (?, ?)", [game.name, text])
         return int(database.execute("SELECT max(n) FROM inbox").fetchone()[0])
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rules.slots import Answer, Slot
 from sheets_sync.games.game import Game
-from sheets_sync.journal import answers, records
+from sheets_sync.journal import records
 
 LONGEST_UNVISITED = timedelta(hours=24)  # after which the pages may be out of reach (C4)
 
@@ -25,7 +25,7 @@ class InboxRow(NamedTuple):
     def decoded(self, game: Game) -> "tuple[Slot, PageAnswer]":
         record = records.read(self.record).record
         assert isinstance(record, records.Answered)
-        slot, settled = answers.answer_in(game, record)
+        slot, settled = records.answer_in(game, record)
         return slot, PageAnswer(self.number, settled.answer, settled.against)
 
 

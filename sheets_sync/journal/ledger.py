@@ -25,7 +25,7 @@ from sheets_sync.forms.features import Feature
 from sheets_sync.forms.form import SettingEntry
 from sheets_sync.games import GAMES
 from sheets_sync.games.game import Game, Replay
-from sheets_sync.journal import answers, records
+from sheets_sync.journal import records
 from sheets_sync.journal.inbox import Inbox
 from sheets_sync.journal.records import Act, Line, Record
 from sheets_sync.journal.snapshots import Snapshot
@@ -173,7 +173,7 @@ class Ledger:
     def withdrawn_answers(self) -> dict[Slot, Answer]:
         """The answers from withdrawn order books that no row has replaced."""
         return {
-            slot: answers.answer_of(self.game, slot, record.rows)
+            slot: records.answer_of(self.game, slot, record.rows)
             for slot, record in self.withdrawn.items()
             if record.rows and slot.player in self.names.playing and slot.step in self.game.steps
         }
@@ -275,7 +275,7 @@ class Ledger:
         """Record the answers that are not in force yet, as part of the numbered `act` if any."""
         for slot, settled in new.items():
             if self.settled.get(slot) != settled:
-                record = answers.record_of(self.game, slot, settled)
+                record = records.record_of(self.game, slot, settled)
                 self.add(replace(record, act=act, by=by, time=time) if act else record)
 
     def apply(self, line: Line) -> None:
@@ -387,7 +387,7 @@ class Ledger:
         self._rebuild_settled()
 
     def _take_answer(self, record: records.Answered) -> None:
-        new = Settlement(*answers.answer_in(self.game, record), record.act, len(self.log))
+        new = Settlement(*records.answer_in(self.game, record), record.act, len(self.log))
         if record.is_public:
             self.settlements[new.line] = new
         if record.by:

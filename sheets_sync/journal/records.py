@@ -13,10 +13,11 @@ import msgspec
 from msgspec import field
 
 from rules.editions import Edition
-from rules.slots import Origin, Slot
+from rules.slots import Answer, Origin, Settled, Slot
 from sheets_sync.base.home import digest
 from sheets_sync.base.problems import Json
 from sheets_sync.forms.kinds import Stored
+from sheets_sync.games.game import Game
 
 VERSION = 1
 TOO_EARLY = -1  # in older campaign files, the opponent meant by a row that came too early
@@ -346,3 +347,30 @@ def read(text: str) -> Line:
 def check_of(data: Json, previous: str) -> str:
     content = {name: value for name, value in data.items() if name != "check"}
     return digest(previous + json.dumps(content, sort_keys=True))[:10]
+
+
+def rows_of(game: Game, slot: Slot, answer: Answer) -> list[dict[str, Stored]]:
+    rows = (zip(game.kinds(slot).items(), entry, strict=True) for entry in answer)
+    return [{key: kind.dump(it) for (key, kind), it in row if it is not None} for row in rows]
+
+
+def record_of(game: Game, slot: Slot, settled: Settled) -> Answered:
+    kind, rows = Sealed if settled.sealed else Answered, rows_of(game, slot, settled.answer)
+    return kind(**slot._asdict(), against=settled.against, origin=settled.origin, rows=rows)
+
+
+def answer_in(game: Game, record: Answered) -> tuple[Slot, Settled]:
+    slot = Slot(record.round, record.step, record.player, record.subject, record.nth)
+    answer = answer_of(game, slot, record.rows)
+    return slot, Settled(answer, record.origin, record.against, isinstance(record, Sealed))
+
+
+def answer_of(game: Game, slot: Slot, rows: list[dict[str, Stored]]) -> Answer:
+    try:
+        step, kinds = game.steps[slot.step], game.kinds(slot)
+        return tuple(
+            step.entry({column: kinds[column].load(value) for column, value in row.items()})
+            for row in rows
+        )
+    except KeyError as unknown:  # a step, a setting, a column or a choice
+        raise NewerFormat from unknown

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rules.slots import PLAYER, Settled
 from sheets_sync.base import disk
-from sheets_sync.base.paths import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.edits import same_people
@@ -22,7 +21,7 @@ def commit(ledger: Ledger, location: str, last_change: records.LastChange | None
     """Save the ledger. A campaign that has just come to a location takes it over."""
     if last_change and last_change != ledger.to_do_changed:
         ledger.add(last_change)
-    if not same_location(ledger.location, location):
+    if not disk.same_location(ledger.location, location):
         evict(location)
         ledger.add(records.Located(location))
     values = {}

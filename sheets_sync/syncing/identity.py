@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from sheets_sync.audit.log_reader import read_log
-from sheets_sync.base.paths import same_location
+from sheets_sync.base.disk import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.describe import slot_title
 from sheets_sync.campaign.gm.request import SyncRequest

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from sheets_sync.base import paths
+from sheets_sync.base import disk
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books import links
 from sheets_sync.books.book import Book
@@ -130,4 +130,4 @@ def location_of(address: str) -> str:
     """Return the canonical spelling of a book's address."""
     if links.is_link(address):
         return links.link_to(links.sheet_id(address))
-    return str(paths.canonical(Path(address).expanduser()))
+    return str(disk.canonical(Path(address).expanduser()))

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sheets_sync.base import disk, home
-from sheets_sync.base.paths import file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.base.text import fold
 from sheets_sync.books.book import Book
@@ -67,7 +66,7 @@ def league_name(ledger: Ledger) -> str:
 
 
 def stem_for(name: str) -> str:
-    return file_stem("-".join(re.findall(r"\w+", name)))
+    return disk.file_stem("-".join(re.findall(r"\w+", name)))
 
 
 def file_name(stem: str) -> str:

@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from sheets_sync.base.paths import same_location
+from sheets_sync.base.disk import same_location
 from sheets_sync.base.problems import FAILED, Problem, SyncError
 from sheets_sync.books.book import BookChanged
 from sheets_sync.books.links import is_link

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from sheets_sync.base.paths import same_location
+from sheets_sync.base.disk import same_location
 from sheets_sync.base.problems import SyncError
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.views.view import LEAGUE

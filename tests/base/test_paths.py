@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sheets_sync.base.paths import caseless, same_location
+from sheets_sync.base.disk import caseless, same_location
 from sheets_sync.syncing.opener import location_of
 from tests.support.club import Club
 

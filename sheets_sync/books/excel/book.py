@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from sheets_sync.base import disk, limits, paths
+from sheets_sync.base import disk, limits
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import Grid, Rows
 from sheets_sync.books.excel import files
@@ -85,7 +85,7 @@ REFUSALS = {
 
 class ExcelBook:
     def __init__(self, path: Path, *, create: bool = False, ignore_lock: bool = False) -> None:
-        self._given_path, self._path = path, paths.canonical(path)
+        self._given_path, self._path = path, disk.canonical(path)
         self._ignore_lock = ignore_lock
         self.location = str(self._path)
         self._is_new = create and not self._path.exists()

@@ -6,7 +6,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from sheets_sync.base import disk, home, paths
+from sheets_sync.base import disk, home
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.book import BookChanged
 from sheets_sync.locale import _
@@ -18,7 +18,7 @@ BACKUPS_KEPT = 5  # of each workbook, in the GM's folder
 
 def lock_file_of(path: Path) -> Path | None:
     """Return the file by which Excel, LibreOffice or WPS Office marks this one as open, if any."""
-    for book in path, paths.canonical(path):
+    for book in path, disk.canonical(path):
         name = book.name
         # WPS may put its mark in place of the first letter or two.
         tails = [tail for tail in (name[1:], name[2:]) if not os.path.exists(book.parent / tail)]
@@ -30,15 +30,15 @@ def lock_file_of(path: Path) -> Path | None:
 
 def similarly_named(path: Path) -> list[Path]:
     """Return the spreadsheets beside this one whose names start with its, like conflict copies."""
-    stem = paths.caseless(path.stem)
+    stem = disk.caseless(path.stem)
     with suppress(OSError):
         return sorted(
             other
             for other in path.parent.iterdir()
             if other.suffix.lower() in SUFFIXES + UNREAD_SUFFIXES
-            if paths.caseless(other.stem).startswith(stem)
+            if disk.caseless(other.stem).startswith(stem)
             if os.path.isfile(other) or other.suffix == ".numbers"  # which may be a folder
-            if not paths.is_same_file(other, path)
+            if not disk.is_same_file(other, path)
         )
     return []
 

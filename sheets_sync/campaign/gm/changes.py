@@ -14,8 +14,8 @@ from sheets_sync.campaign import describe
 from sheets_sync.forms.common import name_of
 from sheets_sync.forms.context import is_fuller_name
 from sheets_sync.forms.parsed_input import ParsedInput
-from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
+from sheets_sync.journal.records import rows_of
 from sheets_sync.locale import Joined, Wording, _
 
 ID_LENGTH = 6

@@ -25,7 +25,6 @@ from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows, TabRows, TypedRow
 from sheets_sync.journal import records
-from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Wording, _
 
@@ -212,7 +211,7 @@ def _keep_answers(ledger: Ledger, player: int, his: BookRows, shared: BookRows) 
     for slot, answer in parsed.answers.items():
         if not parsed.bad_rows.may_be_for(slot):
             copies = parsed.copies.get(slot, 1)
-            ledger.add(records.WithdrawnAnswer(slot, rows_of(game, slot, answer), copies))
+            ledger.add(records.WithdrawnAnswer(slot, records.rows_of(game, slot, answer), copies))
 
 
 def _without_dead_rows(

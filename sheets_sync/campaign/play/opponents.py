@@ -18,7 +18,6 @@ from sheets_sync.forms.parsed_input import ParsedInput
 from sheets_sync.forms.reader import FormReader
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.journal import records
-from sheets_sync.journal.answers import rows_of
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.journal.snapshots import SHARED_BOOK
 from sheets_sync.locale import Wording, _
@@ -81,7 +80,7 @@ class SettledRows:
 
 
 def row_digest(ledger: Ledger, slot: Slot, answer: Answer) -> str:
-    return digest(json.dumps(rows_of(ledger.game, slot, answer)))[:16] if answer else ""
+    return digest(json.dumps(records.rows_of(ledger.game, slot, answer)))[:16] if answer else ""
 
 
 def tied_rows(ledger: Ledger, parsed: ParsedInput, shown: Shown) -> dict[Slot, Submission]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_documents_path
 
 from sheets_sync.base import limits
-from sheets_sync.base.paths import file_stem
+from sheets_sync.base.disk import file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel import files
 from sheets_sync.commands.backup import is_unpacked_backup
