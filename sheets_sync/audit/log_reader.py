@@ -62,9 +62,8 @@ class Comparison(NamedTuple):
 def read_log(book: Book) -> BookLog:
     refuse_order_book(book)
     stamps, log = Stamps(book), BookLog()
-    titles = words.titles_of(words.LOG, book.titles)
-    if words.LOG in stamps.tabs:
-        titles = [stamps.tabs[words.LOG].title]
+    stamped = stamps.tabs.get(words.LOG)
+    titles = [stamped.title] if stamped else words.titles_of(words.LOG, book.titles)
     if not titles or not stamps.stamp:
         message = _(
             "This book has no {log} of a campaign. The GM's next sync writes one.", log=words.LOG

@@ -128,17 +128,18 @@ class Stamps:
 
         That is the stamp which speaks for the book, and the snapshot number.
         """
-        tab, patch = self.tabs.get(page.tab), {}
-        if tab and page.tab in (words.LOG, words.TO_DO, words.BRIEFING):
-            patch[tab.row, tab.width] = str(page.rows[0][-1].value)
-            new = _SNAPSHOT_NUMBER.search(str(page.rows[-1][0].value))
-            if new and (old := self._mark(tab)):
-                patch[old[:2]] = _SNAPSHOT_NUMBER.sub(new[0], old[2].string)
-            rows = self.book.grid(tab.title).rows
-            if patch := {(r, c): text for (r, c), text in patch.items() if text != rows[r][c]}:
-                page = Page(page.tab, [], page.colour, [[]], patch=patch, replaces=tab.title)
-                page.title = tab.title
-        return [page] if patch else []
+        tab = self.tabs.get(page.tab)
+        if not tab or page.tab not in (words.LOG, words.TO_DO, words.BRIEFING):
+            return []
+        due = {(tab.row, tab.width): str(page.rows[0][-1].value)}
+        new = _SNAPSHOT_NUMBER.search(str(page.rows[-1][0].value))
+        if new and (old := self._mark(tab)):
+            due[old[:2]] = _SNAPSHOT_NUMBER.sub(new[0], old[2].string)
+        rows = self.book.grid(tab.title).rows
+        page = Page(page.tab, [], page.colour, [[]], replaces=tab.title)
+        page.title = tab.title
+        page.patch = {(r, c): text for (r, c), text in due.items() if text != rows[r][c]}
+        return [page] if page.patch else []
 
     def _mark(self, tab: WrittenTab) -> tuple[int, int, re.Match[str]] | None:
         """Return the row and the column of the tab's snapshot number, and the number's match."""
