@@ -36,9 +36,8 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
     due = {question.slot for question in transcript.due}
     for question in transcript.awaited:
         slot = question.slot
-        if ledger.game.form_of[slot.step].closed_by != request.close:
-            continue
-        if (named and slot.player not in named) or not request.concerns(slot):
+        is_meant = request.concerns(slot) and (not named or slot.player in named)
+        if not is_meant or ledger.game.form_of[slot.step].closed_by != request.close:
             continue
         unseen = [s.player for s in question.closing if bad_rows.has_tab_of(s)]
         if slot not in due and not named:
