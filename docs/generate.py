@@ -140,7 +140,7 @@ def settings():
             written = [(s.word, s.kind.shown(value, None)) for s, value in preset.settings.items()]
             yield table(["Setting", "Value"], written)
             if preset.opening is Opening.IN_CONTACT:
-                yield "It also starts the armies so close that parties can meet in turn 1.\n"
+                yield "It also starts enemies in pairs, whose parties can meet in turn 1.\n"
 
 
 def references():

@@ -234,7 +234,9 @@ def test_under_the_clubs_presets_defend_pays_and_the_sides_are_even(tmp_path):
     debt = forecast(league, "--set", "Shortfall=debt", seasons=100)["tried"]["verdicts"]
     assert debt == ["With these numbers Defend never pays. Try Shortfall: understrength."]
     new(war, "fire-and-sword", "A,B,C,D,E,F", "--preset", "club")
-    assert all(side["wins"] <= 0.55 for side in forecast(war, seasons=1000)["sides"])
+    result = forecast(war, seasons=1000)
+    assert all(side["wins"] <= 0.55 for side in result["sides"])
+    assert result["verdicts"] == ["From these start hexes, nobody is clearly ahead."]
 
 
 def test_the_terminal_has_bars_margins_and_assumptions_in_the_campaigns_language(club):

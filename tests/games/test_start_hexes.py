@@ -63,6 +63,13 @@ def test_every_army_can_meet_an_enemy_in_turn_1_and_retreat(layout, own_map):
             assert set(behind) <= set(hexes), field  # F19
 
 
+@pytest.mark.parametrize("players", [4, 6, 8])
+def test_each_army_starts_within_reach_of_just_one_enemy(players):
+    layout = Layout.EVEN_COLUMNS_LOW
+    side_on = deploy(dealt(players, 2), list(moldavia.hexes(layout)), layout, Opening.IN_CONTACT)
+    assert gaps(side_on, layout).count(2) == players // 2
+
+
 @pytest.mark.parametrize("sides", [["A"] * 5 + ["B"], ["A", "B", "B", "B"], [None] * 7])
 def test_uneven_and_blank_sides_meet_too(sides):
     layout, hexes = Layout.EVEN_COLUMNS_LOW, oblong(9, 9)
