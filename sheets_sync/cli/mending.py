@@ -70,8 +70,8 @@ def audit(opener: BookOpener, book: str) -> int:
     Any player can run this: it needs no campaign file, and writes nothing. Exit status: 0 if all
     agrees, 1 if not.
     """
-    from sheets_sync.audit.checks import audit
     from sheets_sync.audit.log_reader import DIFFERENCES
+    from sheets_sync.commands.audit import audit
 
     found = audit(opener.open(book))
     records, checked = found.records, found.dice_checked

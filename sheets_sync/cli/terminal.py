@@ -16,7 +16,7 @@ from sheets_sync.base.text import key
 from sheets_sync.campaign.views.view import View, by_step
 from sheets_sync.forms import words
 from sheets_sync.locale import Joined, Showable, Word, Wording, _, ngettext, show
-from sheets_sync.tabs.notice_board import awaited_longest
+from sheets_sync.tabs.to_do import awaited_longest
 
 BAR = 20  # characters
 MOST_NEWS, MOST_NAMES = 6, 12  # to keep to one screen; the book has the rest

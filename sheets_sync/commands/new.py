@@ -33,9 +33,11 @@ from sheets_sync.syncing import order_books
 from sheets_sync.syncing.commit import commit
 from sheets_sync.syncing.opener import BookOpener, location_of
 from sheets_sync.tabs import blank_forms
-from sheets_sync.tabs.notice_board import NoticeBoard, briefing_page, to_do_page
+from sheets_sync.tabs.briefing import briefing_page
+from sheets_sync.tabs.notice_board import NoticeBoard
 from sheets_sync.tabs.results import log_page, result_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps, add_tabs, check_room, put_stamp, snapshot_mark
+from sheets_sync.tabs.to_do import to_do_page
 
 GOOGLE = "google"  # in place of a book's address
 GO_ON = _("Nothing is lost.").with_cure(

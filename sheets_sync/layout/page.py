@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from sheets_sync.base.problems import Place
 from sheets_sync.layout.text_size import count_lines
 from sheets_sync.locale import Showable, Word, show
 
@@ -48,6 +47,13 @@ class Area(NamedTuple):
         return shares_rows and self.left <= other.right and other.left <= self.right
 
 
+class Link(NamedTuple):
+    """A link to a cell of the same book."""
+
+    title: str
+    cell: str
+
+
 class OneOf(NamedTuple):
     choices: Sequence[str]
     strict: bool = True
@@ -83,7 +89,7 @@ class Page:
     heights: dict[int, int] = field(default_factory=dict)  # in points, for rows with merges
     merges: list[Area] = field(default_factory=list)
     checks: list[tuple[Area, Check]] = field(default_factory=list)
-    links: dict[tuple[int, int], Place] = field(default_factory=dict)  # within the same book
+    links: dict[tuple[int, int], Link] = field(default_factory=dict)  # by row and column
     least_height: int = 0  # of every row, in points
     column_styles: list[Style] = field(default_factory=list)  # for the rows yet to be typed
     frozen: int = 0  # how many columns stay in view; no merge may cross their edge

@@ -22,14 +22,10 @@ from sheets_sync.syncing.commit import commit_not_written, commit_published
 from sheets_sync.syncing.open_book import OpenBook, awaited_in_secret
 from sheets_sync.syncing.opener import side_by_side
 from sheets_sync.tabs.blank_forms import help_page
-from sheets_sync.tabs.notice_board import (
-    add_last_change,
-    briefing_page,
-    retired_briefing_page,
-    to_do_page,
-)
+from sheets_sync.tabs.briefing import briefing_page, retired_briefing_page
 from sheets_sync.tabs.results import result_pages
 from sheets_sync.tabs.stamps import Stamp, Stamps
+from sheets_sync.tabs.to_do import add_last_change, to_do_page
 
 
 def lay_out(

@@ -44,11 +44,8 @@ class Worksheet:
         self._section("dimension").set("ref", area_name(Area(1, 1, last_row, self._last_column)))
         self._set_columns()
         self._replace_ours("mergeCell", [{"ref": area_name(area)} for area in page.merges])
-        links = [
-            {"ref": cell_name(*at), "location": f"{quoted(to.title)}!{to.cell or 'A1'}"}
-            for at, to in page.links.items()
-        ]
-        self._replace_ours("hyperlink", links)
+        links = ((cell_name(*at), f"{quoted(to.title)}!{to.cell}") for at, to in page.links.items())
+        self._replace_ours("hyperlink", [{"ref": at, "location": to} for at, to in links])
         # Rows are spliced in as text: as elements they take several times as long to make.
         self._section("sheetData").text = "\n"
         head, prefix, tail = _split(serialise(self._root))

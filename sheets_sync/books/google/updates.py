@@ -121,10 +121,10 @@ def update_tab(tab: Tab, page: Page, editor: Editor, ids: Mapping[str, int]) -> 
         if tab.columns < (columns := page.last_own_column(1)):
             yield tab.set_grid(columnCount=columns)
         yield from _rewrite(tab, page.without_merges(tab.refuses))
-        for (row, column), to in page.links.items():
-            if to.title in ids:
+        for (row, column), (title, cell) in page.links.items():
+            if title in ids:
                 style = page.rows[row - 1][column - 1].style
-                link = f"#gid={ids[to.title]}&range={to.cell or 'A1'}"
+                link = f"#gid={ids[title]}&range={cell}"
                 yield tab.paint(Area(row, column, row, column), style, link)
     is_protected = tab.protection.get("range", {}).get("endColumnIndex") == page.columns
     if page.is_for_gm or (page.is_written and not is_protected):
