@@ -211,7 +211,7 @@ def test_a_report_that_contradicts_a_revealed_order_does_not_stop_the_seasons(cl
 
 def test_a_bonus_that_is_worth_defending_for_is_told(club):
     club.found("bolt-action", Setup="Replacement points | 20\nPoints per bonus | 2", Players="A\nB")
-    assert "for the bonus" in forecast(club, seasons=100)["verdicts"][0]
+    assert "for the bonus" in forecast(club, seasons=1000)["verdicts"][0]
 
 
 def test_too_few_seasons_give_no_margin_and_no_verdict(league):
