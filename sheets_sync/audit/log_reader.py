@@ -45,6 +45,13 @@ class BookLog:
     faults: list[Problem] = field(default_factory=list)
     view: View | None = None  # None if the records can't be replayed
 
+    def require_unaltered(self) -> View:
+        """Refuse a Log with faults, and return the league's view of any other."""
+        if self.faults or not self.view:
+            message = _("The {log} has been altered. The GM's next sync mends it.", log=words.LOG)
+            raise SyncError("log-altered", message, self.faults)
+        return self.view
+
 
 class Comparison(NamedTuple):
     """How the typed rows compare with the Log."""

@@ -38,6 +38,11 @@ class Problem(NamedTuple):
     def __str__(self) -> str:
         return str(Joined(": ", self.place, self.message))
 
+    def in_book_of(self, owner: str | None, audience: int) -> "Problem":
+        """Return the problem with its cell in this player's order book, if he is given."""
+        place = self.place and self.place._replace(owner=owner)
+        return self._replace(place=place, audience=audience)
+
     def to_json(self) -> Json:
         offered = {"id": self.id} if self.id else {}
         return {"code": self.code, **offered, **message_json(self.place, self.message)}
@@ -101,7 +106,16 @@ class SyncError(Exception):
 
     @property
     def problems(self) -> list[Json]:
-        return [cause.to_json() for cause in self._causes or [self.as_problem()]]
+        return [cause.to_json() for cause in self._at_fault]
+
+    @property
+    def _at_fault(self) -> Sequence[Problem]:
+        return self._causes or [Problem(self.code, self._message)]
+
+    @property
+    def wording(self) -> Wording:
+        """The message with its causes, to be shown in any language, or on a page."""
+        return Joined(" ", self._message, *condensed(self._causes))
 
     def partway(self, advice: Wording) -> "SyncError":
         """Return this error as one that came after something had been written."""
@@ -109,10 +123,7 @@ class SyncError(Exception):
 
     def reworded(self, message: Wording) -> "SyncError":
         """Return an error with the same causes under another message."""
-        return SyncError(self.code, message, self._causes or [self.as_problem()], self.status)
-
-    def as_problem(self) -> Problem:
-        return Problem(self.code, Joined(" ", self._message, *condensed(self._causes)))
+        return SyncError(self.code, message, self._at_fault, self.status)
 
     def to_json(self) -> Json:
         message = message_json(None, self._message)["message"]

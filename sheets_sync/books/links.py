@@ -58,4 +58,4 @@ def sheet_id(link: str) -> str:
     else:
         return sheet
     message = _("{reason} Open the sheet in a browser and copy the link from the address bar.")
-    raise SyncError("bad-link", message.fill({"reason": reason}))
+    raise SyncError("bad-link", message.fill(reason=reason))

@@ -243,12 +243,12 @@ class Clock:
         lists = [it for it in (deadlines.ORDERS_DUE, deadlines.RESULTS_DUE) if self._settings[it]]
         if lists and not self._zone and zone.slot not in parsed.bad_rows.slots:
             place = parsed.place(zone.slot, "value") or parsed.place(lists[0].slot, "value")
-            yield Problem("no-zone", NO_ZONE.fill({"name": zone.word}), place)
+            yield Problem("no-zone", NO_ZONE.fill(name=zone.word), place)
         if not self.is_set or self._replay.state.finished:
             return
         if timetable.latest and timetable.is_ahead_of(now):
             shown, latest = (f"{self.local(it):%Y-%m-%d %H:%M}" for it in (now, timetable.latest))
-            yield Problem("clock-jumped-back", JUMPED_BACK.fill({"now": shown, "latest": latest}))
+            yield Problem("clock-jumped-back", JUMPED_BACK.fill(now=shown, latest=latest))
         run_out = {
             terms.setting: None
             for open in self._transcript.due
@@ -272,11 +272,11 @@ class Clock:
             message = _("A pause: nothing falls due until {day} is over.", day=day(until))
             yield Problem("paused", message)
         if timetable.is_stopped:
-            yield Problem("clock-stopped", STOPPED.fill({"count": MOST_SILENT}))
+            yield Problem("clock-stopped", STOPPED.fill(count=MOST_SILENT))
             return
         graced = (open for open in self._transcript.due if key_of(open) in timetable.graced)
         if players := dict.fromkeys(ledger.names[open.slot.player] for open in graced):
-            yield Problem("more-time", MORE_TIME.fill({"players": [*players]}))
+            yield Problem("more-time", MORE_TIME.fill(players=[*players]))
         out = {it.player for it in self._replay.position.standings.players if it.remark}
         late = [
             f"{name} ({count})"
@@ -285,7 +285,7 @@ class Clock:
         ]
         if late:
             message = _("Deadlines missed in a row: {players}. {leaving}", players=late)
-            yield Problem("missed-deadlines", message.fill({"leaving": ledger.game.leaving}))
+            yield Problem("missed-deadlines", message.fill(leaving=ledger.game.leaving))
 
     def _gets_grace(self, question: TimedQuestion) -> bool:
         open, terms, timing = question

@@ -8,7 +8,7 @@ from rules.transcript import Event
 from sheets_sync.base.text import shorten
 from sheets_sync.forms import words
 from sheets_sync.forms.common import name_of
-from sheets_sync.games.position import Standing, Standings, event_sentence
+from sheets_sync.games.position import Standing, Standings, event_sentence, versus
 from sheets_sync.journal.ledger import Ledger
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
 
@@ -16,7 +16,8 @@ LONGEST_QUOTE = 300  # the whole text is in the cell where it was typed, and in 
 
 FAULTS = {
     "reports-disagree": _(
-        "{first} here does not match {second} in {other}. Agree on the result and correct one row."
+        "{first} here and {second} in {other} can't both be right. Agree on the result and correct "
+        "one row."
     ),
     "report-too-early": _(
         "this full report was typed before its battle was known, so the number here may be a typo. "
@@ -63,7 +64,7 @@ def battle_title(ledger: Ledger, slot: Slot, against: int) -> Wording:
 
 
 def pair_text(ledger: Ledger, slot: Slot, against: int) -> Wording:
-    return _("{first} vs {second}", first=ledger.names[slot.player], second=ledger.names[against])
+    return versus(ledger.names[slot.player], ledger.names[against])
 
 
 def answer_text(ledger: Ledger, slot: Slot, answer: Answer) -> Wording:
@@ -107,13 +108,13 @@ def edit_text(ledger: Ledger, slot: Slot, old: Answer, new: Answer) -> Wording:
     else:
         message = _("{what}: was {old}; now {new}.")
     was, now = (answer_text(ledger, slot, answer) for answer in (old, new))
-    return message.fill({"what": slot_title(ledger, slot), "old": was, "new": now})
+    return message.fill(what=slot_title(ledger, slot), old=was, new=now)
 
 
 def fault_text(ledger: Ledger, fault: Fault, **more: Showable) -> Wording:
     if fault.is_blank:
         return _("this cell is still empty.")
-    return (ledger.game.faults.get(fault.code) or FAULTS[fault.code]).fill({**fault.facts, **more})
+    return (ledger.game.faults.get(fault.code) or FAULTS[fault.code]).fill(fault.facts, **more)
 
 
 def event_text(ledger: Ledger, event: Event) -> Wording:

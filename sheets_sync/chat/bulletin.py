@@ -74,7 +74,7 @@ def card_sections(view: View, cards: Sequence[Card]) -> Iterator[Section]:
     paired = {card.round for card in cards if card.stage not in (Stage.OVER, Stage.POSTPONED)}
 
     def heading(card: Card) -> tuple[bool, int]:
-        return card.round in paired if _is_bye(card) else card.stage is not Stage.OVER, card.round
+        return card.round in paired if card.is_bye else card.stage is not Stage.OVER, card.round
 
     for (is_to_play, number), group in groupby(sorted(cards, key=heading), heading):
         round = Joined(" ", view.round_word, number)
@@ -97,7 +97,7 @@ def awaited_section(
     view: View, when: Callable[[QuestionView], Showable] = lambda asked: asked.deadline
 ) -> Section:
     position = view.position
-    byes = (card for card in position.cards if _is_bye(card))
+    byes = (card for card in position.cards if card.is_bye)
     resting = {card.players[0] for card in byes if card.round == position.present_round}
     playing = {it.player for it in position.standings.players if not it.remark} - resting
     steps = {
@@ -127,7 +127,3 @@ def table_section(view: View) -> Section:
         lines[MOST_PLACES:] = [ngettext("({n} more line)", "({n} more lines)", rest)]
     lines += [standings.sides_summary] if standings.sides else []
     return Section(words.STANDINGS, lines if view.rounds_played() else [], "")
-
-
-def _is_bye(card: Card) -> bool:
-    return len(card.players) == 1

@@ -62,7 +62,7 @@ def post_news(campaign: Campaign) -> datetime | None:
             if outbox.posts and not (outbox.not_before and view.now < outbox.not_before):
                 campaign.remarks += _deliver(id, outbox, view.now)
     except SyncError as error:
-        campaign.remarks.append(error.as_problem().message)
+        campaign.remarks.append(error.wording)
         return campaign.now + RETRY
     campaign.remarks += _lasting_remarks(outbox, view.now)
     if not outbox.posts:

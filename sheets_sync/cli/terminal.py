@@ -122,8 +122,7 @@ def show_sync(view: View, *, dry_run: bool = False) -> None:
     section(_("Notices"), [*chain(*capped(view.remarks)), *condensed(view.notices)])
     section(_("Problems"), condensed(view.problems), "red")
     for dispute in view.disputes:
-        versions = (Joined(": ", version.player, version.text) for version in dispute.versions)
-        section(Joined(": ", words.DISPUTE, dispute.title), [*versions, dispute.outlook], "red")
+        section(dispute.heading, [*dispute.accounts, dispute.outlook], "red")
     changes = capped([f"{change.id}  {change}" for change in view.changes])
     section(_("Changes that wait for the GM"), chain(*changes), "yellow")
     if view.changes:
@@ -156,6 +155,9 @@ def show_standings(view: View) -> None:
         say(_more(len(standings.players) - MOST_NAMES, words.STANDINGS), indent=2, dim=True)
     if standings.sides:
         say(standings.sides_summary, indent=2)
+    if view.position.finished and standings.is_led_by_a_tie_break:
+        why = _("The best scores are equal. {tab} shows what decides.", tab=words.STANDINGS)
+        say(why, indent=2)
 
 
 def _news(view: View) -> list[Wording]:

@@ -67,7 +67,7 @@ def _check_dice(log: BookLog, found: Audit) -> None:
         if shown != due:
             message = _("{die} shows {shown}, but the secret gives {due}.", shown=shown, due=due)
             die = describe.slot_title(log.ledger, entry.slot)
-            found.faults.append(Problem("wrong-die", message.fill({"die": die}), place))
+            found.faults.append(Problem("wrong-die", message.fill(die=die), place))
 
 
 def _check_tabs(book: Book, log: BookLog, view: View, found: Audit) -> None:

@@ -72,7 +72,7 @@ def backup(address: str, opener: BookOpener) -> Backup:
                 books[order_books[location]] = data
             else:
                 note = _("The order book of {player} can't be read, and is left out.")
-                notes.append(note.fill({"player": ledger.names[player]}))
+                notes.append(note.fill(player=ledger.names[player]))
         file.write_copy(campaign, copy := scratch / archive.CAMPAIGN)
         contents = archive.Contents(archive.FORMAT, campaign, book, order_books)
         data = archive.pack(contents, copy.read_bytes(), books)
@@ -145,7 +145,7 @@ def bring_in(backup: Path, folder: Path, *, go_back: bool = False) -> BroughtIn:
     told += _workbook_notes(location, former)
     if any(moves.values()):
         note = _("The order books are in {folder}. Share each with its player and nobody else.")
-        told.append(note.fill({"folder": str(folder / archive.PRIVATE)}))
+        told.append(note.fill(folder=str(folder / archive.PRIVATE)))
     told += to_invite_again(ledger)
     told.append(_("If the backup is from another computer, stop running the campaign there."))
     return BroughtIn(location, as_settled(ledger).seen_by(LEAGUE), told)

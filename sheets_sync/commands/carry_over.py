@@ -90,7 +90,7 @@ def old_season(game: Game, book: Book) -> OldSeason:
         in_force = {slot: settled.answer for slot, settled in played.settled.items()}
         if unaccepted := list(_unaccepted(played, typed)):
             note = _("Carried over as typed, though the old campaign was not played so: {what}.")
-            notes.append(note.fill({"what": unaccepted}))
+            notes.append(note.fill(what=unaccepted))
     values = SettingValues(settings)
     gone = [common.name_of(in_force[slot][0]) for slot in game.drop_outs(in_force, values)]
     all_have_books = played and played.invited >= played.names.playing.keys()
@@ -192,7 +192,7 @@ def _without_notes(form: Form, tabs: Sequence[TabRows], skipped: list[Problem]) 
                 form.column[key].kind.read(cells[key], NO_CONTEXT)
             except Unreadable as error:
                 del cells[key]
-                skipped.append(Problem(error.code, error.message, row.source.place(key)))
+                skipped.append(error.at(row.source.place(key)))
         return row._replace(cells=cells)
 
     return [

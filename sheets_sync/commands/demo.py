@@ -96,7 +96,7 @@ def _clear(game: Game, path: Path, opener: BookOpener) -> None:
     seeds = [row.cells.get("value") for row in rows_of(DICE_SEED, setup)]
     if seeds != [game.demo.settings[DICE_SEED]]:
         message = _("{file} is not a demo, so it is left alone. Name another folder.")
-        raise SyncError("file-exists", message.fill({"file": path.name}))
+        raise SyncError("file-exists", message.fill(file=path.name))
     files.back_up(disk.canonical(path), path.read_bytes())
     disk.remove(path)
     if ledger := file.load(file.campaign_at(book.location)):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rules.slots import Fact, Past, Settled, Slot
 from sheets_sync.audit.log_reader import read_log
 from sheets_sync.base import limits
-from sheets_sync.base.problems import SyncError
+from sheets_sync.base.problems import SyncError, ignoring
 from sheets_sync.books.book import Book
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.advance import advance
@@ -14,7 +14,6 @@ from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.commands.season import given_settings
 from sheets_sync.forecast.seasons import estimates
 from sheets_sync.forecast.summary import Forecast, Run
-from sheets_sync.forms import words
 from sheets_sync.forms.form import Setting, SettingEntry
 from sheets_sync.forms.kinds import Choice
 from sheets_sync.games import GAMES
@@ -41,7 +40,7 @@ def forecast(
     for name, value in numbers.items():
         if not 0 <= value <= RANGES[name]:
             message = _("--{option} must be from 0 to {most}.", most=RANGES[name])
-            raise SyncError("bad-options", message.fill({"option": name.replace("_", "-")}))
+            raise SyncError("bad-options", message.fill(option=name.replace("_", "-")))
     ledger = _public_ledger(opener.open(address))
     game, tried = ledger.game, given_settings(ledger.game, settings)
     trial = {it.slot: Settled((SettingEntry(value),)) for it, value in tried.items()}
@@ -76,15 +75,9 @@ def settings_to_try(campaign: Campaign) -> dict[Setting[Fact], Showable]:
 def _public_ledger(book: Book) -> Ledger:
     """Return what the Log holds. Before the start, the GM's tabs count as they stand."""
     ledger = Ledger()
-    try:
+    with ignoring("no-log"):  # as in a template that has never been synced
         log = read_log(book)
-    except SyncError as error:
-        if error.code != "no-log":  # as in a template that has never been synced
-            raise
-    else:
-        if log.faults:
-            message = _("The {log} has been altered. The GM's next sync mends it.", log=words.LOG)
-            raise SyncError("log-altered", message, log.faults)
+        log.require_unaltered()
         ledger = log.ledger
     if not any(slot.step in ledger.game.player_steps for slot in ledger.settled):
         inputs = shared_rows(book)

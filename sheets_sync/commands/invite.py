@@ -126,7 +126,7 @@ def listed_in(path: Path) -> list[Invitation]:
         text = path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError):
         message = _("{file} can't be read. Check the name, and save it as UTF-8 text.")
-        raise SyncError("bad-list", message.fill({"file": path.name})) from None
+        raise SyncError("bad-list", message.fill(file=path.name)) from None
     invitations = []
     for number, line in enumerate(text.splitlines(), start=1):
         found = _LISTED.fullmatch(line.strip())
@@ -134,10 +134,10 @@ def listed_in(path: Path) -> list[Invitation]:
             invitations.append(Invitation(found["name"], found["link"]))
         elif line.strip() and not (number == 1 and _HEADINGS.fullmatch(line)):
             message = _("{file}, line {line}: give a player's name and then a link.", line=number)
-            raise SyncError("bad-list", message.fill({"file": path.name}))
+            raise SyncError("bad-list", message.fill(file=path.name))
     if not invitations:
         message = _("{file} lists nobody: give a player's name and then a link on each line.")
-        raise SyncError("bad-list", message.fill({"file": path.name}))
+        raise SyncError("bad-list", message.fill(file=path.name))
     return invitations
 
 

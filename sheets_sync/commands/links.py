@@ -52,7 +52,7 @@ def reset(ledger: Ledger, name: str, opener: BookOpener) -> tuple[Ledger, list[W
     # It is closed first, so that nothing is typed there after its rows have been read.
     if not (is_link(book) and _may_be_ours(ledger, opener) and opener.drive.stop_sharing(book)):
         note = _("The order book of {player} stays as it is. If it has leaked too, share it anew.")
-        return ledger, [note.fill({"player": name})]
+        return ledger, [note.fill(player=name)]
     try:
         *_done, notes = invite(ledger.location, lambda _ledger: [Invitation(name, "")], opener)
     except SyncError as error:

@@ -10,7 +10,6 @@ from sheets_sync.books.excel.files import make_folder
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import LEAGUE, View
-from sheets_sync.forms import words
 from sheets_sync.journal import file
 from sheets_sync.journal.stored_values import MAP_PICTURE
 from sheets_sync.layout import backdrop
@@ -35,9 +34,7 @@ def report(
 ) -> list[Path]:
     book = opener.open(address)
     log = read_log(book)
-    if log.faults or not (view := log.view):
-        message = _("The {log} has been altered. The GM's next sync mends it.", log=words.LOG)
-        raise SyncError("log-altered", message, log.faults)
+    view = log.require_unaltered()
     if language:
         set_language(language)
     campaign = log.ledger.id

@@ -17,10 +17,11 @@ from sheets_sync.forms.context import NO_CONTEXT, SettingValues, labels_a_total
 from sheets_sync.forms.deadlines import TIME_ZONE
 from sheets_sync.forms.form import Setting, Values
 from sheets_sync.forms.kinds import Name, Unreadable, did_you_mean
+from sheets_sync.forms.words import spells
 from sheets_sync.games import GAMES, find_game
 from sheets_sync.games.game import Game, Opening, Preset, Way
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import Joined, Language, Phrase, Showable, Wording, _, set_language
+from sheets_sync.locale import Joined, Language, Phrase, Wording, _, set_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.order_books import BESIDE, is_beside
 from sheets_sync.tabs.blank_forms import rounds_to_prefill
@@ -110,11 +111,12 @@ def start_season(request: SeasonRequest, opener: BookOpener) -> tuple[Ledger, st
 def _game_and_preset(rules: str, name: str | None) -> tuple[Game, Preset]:
     if not (game := find_game(rules)):
         message = _("There are no rules called '{typed}'. Choose {games:or}.", typed=rules)
-        raise SyncError("unknown-rules", message.fill({"games": list(GAMES)}))
+        raise SyncError("unknown-rules", message.fill(games=list(GAMES)))
     if name is not None and key(name) not in game.presets:
         message = _("There is no preset called '{typed}'. Choose {presets:or}.")
-        facts: dict[str, Showable] = {"typed": shorten(name), "presets": list(game.presets)}
-        raise SyncError("unknown-preset", message.fill(facts))
+        raise SyncError(
+            "unknown-preset", message.fill(typed=shorten(name), presets=[*game.presets])
+        )
     return game, Preset({}) if name is None else game.presets[key(name)]
 
 
@@ -147,12 +149,12 @@ def _split(game: Game, text: str) -> tuple[Setting[Fact], str]:
     message: Wording
     if not equals:
         message = _('write it as "Setting=Value", in quotes.')
-    elif setting := next((s for it, s in spelt.items() if key(it) == key(name)), None):
+    elif setting := next((it for it in settings if spells(name, it.word)), None):
         return setting, value
     else:
         choices = _("Choose {settings:or}.", settings=[setting.word for setting in settings])
         unknown = _("no setting is called '{typed}'.", typed=shorten(name))
-        if key(name) in map(key, (*common.RULES.word.spellings, *common.FORMAT.word.spellings)):
+        if spells(name, common.RULES.word) or spells(name, common.FORMAT.word):
             unknown = _("the tool fills in '{typed}' itself.", typed=shorten(name))
         message = Joined(" ", unknown, did_you_mean(name, spelt) or choices)
     raise SyncError("unknown-setting", Joined(": ", f'--set "{shorten(text)}"', message))
@@ -176,7 +178,7 @@ def _entrants(request: SeasonRequest, old: list[Values], drop_outs: list[str]) -
                 "Give at least two sides, with commas between them, and a player for each. Sides: "
                 "{sides}; players: {players}."
             )
-            raise _refusal("sides", fault.fill({"sides": len(sides), "players": len(rows)}))
+            raise _refusal("sides", fault.fill(sides=len(sides), players=len(rows)))
         return [{**row, "side": sides[n % len(sides)]} for n, row in enumerate(rows)]
     old_sides = list(dict.fromkeys(row["side"] for row in old))
     for n, row in enumerate(rows):

@@ -82,7 +82,7 @@ class Forecast(NamedTuple):
     @property
     def trial(self) -> Wording | None:
         told = _("Tried beside the book's own settings, and both from the very start: {settings}.")
-        return told.fill({"settings": Joined("; ", *self.tried)}) if self.tried else None
+        return told.fill(settings=Joined("; ", *self.tried)) if self.tried else None
 
     @property
     def assumptions(self) -> list[Wording]:

@@ -163,7 +163,7 @@ class Setting(Generic[T_co]):
     @property
     def note(self) -> Wording:
         rule = _("(house rule {rule})") if self.is_house_rule else _("(rule {rule})")
-        return Joined(" ", self.meaning, rule.fill({"rule": self.rule}) if self.rule else None)
+        return Joined(" ", self.meaning, rule.fill(rule=self.rule) if self.rule else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from rules.slots import Fact
 from sheets_sync.base import limits
+from sheets_sync.base.problems import Place, Problem
 from sheets_sync.base.text import ignoring_marks, key, nearest, shorten, tidy, tidy_name, visible
 from sheets_sync.books.book import ERROR, DateText, UnreadableCell, Value, is_blank
 from sheets_sync.forms import words
@@ -29,6 +30,9 @@ class Unreadable(Exception):
 
     def __init__(self, code: str, message: Wording, likely: Fact = None) -> None:
         self.code, self.message, self.likely = code, message, likely
+
+    def at(self, place: Place) -> Problem:
+        return Problem(self.code, self.message, place)
 
 
 def expect_type(value: object, kind: type[T]) -> T:

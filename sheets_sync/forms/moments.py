@@ -14,6 +14,7 @@ from sheets_sync.base.text import fold, key, nearest, shorten
 from sheets_sync.forms.context import Context, Names
 from sheets_sync.forms.kinds import Kind, Name, Stored, Text, Unreadable, expect_type
 from sheets_sync.forms.numbers import DATE_SERIALS
+from sheets_sync.forms.words import spells
 from sheets_sync.locale import Joined, Language, Showable, Word, _, current_language
 from sheets_sync.locale.moments import MONTHS, WEEKDAYS
 
@@ -202,7 +203,7 @@ def _parts(item: str) -> Iterator[Days | timedelta]:
             yield _date(token)
         elif word in _NAMED_TIMES:
             yield timedelta(minutes=_NAMED_TIMES[word])
-        elif word in map(key, DAILY.spellings):
+        elif spells(word, DAILY):
             yield None
         elif not re.fullmatch(_FILLERS, word):
             yield _number_of(word, WEEKDAYS)

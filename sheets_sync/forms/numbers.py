@@ -4,7 +4,7 @@ import re
 
 from rules.slots import EVERY
 from sheets_sync.base import limits
-from sheets_sync.base.text import fold, key, shorten
+from sheets_sync.base.text import fold, shorten
 from sheets_sync.books.book import DateText
 from sheets_sync.forms import words
 from sheets_sync.forms.context import Context
@@ -97,7 +97,7 @@ class RoundOrEvery(Round):
         self.description = _("{low} to the last, or {every}", low=self.low, every=words.EVERY)
 
     def parse(self, text: str, context: Context) -> int:
-        if key(text) in map(key, words.EVERY.spellings):
+        if words.spells(text, words.EVERY):
             return EVERY
         if any(map(str.isdigit, text)):
             return super().parse(text, context)

@@ -41,8 +41,7 @@ class FormReader:
         name = self.context.names[self.owner] if self.owner else None
 
         def addressed(problem: Problem) -> Problem:
-            place = problem.place and problem.place._replace(owner=name)
-            return problem._replace(place=place, audience=self._audience)
+            return problem.in_book_of(name, self._audience)
 
         for tab in tabs:
             columns = filter(self.context.uses, self.form.columns)
@@ -122,8 +121,7 @@ class FormReader:
             except Unreadable as error:
                 # An older book may have its own notes in a newer column, which must stop nothing.
                 if column.is_remark and column.since > Edition.FIRST:
-                    notice = Problem(error.code, error.message, source.place(name))
-                    self.parsed.notices.append(notice)
+                    self.parsed.notices.append(error.at(source.place(name)))
                 else:
                     errors[name] = error
         if self.context.handovers and (round := _number(values, "round")) is not None:
@@ -172,7 +170,7 @@ class FormReader:
             answered = [(slot, entry), *step.twin(slot, entry)]
             clashes = [self._add(step, *pair, source) for pair in answered]
             if other := next(filter(None, clashes), None):
-                message = ROWS_DISAGREE.fill({"other": other.place()})
+                message = ROWS_DISAGREE.fill(other=other.place())
                 self._refuse("rows-disagree", message, source.place())
 
     def _slot(self, step: Step, values: Values) -> Slot:

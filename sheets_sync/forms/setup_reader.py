@@ -23,8 +23,7 @@ def unusable(problems: Sequence[Problem]) -> SyncError:
 
 
 def rows_of(setting: Setting[Fact], rows: Iterable[TypedRow]) -> Iterator[TypedRow]:
-    spellings = {key(spelling) for spelling in setting.word.spellings}
-    return (row for row in rows if key(str(row.cells.get("setting", ""))) in spellings)
+    return (row for row in rows if words.spells(str(row.cells.get("setting", "")), setting.word))
 
 
 def read_settings(
@@ -57,7 +56,7 @@ def read_settings(
                     parsed.sources[setting.slot] = {entry: row.source}
                     parsed.answers[setting.slot] = (entry,)
                 if value is not None and filled.setdefault(setting.slot, entry) != entry:
-                    message = ROWS_DISAGREE.fill({"other": parsed.place(setting.slot, "value")})
+                    message = ROWS_DISAGREE.fill(other=parsed.place(setting.slot, "value"))
                     problem = Problem("rows-disagree", message, row.source.place("value"))
         elif "value" in row.cells:
             setting, problem = spelt.get(nearest(name, spelt) or ""), _unknown(name, spelt, row)
@@ -101,7 +100,7 @@ def _value_in(
     try:
         value = setting.kind.read(row.cells.get("value"), NO_CONTEXT)
     except Unreadable as error:
-        problem, value = Problem(error.code, error.message, place), old[0][0] if old else ""
+        problem, value = error.at(place), old[0][0] if old else ""
         is_in_force = value and key(str(value)) == key(str(row.cells["value"]))
         if not (is_in_force and error.code == "unknown-zone"):
             return problem
@@ -135,7 +134,7 @@ def _without_totals(tab: TabRows, playing: Names) -> TabRows:
         "'{typed}' is taken for a total, and not for a player. If it is a player, use another name."
     )
     notices = (
-        Problem("total-row", message.fill({"typed": shorten(names[row])}), source.place("name"))
+        Problem("total-row", message.fill(typed=shorten(names[row])), source.place("name"))
         for row, source in totals.items()
     )
     rows = [row for row in tab.rows if row.source.row not in totals]

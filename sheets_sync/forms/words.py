@@ -47,7 +47,11 @@ DISPUTE = Word("Dispute", "Spór")
 EVERY = Word("every", "zawsze", "always", "each", "every turn", "każda", "każda tura", "co turę")
 
 
+def spells(text: str, word: Word) -> bool:
+    """Return whether the text is the word, in any of its spellings and however it was typed."""
+    return key(text) in map(key, word.spellings)
+
+
 def titles_of(tab: Word, titles: Iterable[str]) -> list[str]:
     """Return those of a book's titles that are one of this tab's names."""
-    spellings = {key(spelling) for spelling in tab.spellings}
-    return [title for title in titles if key(title) in spellings]
+    return [title for title in titles if spells(title, tab)]

@@ -60,6 +60,12 @@ class Standings(NamedTuple):
         return standing.place == 1 < self.players[-1].place
 
     @property
+    def is_led_by_a_tie_break(self) -> bool:
+        """Whether somebody has the leader's total, but not his place."""
+        best = self.players[0].figures[self.total]
+        return any(it.place > 1 and it.figures[self.total] == best for it in self.players)
+
+    @property
     def abbreviations(self) -> Wording:
         """A legend such as "VP: Victory points · RP: Replacement points"."""
         pairs = ((self.short[key], word) for key, word in self.columns.items())
@@ -98,10 +104,18 @@ class Card(NamedTuple):
     is_drawn: bool = False
     cells: Sequence[Showable] = ()  # on Battles: the result, the game's own columns, and details
 
+    @property
+    def is_bye(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def is_battle(self) -> bool:
+        return len(self.players) > 1
+
 
 def event_sentence(event: Event, sentences: Mapping[str, Phrase]) -> Phrase:
     names = ", ".join(event.players)
-    return sentences[event.code].fill({"player": names, "players": names, **event.facts})
+    return sentences[event.code].fill(event.facts, player=names, players=names)
 
 
 def told(events: Iterable[Event], sentences: Mapping[str, Phrase]) -> list[Wording]:
@@ -192,7 +206,7 @@ class Position(NamedTuple):
 
         Whoever had no round before that one had no place to rise from, and is left out.
         """
-        games = (it.round for it in self.cards if it.stage is Stage.OVER and len(it.players) > 1)
+        games = (it.round for it in self.cards if it.stage is Stage.OVER and it.is_battle)
         latest = max(len(self.by_round) - 1, self.present_round - 1, *games)
         before = {it.player: it.place for it in [*self.by_round, *self.unfinished][latest - 1]}
         if max(before.values()) == 1:

@@ -83,10 +83,10 @@ class Headings:
             is_gap = not heading and min(headed) < n < max(headed)
             meant = [it for it in absent if values and _may_be(it, values, bool(heading), is_gap)]
             code, message = "missing-heading", _OTHER_HEADING if heading else _NO_HEADING
-            message = message.fill({"names": [it.word for it in meant or absent]})
+            message = message.fill(names=[it.word for it in meant or absent])
             if column := _near_miss(heading, absent) if heading else None:
                 meant, code = [column] if values or column.needed else [], "misspelt-heading"
-                message = _NEAR_MISS.fill({"typed": shorten(heading), "name": column.word})
+                message = _NEAR_MISS.fill(typed=shorten(heading), name=column.word)
             problem = Problem(code, message, self.place(n))
             if column or not heading:
                 self.notices.append(problem)
@@ -94,7 +94,7 @@ class Headings:
             named += meant
         for column in absent:
             if column.needed and column not in named:
-                message = NO_COLUMN.fill({"name": column.word})
+                message = NO_COLUMN.fill(name=column.word)
                 self._hold_up(Problem("missing-heading", message, self.place(1)), [column])
 
     def place(self, column: int) -> Place:
@@ -141,7 +141,7 @@ class Headings:
             if (first := self.numbers.setdefault(column.key, n)) != n:
                 is_later = column.key in self.later
                 message = _REPEATED_LATER if is_later else _REPEATED
-                said = message.fill({"heading": column.word, "other": cell_name(self.row, first)})
+                said = message.fill(heading=column.word, other=cell_name(self.row, first))
                 reports = self.notices if is_later else self.problems
                 reports.append(Problem("repeated-heading", said, self.place(n)))
 

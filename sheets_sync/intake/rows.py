@@ -80,9 +80,9 @@ def _game(setup: Sequence[TypedRow], in_force: Ledger | None) -> Game | Problem:
         try:
             game = find_game(RULES.kind.read(row.cells.get("value"), NO_CONTEXT) or "")
         except Unreadable as error:
-            return Problem(error.code, error.message, place)
+            return error.at(place)
         if game and in_force and in_force.started and game is not in_force.game:
-            return Problem("other-rules", OTHER_RULES.fill({"rules": in_force.game.name}), place)
+            return Problem("other-rules", OTHER_RULES.fill(rules=in_force.game.name), place)
         if game:
             return game
     else:

@@ -83,7 +83,7 @@ def _notice(message: Phrase, mismatch: Mismatch) -> Problem:
         whose[0] = Joined(" ", form.column["round"].word, round)
     rows = (_row_text(mismatch, part.cells, keys) for part in mismatch.remembered)
     seen = None if form.is_secret else Joined("; ", *rows)
-    message = message.fill({"whose": whose, "seen": seen and str(seen) and Joined("", ": ", seen)})
+    message = message.fill(whose=whose, seen=seen and str(seen) and Joined("", ": ", seen))
     return Problem("stale-save", message, _place(mismatch))
 
 
@@ -131,7 +131,7 @@ def conflict_copies(stamps: Stamps, merge: Merge, ledger: Ledger) -> Iterator[tu
                 yield path.name, _warning(path.name, only_there)
         except SyncError:
             if _is_newer(path, stamps, ledger):
-                message = UNREAD.fill({"file": path.name, "book": Path(location).name})
+                message = UNREAD.fill(file=path.name, book=Path(location).name)
                 yield path.name, Problem("unread-copy", message)
 
 
@@ -158,7 +158,7 @@ def _warning(file: str, only_there: list[Wording]) -> Problem:
             "{file} is a conflict copy, which is not read. These rows are only there: "
             "{rows}. Type them into the book, then delete the copy."
         )
-    return Problem("conflict-copy", message.fill({"file": file, "rows": rows}))
+    return Problem("conflict-copy", message.fill(file=file, rows=rows))
 
 
 def _owner(stamps: Stamps, ledger: Ledger) -> int | str | None:

@@ -53,8 +53,8 @@ def unpack(backup: Path) -> tuple[Contents, bytes, dict[str, bytes]]:
     try:
         source = _zipped(backup) if backup.is_dir() else backup.open("rb")
     except OSError as error:
-        facts = {"file": str(backup), "reason": disk.reason(error)}
-        raise SyncError("unreadable-file", REFUSALS["unreadable-file"].fill(facts)) from error
+        message = REFUSALS["unreadable-file"].fill(file=str(backup), reason=disk.reason(error))
+        raise SyncError("unreadable-file", message) from error
     try:
         with source, zipfile.ZipFile(source) as package:
             entries = _entries(package)

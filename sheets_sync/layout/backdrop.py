@@ -19,13 +19,13 @@ def load_map_picture(path: Path) -> bytes:
     """Return the picture as a new JPEG: upright, scaled down, and without a photo's location."""
 
     def refusal(message: Phrase) -> SyncError:
-        return SyncError("bad-picture", message.fill({"file": path.name}))
+        return SyncError("bad-picture", message.fill(file=path.name))
 
     with path.open("rb") as file:
         content = file.read(PICTURE_SIZE + 1)
     if len(content) > PICTURE_SIZE:
         message = _("{file} is over {most} MB. Save the picture smaller, or as a JPEG.")
-        raise refusal(message.fill({"most": PICTURE_SIZE // MEGABYTE}))
+        raise refusal(message.fill(most=PICTURE_SIZE // MEGABYTE))
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
             return _as_jpeg(Image.open(BytesIO(content), formats=FORMATS))

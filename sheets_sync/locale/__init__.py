@@ -54,8 +54,10 @@ class Phrase:
     by_command: "Phrase | None" = None  # what to do about it: see `with_cure`
     on_a_page: "Phrase | None" = None
 
-    def fill(self, facts: Mapping[str, "Showable"]) -> "Phrase":
-        filled = {**self.facts, **facts}
+    def fill(
+        self, facts: Mapping[str, "Showable"] | None = None, /, **more: "Showable"
+    ) -> "Phrase":
+        filled = {**self.facts, **(facts or {}), **more}
         return Phrase(self.message, filled, self.plural, self.by_command, self.on_a_page)
 
     def with_cure(self, by_command: "Phrase", on_a_page: "Phrase | None" = None) -> "Phrase":

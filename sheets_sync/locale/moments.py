@@ -40,5 +40,4 @@ def moment(when: datetime) -> Wording:
     time: Showable = f"{when:%H:%M}"
     if time == "00:00":  # people read "Monday, 00:00" as Monday night
         when, time = when - timedelta(days=1), _("24:00 (midnight)")
-    facts = {"weekday": WEEKDAYS[when.weekday()], "day": day(when), "time": time}
-    return _("{weekday} {day}, {time}").fill(facts)
+    return _("{weekday} {day}, {time}", weekday=WEEKDAYS[when.weekday()], day=day(when), time=time)

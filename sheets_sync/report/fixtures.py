@@ -41,7 +41,7 @@ def fixtures(view: View) -> Fixtures:
             now.append(Fixture(card, _grouped(its_questions)))
     rounds = {it.card.round for it in now if it.card.stage is not Stage.POSTPONED}
     over = (card for card in view.position.cards if card.stage is Stage.OVER)
-    byes = [card for card in over if len(card.players) == 1 and card.round in rounds]
+    byes = [card for card in over if card.is_bye and card.round in rounds]
     return Fixtures(now, _grouped(unclaimed), byes, coming)
 
 
@@ -57,7 +57,7 @@ def results(view: View) -> Mapping[int, Sequence[Card]]:
     return {
         round: cards
         for round, cards in sorted(rounds.items(), reverse=True)
-        if round < len(view.position.by_round) or any(len(card.players) != 1 for card in cards)
+        if round < len(view.position.by_round) or not all(card.is_bye for card in cards)
     }
 
 

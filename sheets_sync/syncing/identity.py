@@ -91,7 +91,7 @@ def _restarted(former: Ledger, remarks: list[Wording]) -> Ledger:
     public = {slot for slot, settled in former.settled.items() if not settled.sealed}
     if left := [slot_title(former, slot) for slot in sorted(set(sent) - public)]:
         remark = _("These open answers are in no book, and must be given again: {answers}.")
-        remarks.append(remark.fill({"answers": Joined("; ", *left)}))
+        remarks.append(remark.fill(answers=Joined("; ", *left)))
     if sent:
         remark = _(
             "What these players sent from their pages, or typed in an order book that was "

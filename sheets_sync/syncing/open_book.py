@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sheets_sync.base.problems import Problem, SyncError, condensed
 from sheets_sync.base.text import fold
 from sheets_sync.campaign.campaign import Campaign
+from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
 from sheets_sync.forms.rows import BookRows
@@ -67,8 +68,7 @@ class OpenBook:
         """Tell the league that a conflict copy exists, and only the owner which rows differ."""
         name = campaign.ledger.names[player]
         for found in self.stamps.inserted_columns(NoticeBoard(words.BRIEFING, name, []).page):
-            place = found.place and found.place._replace(owner=name)
-            campaign.narration.problems.append(found._replace(place=place))
+            campaign.narration.problems.append(found.in_book_of(name, LEAGUE))
         private = list(kept_notices(self.merge, campaign.replay.state.round))
         for file, warning in conflict_copies(self.stamps, self.merge, campaign.ledger):
             private.append(warning)
@@ -83,9 +83,7 @@ class OpenBook:
                     "Order book ({player}): {warning}", player=name, warning=warning.message
                 )
             campaign.narration.notices.append(Problem(warning.code, message))
-        for notice in private:
-            place = notice.place and notice.place._replace(owner=name)
-            campaign.narration.notices.append(notice._replace(place=place, audience=player))
+        campaign.narration.notices += (notice.in_book_of(name, player) for notice in private)
         # If only secret rows differ, a remark would give away that a player who is still awaited
         # has typed something, which must be illegal.
         is_secret = all(it.form.is_secret for it in (*self.merge.kept, *self.merge.overwritten))

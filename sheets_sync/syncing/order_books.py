@@ -150,7 +150,7 @@ def make_order_book(
         except SyncError as error:
             if error.code != "google-sharing":
                 raise
-            return sheet, [error.as_problem().message]  # the GM can still share it by hand
+            return sheet, [error.wording]  # the GM can still share it by hand
     return sheet, []
 
 

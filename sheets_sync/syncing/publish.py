@@ -81,7 +81,7 @@ def write_briefings(campaign: Campaign, books: Mapping[int, OpenBook]) -> tuple[
             remark = _(
                 "The briefing of {player} is left for the next sync. {reason}",
                 player=ledger.names[player],
-                reason=outcome.as_problem().message if outcome else None,
+                reason=outcome.wording if outcome else None,
             )
             campaign.remarks.append(remark)
             continue

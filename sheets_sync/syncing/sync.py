@@ -134,7 +134,7 @@ class Books:
             in_the_bin.update(opener.drive.in_the_bin() if ledger.has_drive_files else ())
         except SyncError as error:
             remark = _("Drive's bin could not be checked for the league's sheets. {reason}")
-            self.remarks.append(remark.fill({"reason": error.as_problem().message}))
+            self.remarks.append(remark.fill(reason=error.wording))
         if shared.location in in_the_bin:
             problem = Problem("in-the-bin", Joined(": ", _("Shared book"), IN_THE_BIN))
             inputs = inputs._replace(problems=[*inputs.problems, problem])
@@ -145,7 +145,7 @@ class Books:
         unreadable: dict[str, Wording] = {}
         for location, book in side_by_side(read, {it: it for it in locations}).items():
             if isinstance(book, SyncError):
-                unreadable[location] = LOST.get(book.code) or book.as_problem().message
+                unreadable[location] = LOST.get(book.code) or book.wording
             elif location in in_the_bin:  # where the tool can open it, but its player can't
                 unreadable[location] = IN_THE_BIN
             else:
@@ -167,7 +167,7 @@ class Books:
             book, notes = make_order_book(ledger, player, folder, None, self.opener)
         except SyncError as error:
             remark = _("No order book could be made for {player}. {reason}", player=name)
-            remark = remark.fill({"reason": error.as_problem().message})
+            remark = remark.fill(reason=error.wording)
             self.remarks.append(remark.with_cure(_("Then give him one with sheets-sync invite.")))
             return False
         commit_order_book(ledger, player, book, folder)

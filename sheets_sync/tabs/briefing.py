@@ -28,7 +28,7 @@ def briefing_page(view: View, snapshot_number: int) -> Page:
         his = (version.place for version in dispute.versions if version.player == view.player)
         cure = _("If yours is wrong, correct it: {cell}.")
         cells = (str(_from_his_book(it, view)) for it in his if it and it.owner)
-        board.add_dispute(dispute, *(cure.fill({"cell": cell}) for cell in cells))
+        board.add_dispute(dispute, *(cure.fill(cell=cell) for cell in cells))
     board.add_notes(_("News from the scouts"), condensed(view.intelligence))
     _add_tasks(board, view)
     board.add_notes(_("News"), [note.text for note in view.news])
@@ -74,7 +74,7 @@ def _add_tasks(board: NoticeBoard, view: View) -> None:
         # Until an answer is revealed, he may think again.
         if asked.status is not Status.OPTIONAL and asked.advice:
             if asked.status is Status.ANSWERED:
-                page.add_note(ANSWER_IS_IN.fill({"step": asked.step}), TEXT)
+                page.add_note(ANSWER_IS_IN.fill(step=asked.step), TEXT)
             page.add_note(Joined("\n", *asked.advice), TEXT)
     if len(page.rows) == length:
         others = list(dict.fromkeys(show(asked.who) for asked in view.awaited))

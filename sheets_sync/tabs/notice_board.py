@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sheets_sync.base.problems import Place, Problem, capped
 from sheets_sync.campaign.views.view import Disputed, QuestionView, View
-from sheets_sync.forms import words
 from sheets_sync.layout import styles
 from sheets_sync.layout.page import Link, Style, pieces
 from sheets_sync.layout.styles import ALERT, LINK, SECTION, STRONG, TEXT
@@ -65,8 +64,7 @@ class NoticeBoard:
 
     def add_dispute(self, dispute: Disputed, *lines: Showable) -> None:
         versions: list[Item] = [(version.player, version.text) for version in dispute.versions]
-        title = Joined(": ", words.DISPUTE, dispute.title)
-        self.add(title, [*versions, (None, Joined("\n", *lines, dispute.outlook))], ALERT)
+        self.add(dispute.heading, [*versions, (None, Joined("\n", *lines, dispute.outlook))], ALERT)
 
     def add_how(self, questions: Iterable[QuestionView]) -> None:
         lines = dict.fromkeys(show(line) for asked in questions for line in asked.how)
@@ -90,7 +88,7 @@ def task_of(asked: QuestionView) -> Wording:
     """Return what a player is asked for, and by when."""
     postponed = _("Postponed, and holding nobody up") if asked.is_postponed else None
     line = _("Late! It was due {moment}.") if asked.is_overdue else _("Due {moment}.")
-    due = line.fill({"moment": moment(asked.due)}) if asked.due else None
+    due = line.fill(moment=moment(asked.due)) if asked.due else None
     return Joined("\n", postponed, asked.task, due)
 
 

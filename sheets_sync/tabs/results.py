@@ -57,7 +57,7 @@ def _battle_table(columns: Columns, cards: Sequence[Card], rows: Sequence[Sequen
         fill = FILLS.get(card.stage, styles.CARD if card.round % 2 else styles.PAPER)
         # A cell that is longer than the tallest row can show takes several rows.
         for part in zip_longest(*map(pieces, row, page.widths[page.frozen :])):
-            page.add([card.round, card.title, *part], row_styles(fill, len(card.players) > 1))
+            page.add([card.round, card.title, *part], row_styles(fill, card.is_battle))
     return page
 
 
@@ -69,9 +69,9 @@ def _in_words(card: Card, columns: int) -> list[Showable]:
 
 
 def _dispute_card(dispute: Disputed) -> Card:
-    versions = [Joined(": ", version.player, version.text) for version in dispute.versions]
     title = Joined("\n", words.DISPUTE, dispute.players)
-    return Card(dispute.round, dispute.players, title, [*versions, dispute.outlook], Stage.DISPUTED)
+    lines = [*dispute.accounts, dispute.outlook]
+    return Card(dispute.round, dispute.players, title, lines, Stage.DISPUTED)
 
 
 def _urgency(card: Card) -> tuple[Stage, int]:

@@ -118,7 +118,7 @@ class Stamps:
             filled |= self.book.columns_with_formulas(tab.title)
         problems = []
         for column in sorted(others & filled):
-            message = INSERTED.fill({"column": column_name(column), "stamp": PREFIX})
+            message = INSERTED.fill(column=column_name(column), stamp=PREFIX)
             place = Place(page.tab, tab.title, cell_name(tab.row, column))
             problems.append(Problem("inserted-column", message, place))
         return problems

@@ -103,9 +103,8 @@ class Block:
                 if asked.hint and asked.hint.place:
                     yield link(str(asked.hint), asked.hint.place)
         for dispute in self.disputes:
-            versions = (Joined(": ", it.player, it.text) for it in dispute.versions)
-            title = Joined(": ", words.DISPUTE, dispute.title)
-            yield Line(Joined("\n", title, *versions, dispute.problem, dispute.outlook), WRONG)
+            lines = dispute.heading, *dispute.accounts, dispute.problem, dispute.outlook
+            yield Line(Joined("\n", *lines), WRONG)
             yield from _link_to([it.place for it in dispute.versions if it.player == player])
         busy = {asked.question.slot.round for asked in self.awaited}
         games = [_game(card, view) for card in self.games if card.round not in busy]
@@ -142,8 +141,8 @@ def _blocks_of(view: View) -> dict[str, Block]:
     for asked in view.awaited:
         blocks[asked.player or ""].awaited.append(asked)
     for card in view.position.cards:
-        is_bye = len(card.players) == 1 and card.round >= view.position.present_round
-        for player in card.players if is_bye or card.stage is not Stage.OVER else ():
+        is_resting = card.is_bye and card.round >= view.position.present_round
+        for player in card.players if is_resting or card.stage is not Stage.OVER else ():
             blocks[player].games.append(card)
     for note in view.news:
         block = blocks[note.player]
@@ -160,5 +159,5 @@ def _link_to(places: Sequence[Place | None]) -> list[Line]:
 
 
 def _game(card: Card, view: View) -> Showable:
-    what = card.lines[0] if len(card.players) == 1 else show(card.title).replace("\n", ": ")
+    what = card.lines[0] if card.is_bye else show(card.title).replace("\n", ": ")
     return Joined(": ", Joined(" ", view.round_word, card.round), what)

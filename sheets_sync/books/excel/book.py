@@ -177,7 +177,7 @@ class ExcelBook:
         return None
 
     def _refusal(self, code: str, **facts: Wording) -> SyncError:
-        return SyncError(code, REFUSALS[code].fill({"file": self._given_path.name, **facts}))
+        return SyncError(code, REFUSALS[code].fill(facts, file=self._given_path.name))
 
 
 def _blank_workbook() -> bytes:

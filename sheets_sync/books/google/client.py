@@ -53,7 +53,7 @@ class Quota:
                 wait = max(0, self._sent.popleft() + MINUTE - time.monotonic())
                 if wait > 2:
                     message = _("Waiting {seconds} s to keep within Google's limit…")
-                    self._progress(message.fill({"seconds": round(wait)}))
+                    self._progress(message.fill(seconds=round(wait)))
                 time.sleep(wait)
             self._sent.append(time.monotonic())
 
@@ -147,7 +147,7 @@ class Client:
         said = str(error.get("message", ""))[:300]
 
         def refusal(code: str, message: Phrase) -> SyncError:
-            return SyncError(code, message.fill({"who": who, "said": said}))
+            return SyncError(code, message.fill(who=who, said=said))
 
         is_out_of_scope = "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in str(error)
         if is_out_of_scope and call == "drive":
@@ -158,9 +158,9 @@ class Client:
             link = re.search(r"https://console\.[\w./?=&-]+", str(error))
             page = link[0].rstrip(".") if link else "https://console.cloud.google.com/apis/library"
             api = "Google Drive API" if call == "drive" else "Google Sheets API"
-            return refusal("google-api-off", API_OFF.fill({"api": api, "page": page}))
+            return refusal("google-api-off", API_OFF.fill(api=api, page=page))
         if error.get("code") == -1:  # gspread's code for a reply that is not JSON
-            return refusal("google-unreachable", BLOCKED.fill({"status": status}))
+            return refusal("google-unreachable", BLOCKED.fill(status=status))
         if "storageQuotaExceeded" in str(error):
             return refusal("google-drive-full", DRIVE_FULL)
         if call == "drive" and status != 404:
@@ -173,7 +173,7 @@ class Client:
             return refusal("google-excel-file", EXCEL_FILE)
         if "protected" in said:
             return refusal("google-protected", PROTECTED)
-        return InvalidRequest("google-invalid", INVALID.fill({"said": said}))
+        return InvalidRequest("google-invalid", INVALID.fill(said=said))
 
 
 API_OFF = _("The {api} is off for your key. Enable it at {page} and wait a minute.")

@@ -55,7 +55,7 @@ class Drive:
         except SyncError as error:
             if error.code != "google-drive":
                 raise
-            message = NOT_SHARED.fill({"reason": error.as_problem().message})
+            message = NOT_SHARED.fill(reason=error.wording)
             raise SyncError("google-sharing", message) from None
 
     def stop_sharing(self, sheet: str) -> bool:

@@ -59,7 +59,7 @@ def choosing_after_a_reveal(ledger: Ledger, undone: Sequence[Settlement]) -> lis
         if any(it[:2] == slot[:2] and default.against in (0, it.player) for it in chosen)
     ]
     warning = _("Warning: revealed orders stay, so these players choose knowing them: {players}.")
-    return [warning.fill({"players": [*dict.fromkeys(players)]})] if players else []
+    return [warning.fill(players=[*dict.fromkeys(players)])] if players else []
 
 
 class Effects:
@@ -103,8 +103,8 @@ class Effects:
         return [
             *self._later_rulings(),
             *self._rewind(with_cure=True),
-            *(set_aside.fill({"what": describe.slot_title(ledger, slot)}) for slot in orders),
-            *(lost.fill({"what": describe.battle_title(ledger, *it)}) for it in games.values()),
+            *(set_aside.fill(what=describe.slot_title(ledger, slot)) for slot in orders),
+            *(lost.fill(what=describe.battle_title(ledger, *it)) for it in games.values()),
             *(
                 _("Warning: {what}", what=describe.fault_text(ledger, notice.fault))
                 for notice in now.notices
@@ -136,7 +136,7 @@ class Effects:
         if after.round >= before.round:
             return self._wait_for_newcomer(present) if adds_a_player else []
         warning = _("Warning: this sends the campaign back from {present} to {back}.")
-        warning = warning.fill({"present": present, "back": back})
+        warning = warning.fill(present=present, back=back)
         # No ruling can name a player who has been rejected.
         if adds_a_player or not with_cure or not (rulings := list(self._rulings())):
             return [warning]
@@ -156,7 +156,7 @@ class Effects:
             "Warning: {present} is under way, and would go back to its start. To keep what was "
             "played, let the newcomer begin with the next one."
         )
-        return [warning.fill({"present": present})]
+        return [warning.fill(present=present)]
 
     def _rulings(self) -> Iterator[tuple[str, Wording, int | str]]:
         """Yield the rulings that would make the same difference to the standings as the change."""

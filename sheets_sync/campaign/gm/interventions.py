@@ -59,7 +59,7 @@ def close(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inter
                 on_a_page=OWN_BUTTON,
             )
         if remark:
-            remarks.append(remark.fill({"what": describe.slot_title(ledger, slot)}))
+            remarks.append(remark.fill(what=describe.slot_title(ledger, slot)))
     confirmed = _confirmed(ledger, transcript, hit, request)
     answers, released = _answers(confirmed), held_orders(confirmed)
     told = _("Would be closed: {what}.") if request.dry_run else _("Closed: {what}.")
@@ -79,13 +79,13 @@ def closing_remarks(
 ) -> list[Wording]:
     """Tell of each default, and of each held order that counts."""
     defaults = ((slot, it) for slot, it in answers.items() if not it.origin.is_typed)
-    remarks = (told.fill({"what": describe.entry_text(ledger, *it)}) for it in defaults)
+    remarks = (told.fill(what=describe.entry_text(ledger, *it)) for it in defaults)
     return [*remarks, *_released_remarks(ledger, released)]
 
 
 def _released_remarks(ledger: Ledger, orders: Iterable[Slot]) -> list[Wording]:
     told = _("{what}: closing takes the order from the player's page, and not the row.")
-    return [told.fill({"what": describe.slot_title(ledger, slot)}) for slot in orders]
+    return [told.fill(what=describe.slot_title(ledger, slot)) for slot in orders]
 
 
 def _confirmed(
@@ -145,7 +145,7 @@ def uphold(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> Inte
         # He may have no report of his own, if it is his order that the other's report disputes.
         own = {s: it for s, it in disputes[slot].versions.items() if s.player == slot.player}
         his = (describe.entry_text(ledger, s, Settled(answer)) for s, answer in own.items())
-        intervention.remarks.append(told.fill({"what": Joined("; ", *his) if own else what}))
+        intervention.remarks.append(told.fill(what=Joined("; ", *his) if own else what))
     return intervention
 
 
@@ -158,7 +158,7 @@ def postpone(request: SyncRequest, ledger: Ledger, transcript: Transcript) -> In
         if slot._replace(player=settled.against) not in intervention.answers:
             what = describe.battle_title(ledger, slot, settled.against)
             intervention.answers[slot] = settled
-            intervention.remarks.append(told.fill({"what": what}))
+            intervention.remarks.append(told.fill(what=what))
     return intervention
 
 
@@ -171,7 +171,7 @@ def _slots_meant(
         rounds = sorted({slot.round for slot in his})
         if not rounds:
             round = Joined(" ", ledger.game.round, request.round) if request.round else None
-            raise _refusal(Joined(": ", round, none.fill({"player": ledger.names[player]})))
+            raise _refusal(Joined(": ", round, none.fill(player=ledger.names[player])))
         if len(rounds) > 1:
             raise _refusal(_("Say which with --round: {rounds:or}.", rounds=rounds))
         yield from his

@@ -54,7 +54,7 @@ class Review:
         ledger.add(records.Undone(act, ledger.acts[act]))
         is_dry = self.request.dry_run
         said = _("Would be taken back: {what}.") if is_dry else _("Taken back: {what}.")
-        self._undone.append(said.fill({"what": Joined("; ", *told)}))
+        self._undone.append(said.fill(what=Joined("; ", *told)))
         self._undone += choosing_after_a_reveal(ledger, taken_back)
         for record in [line.record for line in ledger.log]:
             if isinstance(record, records.Replaced) and record.act == act:
@@ -106,7 +106,7 @@ class Review:
     @property
     def remarks(self) -> list[Wording]:
         def told(message: Phrase, changes: Sequence[Change]) -> list[Wording]:
-            return [message.fill({"change": it.notice, "id": it.id}) for it in changes]
+            return [message.fill(change=it.notice, id=it.id) for it in changes]
 
         if self.request.dry_run:
             accepted = told(_("Would be accepted: {change}"), self.accepted)

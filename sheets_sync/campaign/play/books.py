@@ -62,7 +62,7 @@ def read_answers(
         if location is None:
             for reader in readers:
                 reader.give_up()
-            message = NOT_KNOWN.fill({"player": ledger.names[player]})
+            message = NOT_KNOWN.fill(player=ledger.names[player])
             parsed.notices.append(Problem("invite-again", message))
         elif isinstance(book := order_books[location], BookRows):
             book = without_features(book, ignored)
@@ -120,7 +120,7 @@ def missing_places(
     ]
     if stranded and not ledger.settings[LINKS_ONLY]:
         tabs, players = (list(dict.fromkeys(them)) for them in zip(*stranded, strict=True))
-        yield Problem("no-place", NO_PLACE.fill({"tabs": tabs, "players": players}))
+        yield Problem("no-place", NO_PLACE.fill(tabs=tabs, players=players))
 
 
 def _missing_columns(ledger: Ledger, parsed: ParsedInput) -> Iterator[Problem]:
@@ -133,7 +133,7 @@ def _missing_columns(ledger: Ledger, parsed: ParsedInput) -> Iterator[Problem]:
         added = (it for it in form.columns_under(ledger.settings) if it not in usual)
         if names := [it.word for it in added if it.key not in there and ledger.context.uses(it)]:
             place = Place(form.tab, str(form.tab), owner=ledger.names[owner] if owner else None)
-            yield Problem("missing-column", message.fill({"names": names}), place)
+            yield Problem("missing-column", message.fill(names=names), place)
 
 
 def note_what_is_not_read(ledger: Ledger, parsed: ParsedInput) -> None:
@@ -159,7 +159,7 @@ def note_what_is_not_read(ledger: Ledger, parsed: ParsedInput) -> None:
             continue
         is_owner = slot.player in parsed.order_book_owners
         code, message = ("has-order-book", HAS_BOOK) if is_owner else ("had-order-book", HAD_BOOK)
-        said = message.fill({"player": ledger.names[slot.player]})
+        said = message.fill(player=ledger.names[slot.player])
         problem = Problem(code, said, source.place(), concerns=(slot.player,))
         (parsed.problems if is_owner else parsed.notices).append(problem)
 

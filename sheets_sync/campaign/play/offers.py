@@ -60,7 +60,7 @@ class Offers:
             # The warnings cost two replays, and columns alone alter no settled answer.
             has_setting = any(slot.step == SETTING for slot in offer.answers)
             warnings = Effects(self._ledger, offer.answers).warnings({}) if has_setting else []
-            message = Joined(" ", offer.message, *warnings, HOW_TO_DECIDE.fill({"id": offer.id}))
+            message = Joined(" ", offer.message, *warnings, HOW_TO_DECIDE.fill(id=offer.id))
             yield Problem("offer", message, offer.place, id=offer.id)
 
     def _add(self, place: Place, message: Wording, *edits: Edit) -> None:
@@ -72,7 +72,7 @@ class Offers:
         try:
             answer = (SettingEntry(setting.kind.read(row.cells["value"], NO_CONTEXT)),)
         except Unreadable as error:
-            message = IGNORED.fill({"name": setting.word, "fault": error.message})
+            message = IGNORED.fill(name=setting.word, fault=error.message)
             self._unreadable.append(Problem("ignored-setting", message, place))
             return
         name, value, note = setting.word, describe.answer_text(ledger, slot, answer), setting.note

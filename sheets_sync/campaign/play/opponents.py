@@ -246,4 +246,4 @@ def untie_typed_pairs(
             if slot in answers and row.against != slot.player:
                 battles[slot.round, slot.player] = describe.battle_title(ledger, slot, row.against)
     for (_round, player), battle in battles.items():
-        yield told.fill({"battle": battle, "player": ledger.names[player]})
+        yield told.fill(battle=battle, player=ledger.names[player])

@@ -263,10 +263,10 @@ def edits_since(ledger: Ledger, before: Past) -> Iterator[Problem]:
             gone = tuple(entry for entry in old if entry not in new)
             added = tuple(entry for entry in new if entry not in old)
             what = describe.edit_text(ledger, slot, gone, added)
-            yield Problem("setup-edited", TAKEN.fill({"what": what}))
+            yield Problem("setup-edited", TAKEN.fill(what=what))
     stayed = [slot for slot in ledger.past.players() if slot in before.settled]
     if stayed != [slot for slot in before.players() if slot in ledger.settled]:
-        yield Problem("setup-edited", TAKEN.fill({"what": _("the players are in another order.")}))
+        yield Problem("setup-edited", TAKEN.fill(what=_("the players are in another order.")))
 
 
 def _is_setup(ledger: Ledger, slot: Slot) -> bool:

@@ -80,7 +80,7 @@ class Precedence:
 
     def notices(self) -> Iterator[Problem]:
         for slot in self._held_orders:
-            message = HELD.fill({"what": describe.slot_title(self._ledger, slot)})
+            message = HELD.fill(what=describe.slot_title(self._ledger, slot))
             yield Problem("order-held", message, concerns=(slot.player,))
 
     def release(self, orders: Iterable[Slot]) -> set[Slot]:
@@ -113,7 +113,7 @@ class Precedence:
         elif is_barred:
             self._page_counts(row, slot)
             if slot not in self._settled:
-                message = NOT_READ.fill({"setting": LINKS_ONLY.word})
+                message = NOT_READ.fill(setting=LINKS_ONLY.word)
                 self._parsed.notices.append(Problem("links-only", message, self._parsed.place(row)))
         elif is_later and self._is_outdated(slot, self._pages[slot].against):
             self._row_counts(row, slot)
@@ -163,7 +163,7 @@ class Precedence:
     def _change(self, order: Slot) -> Change:
         row = self._held[order]
         content = digest(f"{tuple(row)} {self._digest(row)}")
-        message = TO_DECIDE.fill({"what": describe.slot_title(self._ledger, order)})
+        message = TO_DECIDE.fill(what=describe.slot_title(self._ledger, order))
         return Change(content, self._parsed.place(row), message, [])
 
     def _without_barred_rows(self, parsed: ParsedInput) -> ParsedInput:

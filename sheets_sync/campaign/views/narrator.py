@@ -150,7 +150,7 @@ class Narration:
             heading = form.column[fault.column].word
             message = _("still empty: {heading}.", heading=heading)
             if not parsed.has_column(source, fault.column):
-                message = NO_COLUMN.fill({"name": heading})
+                message = NO_COLUMN.fill(name=heading)
             return Problem("blank", message, parsed.place(source, fault.column, fault.entry))
         begun = parsed.place(slot) or parsed.bad_rows.may_be_for(slot)
         if not begun and (spare := parsed.spare_rows.get((form, slot.round, slot.player))):

@@ -137,7 +137,7 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
         act = ledger.acts.get(settlement.act) if settlement and settlement.slot == slot else None
         if act in SETTLED_WITHOUT_ANSWER and not settled.origin.is_typed:
             what = describe.entry_text(ledger, slot._replace(player=0), settled)
-            yield Note(ledger.names[slot.player], SETTLED_WITHOUT_ANSWER[act].fill({"what": what}))
+            yield Note(ledger.names[slot.player], SETTLED_WITHOUT_ANSWER[act].fill(what=what))
     for open in transcript.questions:
         is_recent = open.status is Status.OPTIONAL and open.slot in recent
         if is_recent and (report := opponents_report(ledger, open)):

@@ -11,6 +11,7 @@ from rules.questions import Question
 from rules.slots import Slot
 from rules.transcript import Status
 from sheets_sync.base.problems import Place, Problem
+from sheets_sync.forms import words
 from sheets_sync.forms.form import Closing
 from sheets_sync.games.position import Position
 from sheets_sync.locale import Joined, Showable, Word, Wording, _
@@ -46,7 +47,7 @@ class QuestionView(NamedTuple):
     @property
     def deadline(self) -> Wording | None:
         told = _("was due {moment}") if self.is_overdue else _("due {moment}")
-        return told.fill({"moment": moment(self.due)}) if self.due else None
+        return told.fill(moment=moment(self.due)) if self.due else None
 
 
 def by_step(
@@ -86,6 +87,15 @@ class Disputed(NamedTuple):
     versions: Sequence[Version]
     outlook: Wording  # what counts meanwhile, and how it ends
     problem: Problem  # it is among the view's problems too
+
+    @property
+    def heading(self) -> Wording:
+        return Joined(": ", words.DISPUTE, self.title)
+
+    @property
+    def accounts(self) -> list[Wording]:
+        """Each version, after its player's name."""
+        return [Joined(": ", version.player, version.text) for version in self.versions]
 
 
 class LogLine(NamedTuple):

@@ -76,7 +76,7 @@ def _stage(battle: Battle) -> tuple[Stage, Wording | None]:
 
 def _remarks(battle: Battle, stage: Stage) -> list[Wording]:
     if stage is Stage.OVER:
-        return [position.REPORTED_BY.fill({"player": battle.reporter})] if battle.reporter else []
+        return [position.REPORTED_BY.fill(player=battle.reporter)] if battle.reporter else []
     if battle.seats[0].order:
         return [*_how_to_play(battle)]
     return [] if stage is Stage.COMING else _shortfalls(battle)
@@ -128,7 +128,7 @@ def _outcome(seat: Seat) -> Wording | Outcome | None:
         return seat.outcome
     won = _("Major Victory ({points:+})") if seat.attacks else _("Minor Victory ({points:+})")
     won = won if seat.order else _("Victory by forfeit ({points:+})")
-    return won.fill({"points": seat.victory_points})
+    return won.fill(points=seat.victory_points)
 
 
 def _order(seat: Seat, round: int) -> Wording:

@@ -65,7 +65,7 @@ class Opponent(PlayerName):
     description = _("a name from {players}, or {bye}", players=words.PLAYERS, bye=BYE_WORD)
 
     def parse(self, text: str, context: Context) -> int:
-        is_bye = key(text) in map(key, BYE_WORD.spellings) and not context.names.number(text)
+        is_bye = words.spells(text, BYE_WORD) and not context.names.number(text)
         return entries.BYE if is_bye else super().parse(text, context)
 
     def shown(self, value: Fact, names: Names) -> Showable:

@@ -185,7 +185,7 @@ class LeagueModel(Model):
                 "With these numbers Defend never pays. Try more Rounds, fewer Replacement points, "
                 "or a higher Most units missing."
             )
-        return [said.fill({"gain": decimal(careful.value, 2)})]
+        return [said.fill(gain=decimal(careful.value, 2))]
 
 
 def _reported(league: League) -> dict[str, float]:

@@ -54,7 +54,7 @@ def prompt(question: Question) -> Prompt:
         case questions.PairingQuestion():
             ask = _("on {pairings}, give each of these an opponent or {bye}: {players}.")
             players = [*question.free.values()]
-            return Prompt(ask.fill({"pairings": PAIRINGS.tab, "bye": BYE_WORD, "players": players}))
+            return Prompt(ask.fill(pairings=PAIRINGS.tab, bye=BYE_WORD, players=players))
         case questions.OrderQuestion():
             return _order_ahead(question) if question.is_optional else _order(question)
         case questions.ScenarioQuestion():
@@ -81,7 +81,7 @@ def _order(question: questions.OrderQuestion) -> Prompt:
     )
     offer = _("With Defend you may buy fortifications, a point each: up to {fortifications}.")
     most = question.most_fortifications
-    fortifications = [offer.fill({"fortifications": most})] if most else []
+    fortifications = [offer.fill(fortifications=most)] if most else []
     shortfall = would_miss(question.units_missing)
     why = _("Your pool is empty, so you leave out units of your choice.")
     advice = [recovery if can_recover else None, shortfall and Joined(" ", why, shortfall)]
@@ -112,8 +112,8 @@ def _order(question: questions.OrderQuestion) -> Prompt:
 def would_miss(units: Mapping[Stance, int]) -> Phrase | None:
     """Return how many units short each order would leave a player, unless neither would (B27)."""
     told = _("Units missing: {attack} with Attack, {defend} with Defend.")
-    facts = {"attack": units.get(Stance.ATTACK), "defend": units.get(Stance.DEFEND)}
-    return told.fill(facts) if any(units.values()) else None
+    attack, defend = units.get(Stance.ATTACK), units.get(Stance.DEFEND)
+    return told.fill(attack=attack, defend=defend) if attack or defend else None
 
 
 def _by_die(sentence: Phrase, scenarios: Sequence[str]) -> Phrase:
@@ -121,7 +121,7 @@ def _by_die(sentence: Phrase, scenarios: Sequence[str]) -> Phrase:
     each = 6 // len(scenarios)
     faces = (f"{first}-{first + each - 1}" if each > 1 else first for first in range(1, 7, each))
     listed = [f"{it} {name}" for it, name in zip(faces, scenarios, strict=True)]
-    return sentence.fill({"scenarios": listed})
+    return sentence.fill(scenarios=listed)
 
 
 def _order_ahead(question: questions.OrderQuestion) -> Prompt:
@@ -155,7 +155,7 @@ def _at_the_table(question: questions.ResultQuestion, headline: Phrase) -> Promp
             "If both defend, score 1 for each enemy unit pinned and 2 for each assault won, in "
             "place of kills. A lead of {margin} wins."
         )
-        rules.append(pins.fill({"margin": settings.winning_margin}))
+        rules.append(pins.fill(margin=settings.winning_margin))
     if settings.arranged_defence:
         rules.append(_("Whoever defends may move one terrain piece."))
     report = _(
@@ -193,7 +193,7 @@ def _result(question: questions.ResultQuestion, headline: Phrase) -> Prompt:
     advice = [COUNTS] if question.counts_pins else []
     if question.units_missing:
         short = _("Your pool is empty: leave out units of your choice. Units missing: {missing}.")
-        advice.append(short.fill({"missing": question.units_missing}))
+        advice.append(short.fill(missing=question.units_missing))
     battle = Prompt(headline, advice, hints=OUTCOME_HINTS)
     pick = _("Pick the scenario in your row on {orders}: {scenarios:or}.")
     if question.settings.orders_given is OrdersGiven.AT_THE_TABLE:  # there may be no Orders tab
@@ -205,7 +205,7 @@ def _result(question: questions.ResultQuestion, headline: Phrase) -> Prompt:
     in_full = _("Add the units that your opponent lost, and your row speaks for both.")
     return _confirmation(question, battle) or battle._replace(
         typing=_("Play, and report on {results}: {row}."),
-        book_advice=[pick.fill({"scenarios": question.pick.scenarios})] if question.pick else [],
+        book_advice=[pick.fill(scenarios=question.pick.scenarios)] if question.pick else [],
         how=[how],
         how_in_full=full_report_lines(question, in_full),
         how_else=[ABSENCE] if question.edition >= Edition.THIRD else [],

@@ -71,7 +71,7 @@ def _on_hex(prospect: Prospect) -> Iterator[Wording]:
         yield _("the army of {enemy} is here, and can probe you.", enemy=_army(holder))
     if prospect.rivals:
         reach = _("Also within reach of {armies}.") if holder else _("within reach of {armies}.")
-        yield reach.fill({"armies": [*map(_army, prospect.rivals)]})
+        yield reach.fill(armies=[*map(_army, prospect.rivals)])
     if holder or not all(rival.is_ally for rival in prospect.rivals):
         yield _if_beaten(prospect.retreat)
     for odds in prospect.probes:
@@ -88,7 +88,7 @@ def _on_hex(prospect: Prospect) -> Iterator[Wording]:
 
 def _army(army: Neighbour) -> Phrase:
     named = _("{name} (ally, {strength})") if army.is_ally else _("{name} ({strength})")
-    return named.fill({"name": army.name, "strength": army.strength})
+    return named.fill(name=army.name, strength=army.strength)
 
 
 def _breaking_loss(strength: int, loss: int) -> Phrase:

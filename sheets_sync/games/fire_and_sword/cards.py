@@ -64,7 +64,7 @@ def _fight_card(turn: Turn, fight: Fight) -> Card:
     fielded = fight.fighters if fight.first.strength else ()
     force = _("{player}, strength {strength}")
     forces = [
-        Joined(": ", force.fill({"player": it.army.name, "strength": it.strength}), it.roster)
+        Joined(": ", force.fill(player=it.army.name, strength=it.strength), it.roster)
         for it in fielded
     ]
     waiting = _("Waiting for the result.") if fielded else _("Waiting for the orders.")
@@ -96,7 +96,7 @@ def _story(turn: Turn, fight: Fight, events: Iterable[Event]) -> list[Wording]:
         lines += _terms_played(fight.terms) if fight.outcome else terms_to_play(fight.terms)
     lines += told(events, EVENTS)
     if fight.reporter:
-        lines.append(position.REPORTED_BY.fill({"player": fight.reporter.name}))
+        lines.append(position.REPORTED_BY.fill(player=fight.reporter.name))
     return [*lines, AFTER_A_DRAW] if _is_pending_draw(turn, fight) else lines
 
 
@@ -143,13 +143,13 @@ def news_items(turn: Turn) -> Iterator[NewsItem]:
         yield from (NewsItem(turn.number, it, text, NEWS[event.code]) for it in event.players)
     for army, hexes in turn.barred.items():
         if hexes:
-            text = BARRED.fill({"player": army.name, "hexes": hexes})
+            text = BARRED.fill(player=army.name, hexes=hexes)
             yield NewsItem(turn.number, army.name, text, entries.MOVEMENT)
     for fight in turn.skirmishes:
         if _is_pending_draw(turn, fight):
             yield from (NewsItem(turn.number, army.name, AFTER_A_DRAW) for army in fight.armies)
         elif fight.winner and fight.best in SEEN_BY_WINNER and _may_yet_field(turn, fight):
-            seen = SEEN_BY_WINNER[fight.best].fill({"winner": fight.winner.army.name})
+            seen = SEEN_BY_WINNER[fight.best].fill(winner=fight.winner.army.name)
             warning = Joined(" ", _("A division battle may follow."), seen)
             yield NewsItem(turn.number, fight.against(fight.winner).army.name, warning)
 

@@ -178,11 +178,11 @@ def _unfairness(estimates: Estimates) -> Iterator[Wording]:
     for chance, side in sides:
         if chance.value > FAIR / len(sides) and chance.value - chance.margin > 1 / len(sides):
             message = _("From these start hexes, {side} would win {times} times in 10.", side=side)
-            yield message.fill({"times": round(10 * chance.value)})
+            yield message.fill(times=round(10 * chance.value))
     (least, last), (most, first) = players[0], players[-1]
     if most.value - most.margin > 2 * (least.value + least.margin):
         message = _("{first} is more than twice as likely to win as {last}.")
-        yield message.fill({"first": first, "last": last})
+        yield message.fill(first=first, last=last)
 
 
 MODEL = WarModel

@@ -139,7 +139,7 @@ def _description(fight: SceneFight, scene: Scene, labels: Mapping[str, str]) -> 
     for army, start, end, going in scene.marches:
         if fight.is_battle and going is MarchKind.RETREAT and army.name in fight.armies:
             player = labels[army.name]
-            yield EVENTS["retreated"].fill({"player": player, "start": start, "end": end})
+            yield EVENTS["retreated"].fill(player=player, start=start, end=end)
 
 
 def _result(fight: SceneFight, labels: Mapping[str, str]) -> Wording:

@@ -99,7 +99,7 @@ def _scouting(question: questions.ScoutingQuestion) -> Prompt:
     return Prompt(
         _("Send out your scouts"),
         outlook,
-        typing=typing.fill({"limit": question.limit, "hexes": question.hexes}),
+        typing=typing.fill(limit=question.limit, hexes=question.hexes),
         how=[parties, ROSTERS, AHEAD] if question.needs_roster else [parties, AHEAD],
         hints={
             Order.SCOUT: _("Up to 3 parties of at least {least} each.", least=question.least),
@@ -111,7 +111,7 @@ def _scouting(question: questions.ScoutingQuestion) -> Prompt:
 
 def _decision(question: questions.DecisionQuestion) -> Prompt:
     headline = _("{outcome} against {opponent}. Does a division battle follow?")
-    headline = headline.fill({"outcome": question.outcome, "opponent": question.opponent})
+    headline = headline.fill(outcome=question.outcome, opponent=question.opponent)
     typing = _("On {orders}: {row}, Fight or Withdraw, {hex}.", hex=question.hex)
     if question.is_ahead:
         return Prompt(headline, book_advice=[headline, typing])
@@ -130,7 +130,7 @@ def _movement(question: questions.MovementQuestion) -> Prompt:
     typing = _("On {orders}: {row}, Move, {hexes:or}. Or Stay, to remain on {start}.")
     return Prompt(
         _("Move your army"),
-        typing=typing.fill({"hexes": question.hexes, "start": question.start}),
+        typing=typing.fill(hexes=question.hexes, start=question.start),
         book_advice=[*advice.on_values(question.values)],
         how=[AHEAD],
         hints=hints,
@@ -206,9 +206,7 @@ def _fight(question: questions.SkirmishQuestion | questions.DivisionQuestion) ->
         how = _(
             "A division battle's report is the outcome, your small points and your own loss points."
         )
-    headline = headline.fill(
-        {"opponent": question.opponent, "own": question.own, "other": question.other}
-    )
+    headline = headline.fill(opponent=question.opponent, own=question.own, other=question.other)
     fight = Prompt(headline, hints={Outcome.DICE: _("if you both choose it; no points")})
     in_full = _("Add the same figures for your opponent, and your row speaks for both.")
     return confirmation(question, fight) or fight._replace(
@@ -241,9 +239,9 @@ def _fielding(question: questions.FieldingQuestion) -> Prompt:
     return Prompt(
         _("Field a division against {opponent}", opponent=question.opponent),
         [*lines, *advice.on_coming_battle(question.stakes)],
-        typing=typing.fill({"least": question.least, "army": question.army}),
+        typing=typing.fill(least=question.least, army=question.army),
         how=[ROSTERS, *how] if question.needs_roster else how,
-        hints={Order.FIELD: seen.fill({"winner": question.opponent})} if seen else {},
+        hints={Order.FIELD: seen.fill(winner=question.opponent)} if seen else {},
         extra_fields=[] if question.is_fields_of_glory else [role_field],
     )
 

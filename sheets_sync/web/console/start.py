@@ -84,7 +84,7 @@ def add_routes(console: Console) -> None:
 
         def refuse(error: SyncError) -> Response:
             field = next((it for it in FIELDS if error.code.startswith(FIELDS[it])), "")
-            return form(filled, {field: error.as_problem().message})
+            return form(filled, {field: error.wording})
 
         def task(opener: BookOpener) -> Done:
             opener = cures.with_key(opener, key, console.site.opener)

@@ -125,7 +125,7 @@ def add_routes(console: Console) -> None:
             [(name, at)], _view, notes = invite(worker.address, lambda ledger: [invitation], opener)
             told = _("The order book of {player} is {book}. Give it to nobody else.")
             done = _carry_out(worker, SyncRequest())
-            return done._replace(notes=[told.fill({"player": name, "book": at}), *notes])
+            return done._replace(notes=[told.fill(player=name, book=at), *notes])
 
         # With no worker, a fault of the order book is not taken for one of the league's book.
         return console.start_job(task, worker, console.refusal)
