@@ -21,6 +21,7 @@ from sheets_sync.campaign.gm.interventions import Intervention, close, postpone,
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.gm.review import MOVED_ON, Review
 from sheets_sync.campaign.play import books, opponents, setup
+from sheets_sync.campaign.play.invitations import RowsOfPlayer, take_invitations
 from sheets_sync.campaign.play.offers import Offers
 from sheets_sync.campaign.play.submissions import Precedence
 from sheets_sync.campaign.views.result import standing_json
@@ -44,7 +45,7 @@ class Inputs(NamedTuple):
     is_stale: bool = False  # the books are out of reach, and this is what they held last
     revisions: Mapping[str, str] = MappingProxyType({})  # in each book's stamp, by its location
     last_seen: Callable[[], BookRows] | None = None  # the shared book's rows at the last sync
-    rows_of_player: books.RowsOfPlayer | None = None
+    rows_of_player: RowsOfPlayer | None = None
     problems: Sequence[Problem] = ()  # with the setting Rules, whose value in force counts
 
 
@@ -126,7 +127,7 @@ def _take_gm_tabs(
     book = without_features(inputs.shared, ledger.unaccepted(inputs.game))
     parsed = setup.take_setup(ledger, book, review, is_first=is_first)
     parsed.is_stale = inputs.is_stale
-    books.take_invitations(ledger, review.request, book, inputs.rows_of_player)
+    take_invitations(ledger, review.request, book, inputs.rows_of_player)
     books.read_answers(ledger, inputs.shared, inputs.order_books, parsed)
     typed = books.rulings_and_dice(ledger, parsed)
     if takes_all:

@@ -121,7 +121,7 @@ def bring_in(opener: BookOpener, file: Path, folder: Path, go_back: bool) -> Non
     FILE is the zip, or the folder that it was unpacked to. The workbook goes into FOLDER/shared,
     and order books into FOLDER/private. FOLDER is the present one unless you name another.
     """
-    from sheets_sync.commands.backup import bring_in
+    from sheets_sync.commands.bring_in import bring_in
 
     book, view, notes = bring_in(file.expanduser(), folder, go_back=go_back)
     terminal.show_campaign(view)

@@ -10,8 +10,9 @@ from sheets_sync.forms import words
 from sheets_sync.forms.common import SETUP
 from sheets_sync.forms.rows import BookRows
 from sheets_sync.games.game import Game
+from sheets_sync.intake.conflicts import conflict_copies
 from sheets_sync.intake.rows import book_rows
-from sheets_sync.intake.stale_notices import conflict_copies, kept_notices, lost_notices
+from sheets_sync.intake.stale_notices import kept_notices, lost_notices
 from sheets_sync.intake.stale_save import last_seen, merge
 from sheets_sync.journal import records
 from sheets_sync.journal.ledger import Ledger

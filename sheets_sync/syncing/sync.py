@@ -33,8 +33,9 @@ from sheets_sync.syncing.commit import commit, commit_order_book, commit_shown_o
 from sheets_sync.syncing.identity import campaign_of
 from sheets_sync.syncing.open_book import LOST, OpenBook, open_order_book, order_book_rows
 from sheets_sync.syncing.opener import BookOpener, location_of, side_by_side
-from sheets_sync.syncing.order_books import Roster, folder_for, make_order_book
+from sheets_sync.syncing.order_books import folder_for, make_order_book
 from sheets_sync.syncing.publish import lay_out, publish, write_briefings, write_last_briefing
+from sheets_sync.syncing.roster import Roster
 from sheets_sync.tabs.stamps import Stamp, Stamps
 
 ATTEMPTS = 4

@@ -10,6 +10,7 @@ from werkzeug import Response
 from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.answer_forms import page_view
 from sheets_sync.campaign.pages.page_view import PageView
+from sheets_sync.campaign.pages.receipt import repeats_last_row
 from sheets_sync.campaign.views.view import LEAGUE
 from sheets_sync.forms.form import Form
 from sheets_sync.journal.stored_values import MAP_PICTURE
@@ -68,7 +69,7 @@ class Guest:
                 page.forms[page.forms.index(meant)] = refilled
                 alert = _("That was not taken. Mend what is marked below, and send it again.")
             return pages.reply(self._own_page(page, alert), 422)
-        is_double_tap = not self.is_behind and sending.repeats_last_row(campaign, player, new)
+        is_double_tap = not self.is_behind and repeats_last_row(campaign, player, new)
         if new and not is_double_tap:
             self.worker.receive(campaign.ledger, player, new)
         return None

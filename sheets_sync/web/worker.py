@@ -3,33 +3,27 @@
 import logging
 import threading
 import time
-from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from datetime import datetime, timedelta
 from functools import partial
 
 from rules.slots import Settled, Slot
-from sheets_sync.base import clock
 from sheets_sync.base.problems import FAILED, SyncError
 from sheets_sync.campaign.advance import as_settled
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.gm.request import SyncRequest
-from sheets_sync.chat.outbox import post_news
+from sheets_sync.chat.poster import Poster
 from sheets_sync.journal import file
-from sheets_sync.journal.inbox import LONGEST_UNVISITED, UptimeInterval
 from sheets_sync.journal.ledger import Ledger
-from sheets_sync.locale import _, set_language
+from sheets_sync.locale import _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import Synced, run_for_pages, run_without_books
 from sheets_sync.syncing.watcher import Watcher
 from sheets_sync.web.page_cache import LONGEST_LAG, PageCache
+from sheets_sync.web.uptime import Uptime
 
 QUIET = 2  # seconds for which a file must be unchanged
 TIMEOUT = 4  # seconds for which a request waits for the sync that it needs
 RETRY = 5  # seconds between tries at a book that is behind; thrice that for Google
-HEARTBEAT = timedelta(minutes=5)
 READS_PER_SHEET = 2  # requests to Google in one sync
 # After these refusals another copy may be the real book, so nothing is settled till the GM chooses.
 MAY_BE_A_COPY = ("log-ahead", "copy-of-book", "replaced-campaign", "campaign-lives-here")
@@ -213,58 +207,3 @@ class CampaignWorker:
         self._has_synced = True
         self._news, news = threading.Event(), self._news
         news.set()
-
-
-class Uptime:
-    """Records when the pages are up and fetched, so that an outage closes nobody (C4)."""
-
-    def __init__(self) -> None:
-        self._intervals: dict[tuple[str, int], UptimeInterval] = {}  # by player; the server is 0
-
-    def note(self, campaign: str, player: int = 0, *, is_last: bool = False) -> None:
-        """Extend the server's interval, or a player's, once a heartbeat. A gap begins a new one."""
-        start = now = clock.now()
-        old = self._intervals.get((campaign, player))
-        longest_gap = LONGEST_UNVISITED if player else 2 * HEARTBEAT
-        if old and timedelta() <= (gap := now - old.end) < longest_gap:
-            if gap < HEARTBEAT and not is_last:
-                return
-            start = old.start
-        new = self._intervals[campaign, player] = UptimeInterval(start, now)
-        with suppress(SyncError):
-            if file.path_of(campaign).exists():  # a lost file must not be made anew, empty
-                file.note_uptime(campaign, new, player)
-
-
-class Poster:
-    """Posts a campaign's news beside its worker, so that no player waits for Discord."""
-
-    def __init__(self) -> None:
-        self.thread = ThreadPoolExecutor(1)
-        # Only the latest campaign waits, since it has all the news of those before it.
-        self._waiting: deque[Campaign] = deque(maxlen=1)
-        self._retry: datetime | None = None
-
-    @property
-    def needs_a_sync(self) -> bool:
-        """Whether it is time for a sync that tries again what could not be posted."""
-        return (retry := self._retry) is not None and clock.now() >= retry
-
-    def send(self, campaign: Campaign) -> None:
-        self._retry = None
-        self._waiting.append(campaign)
-        self.thread.submit(self._post)
-
-    def wait(self) -> None:
-        """Wait until all the news that was handed in has been tried."""
-        self.thread.submit(self._post).result()
-
-    def _post(self) -> None:
-        if not self._waiting:
-            return
-        campaign = self._waiting.pop()
-        set_language(campaign.language)
-        try:
-            self._retry = post_news(campaign)
-        except Exception:
-            log.exception("The news of campaign %s was not posted", campaign.ledger.id)

@@ -274,13 +274,13 @@ def test_it_runs_with_no_streams_as_under_pythonw(league):
     assert "Merry vs Ola" in league.text("Battles")
 
 
-@pytest.mark.parametrize(("second_order", "is_told"), [("Attack", True), ("Defend", False)])
-def test_a_win_by_a_tie_break_is_pointed_out(club, second_order, is_told):
+@pytest.mark.parametrize(("order", "is_told"), [("Attack", True), ("Defend", False)])
+def test_a_win_by_a_tie_break_is_pointed_out(club, order, is_told):
     """Two Major Victories are level at 3, and Merry's is by more units. A Minor one is 1."""
     options = "--rounds", "1", "--set", "Tie-breaks=unit difference", "--open-orders"
     cli("new", "bolt-action", club.path, "--players", "Merry,Ola,Jan,Zofia", *options)
     club.type(
-        Orders=f"1 | Merry | Attack\n1 | Ola | Attack\n1 | Jan | {second_order}\n1 | Zofia | Attack",
+        Orders=f"1 | Merry | Attack\n1 | Ola | Attack\n1 | Jan | {order}\n1 | Zofia | Attack",
         Results="1 | Merry | Victory | 0 | 5\n1 | Jan | Victory | 0 | 1",
     )
     shown = cli("sync", club.path).stdout

@@ -14,7 +14,8 @@ import pytest
 
 from sheets_sync import SyncError
 from sheets_sync.base import limits
-from sheets_sync.commands.backup import backup, bring_in
+from sheets_sync.commands.backup import backup
+from sheets_sync.commands.bring_in import bring_in
 from sheets_sync.journal.archive import entry_name
 from sheets_sync.syncing.opener import BookOpener
 from tests.support.club import Club, awaited, by_player, cli, parts

@@ -11,6 +11,7 @@ from sheets_sync.campaign import describe
 from sheets_sync.campaign.campaign import Campaign
 from sheets_sync.campaign.pages import sending
 from sheets_sync.campaign.pages.page_view import AnswerForm, Need, PageView
+from sheets_sync.campaign.pages.receipt import receipt
 from sheets_sync.campaign.views.view import QuestionView
 from sheets_sync.forms.form import Form, Values
 from sheets_sync.forms.kinds import Choice, Text
@@ -24,7 +25,7 @@ def page_view(campaign: Campaign, player: int) -> PageView:
     """Return a player's page. Only recent answers get a form: the GM changes older ones."""
     view, builder = campaign.seen_by(player), _FormBuilder(campaign, player)
     forms = [*builder.open(view.questions), *builder.settled(view.questions), *builder.standing()]
-    return PageView(view, _in_order(forms, campaign), sending.receipt(campaign, player))
+    return PageView(view, _in_order(forms, campaign), receipt(campaign, player))
 
 
 def _in_order(forms: Sequence[AnswerForm], campaign: Campaign) -> list[AnswerForm]:

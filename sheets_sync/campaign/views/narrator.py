@@ -10,7 +10,8 @@ from sheets_sync.base.problems import Place, Problem
 from sheets_sync.campaign import describe
 from sheets_sync.campaign.clock import Clock, key_of
 from sheets_sync.campaign.gm.changes import changes_of
-from sheets_sync.campaign.views.news import Recent, log_lines, news, opponents_report, receipts
+from sheets_sync.campaign.views.log import log_lines
+from sheets_sync.campaign.views.news import Recent, news, opponents_report, receipts
 from sheets_sync.campaign.views.view import LEAGUE, Disputed, LogLine, QuestionView, Version
 from sheets_sync.forms import words
 from sheets_sync.forms.common import DICE_SEED, LINKS_ONLY

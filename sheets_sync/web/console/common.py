@@ -1,72 +1,31 @@
-"""What the console's pages share: their language, their campaign, and jobs that take long."""
+"""What the console's pages share: their language, their campaign, and showing a job's progress."""
 
-import secrets
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from itertools import dropwhile
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
-from sheets_sync.base import disk
-from sheets_sync.base.problems import FAILED, SyncError
+from sheets_sync.base.problems import SyncError
 from sheets_sync.commands.ledgers import check_campaign_file
 from sheets_sync.journal import server_settings
-from sheets_sync.locale import Language, Wording, current_language, set_language
-from sheets_sync.syncing.opener import BookOpener
+from sheets_sync.locale import Language, set_language
 from sheets_sync.web import pages
 from sheets_sync.web.console import cures, gate
 from sheets_sync.web.console.gate import HALF_A_YEAR, HOME
+from sheets_sync.web.console.jobs import Done, Job, Refuse, Task
 from sheets_sync.web.site import Site
-from sheets_sync.web.worker import OWN_FAULT, CampaignWorker, log
+from sheets_sync.web.worker import CampaignWorker
 
 LANGUAGE_COOKIE = "sheets-sync-language"
 JOB_TIMEOUT = 2  # seconds for which a reply waits for a job, before it shows the progress
 MOST_JOBS = 50
 
 
-class Done(NamedTuple):
-    next: str  # the address of the page to show next
-    notes: Sequence[Wording] = ()
-
-
-Task = Callable[[BookOpener], Done]
-Refuse = Callable[[SyncError], Response]
 Route = Callable[[CampaignWorker], Response]
-
-
-class Job(threading.Thread):
-    """Work that may take long, done in a thread while a page shows its progress."""
-
-    def __init__(self, form: object, task: Task, opener: BookOpener, refuse: Refuse) -> None:
-        super().__init__()
-        self.id, self.refuse = secrets.token_hex(8), refuse
-        self.form = form  # the address and fields that started the job
-        self.progress: list[Wording] = []
-        self.outcome: Done | SyncError | None = None
-        self.steps: tuple[int, int] | None = None  # how many are done, and of how many
-        own = replace(opener, progress=self.progress.append, retries=True, count_steps=self._count)
-        self._task, self._language = partial(task, own), current_language()
-        self.start()
-
-    def _count(self, done: int, steps: int) -> None:
-        self.steps = done, steps
-
-    def run(self) -> None:
-        set_language(self._language)
-        try:
-            self.outcome = self._task()
-        except SyncError as error:
-            self.outcome = error
-        except OSError as error:
-            self.outcome = disk.system_error(error)
-        except Exception:
-            log.exception("A job of the console failed")
-            self.outcome = SyncError("internal-error", OWN_FAULT, status=FAILED)
 
 
 class Console:

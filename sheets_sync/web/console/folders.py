@@ -11,7 +11,7 @@ from sheets_sync.base import limits
 from sheets_sync.base.disk import file_stem
 from sheets_sync.base.problems import SyncError
 from sheets_sync.books.excel import files
-from sheets_sync.commands.backup import is_unpacked_backup
+from sheets_sync.commands.bring_in import is_unpacked_backup
 from sheets_sync.locale import _
 
 MOST_ENTRIES = 200

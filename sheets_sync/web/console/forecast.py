@@ -13,8 +13,9 @@ from sheets_sync.forms.context import NO_CONTEXT
 from sheets_sync.forms.kinds import Unreadable
 from sheets_sync.locale import Joined
 from sheets_sync.syncing.opener import BookOpener
-from sheets_sync.web.console.common import Console, Done
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
+from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
 
 

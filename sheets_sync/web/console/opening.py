@@ -18,14 +18,15 @@ from sheets_sync.books.links import is_link
 from sheets_sync.campaign.gm.request import SyncRequest
 from sheets_sync.campaign.views.view import View
 from sheets_sync.commands.adopt import adopt
-from sheets_sync.commands.backup import Behind, bring_in
+from sheets_sync.commands.bring_in import Behind, bring_in
 from sheets_sync.commands.restore import restore
 from sheets_sync.locale import Wording, _
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.syncing.sync import run_for_pages
 from sheets_sync.web.console import cures, folders
-from sheets_sync.web.console.common import Console, Done
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
+from sheets_sync.web.console.jobs import Done
 
 
 class Unconfirmed(SyncError):

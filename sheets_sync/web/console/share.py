@@ -18,8 +18,9 @@ from sheets_sync.journal import server_settings
 from sheets_sync.locale import Wording, _, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import pages
-from sheets_sync.web.console.common import Console, Done
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
+from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
 
 Notes = Sequence[Wording]  # for the GM

@@ -26,7 +26,8 @@ from sheets_sync.games.game import Game, Way
 from sheets_sync.locale import Language, Wording, _, current_language, in_language, show, word_for
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web.console import cures, folders
-from sheets_sync.web.console.common import Console, Done
+from sheets_sync.web.console.common import Console
+from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.console.opening import host
 from sheets_sync.web.worker import CampaignWorker
 

@@ -22,8 +22,9 @@ from sheets_sync.locale import Wording, _, current_language, in_language
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.tabs.notice_board import undisputed
 from sheets_sync.web.console import cures, folders
-from sheets_sync.web.console.common import Console, Done
+from sheets_sync.web.console.common import Console
 from sheets_sync.web.console.gate import HOME
+from sheets_sync.web.console.jobs import Done
 from sheets_sync.web.worker import CampaignWorker
 
 CLOSINGS: dict[str, Closing] = {"orders": "orders", "results": "results"}
