@@ -79,26 +79,36 @@ def lost(book: Path, step: str, answers: dict[int, Fields]) -> int:
     )
 
 
+def run(book: Path) -> tuple[Crowd, int, float]:
+    """Rush a fresh server. Return the crowd, the answers that were lost, and the megabytes."""
+    with served(book) as (process, phones):
+        for phone in phones.values():
+            phone.look()
+        orders = {n: {"Order": "Attack" if n % 3 else "Defend"} for n in phones}
+        results = {
+            n: {"Outcome": "Victory" if n < it.opponent else "Defeat", "Units_lost": n % 5}
+            for n, it in phones.items()
+        }
+        crowd = Crowd(phones)
+        crowd.rush("orders", orders)
+        crowd.rush("results", results)
+        process.terminate()
+        memory = peak_memory(process)
+    return crowd, lost(book, "order", orders) + lost(book, "result", results), memory
+
+
 if __name__ == "__main__":
+    syncs, runs = [], []
     with copies(CASE) as fresh:
-        sync = median(measure("-m", "sheets_sync", "sync", fresh())[0] for _ in range(REPEATS))
-        with served(book := fresh()) as (process, phones):
-            for phone in phones.values():
-                phone.look()
-            orders = {n: {"Order": "Attack" if n % 3 else "Defend"} for n in phones}
-            results = {
-                n: {"Outcome": "Victory" if n < it.opponent else "Defeat", "Units_lost": n % 5}
-                for n, it in phones.items()
-            }
-            crowd = Crowd(phones)
-            crowd.rush("orders", orders)
-            crowd.rush("results", results)
-            process.terminate()
-            memory = peak_memory(process)
-        missing = lost(book, "order", orders) + lost(book, "result", results)
-    heading("Requests", "Errors", "Answers", "Lost", "Slowest reply", "Sync", "Ratio", "Memory")
-    counts = len(crowd.times), len(crowd.errors), len(orders) + len(results), missing
-    slowest = max(crowd.times)
-    row(*counts, f"{slowest:.2f} s", f"{sync:.2f} s", f"{slowest / sync:.2f}", f"{memory:.0f} MB")
-    for error in set(map(repr, crowd.errors)):
+        for _ in range(REPEATS):
+            syncs.append(measure("-m", "sheets_sync", "sync", fresh())[0])
+            runs.append(run(fresh()))
+    crowds, missing, memory = zip(*runs, strict=True)
+    errors = [error for crowd in crowds for error in crowd.errors]
+    slowest, sync = [max(crowd.times) for crowd in crowds], median(syncs)
+    times = (f"{seconds:.2f} s" for seconds in (sync, median(slowest)))
+    ratios = (f"{seconds / sync:.2f}" for seconds in (median(slowest), max(slowest)))
+    heading("Errors", "Lost", "Sync", "Slowest reply", "Ratio", "In the worst run", "Memory")
+    row(len(errors), sum(missing), *times, *ratios, f"{max(memory):.0f} MB")
+    for error in set(map(repr, errors)):
         print(error)

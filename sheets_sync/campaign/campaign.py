@@ -1,10 +1,12 @@
 """A campaign as a sync left it, secrets and all. Each audience sees it through `seen_by`."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from rules.slots import Settled, Slot
 from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
@@ -77,7 +79,7 @@ class Campaign:
             now=told.clock.local(self.now),
             position=self.replay.position,
             numbers={name: number for number, name in ledger.names.playing.items()},
-            discord_ids={name_of(e): id for e in ledger.entrants if (id := id_in(discord_of(e)))},
+            discord_ids={} if audience else _discord_ids(ledger),
             log=[] if audience else told.log,
             awaited=[asked for asked in questions if asked.status is Status.AWAITED],
             optional=[asked for asked in questions if asked.status is Status.OPTIONAL],
@@ -133,6 +135,14 @@ class Campaign:
     def narration(self) -> Narration:
         return Narration(self.ledger, self.replay, self.parsed, self.now)
 
+    @cached_property
+    def answers_of(self) -> Mapping[int, dict[Slot, Settled]]:
+        """Each player's settled answers, sorted out once for all their pages."""
+        answers = defaultdict[int, dict[Slot, Settled]](dict)
+        for slot, settled in self.ledger.settled.items():
+            answers[slot.player][slot] = settled
+        return answers
+
     def _progress(self) -> Wording:
         ledger, state = self.ledger, self.replay.state
         if state.finished and self.replay.transcript.disputes:
@@ -162,3 +172,7 @@ class Campaign:
                 ledger.game.form_of[slot.step].closed_by if slot in closable else None,
                 (slot.round, slot.player) in postponable,
             )
+
+
+def _discord_ids(ledger: Ledger) -> dict[str, str]:
+    return {name_of(it): id for it in ledger.entrants if (id := id_in(discord_of(it)))}

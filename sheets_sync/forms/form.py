@@ -87,6 +87,11 @@ class Form:
     def column(self) -> Mapping[str, Column]:
         return {column.key: column for column in self.columns}
 
+    @cached_property
+    def column_numbers(self) -> Mapping[str, int]:
+        """The number of each column, on a tab that has them all in this order."""
+        return {key: n for n, key in enumerate(self.column, start=1)}
+
     def columns_under(self, settings: SettingValues) -> Sequence[Column]:
         """Return the columns that a campaign with these settings needs, in a new tab's order."""
         keys = self.laid_out(settings) if self.laid_out else self.column
@@ -156,7 +161,7 @@ class Setting(Generic[T_co]):
         """Whether results may depend on this setting."""
         return not (self.is_free or self.is_for_clock)
 
-    @property
+    @cached_property
     def slot(self) -> Slot:
         return Slot(0, SETTING, subject=self.key)
 

@@ -84,8 +84,7 @@ def last_seen(forms: Sequence[Form], earlier: Mapping[int, Snapshot]) -> BookRow
 
 
 def _source_of_gone_row(form: Form, title: str, row: int) -> Source:
-    columns = {column.key: n for n, column in enumerate(form.columns, start=1)}
-    return Source(form.tab, title, row, columns, is_gone=True)
+    return Source(form.tab, title, row, form.column_numbers, is_gone=True)
 
 
 def _three_way_merge(

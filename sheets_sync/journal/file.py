@@ -70,16 +70,16 @@ def read_unless_damaged(path: Path) -> Ledger | None:
 def read(path: Path) -> Ledger | None:
     try:
         with _reading(path) as database:
-            texts = _select(database, "record", "journal", "ORDER BY n")
+            journal = _in_order(database, "record", "journal")
             snapshots = _select(database, "*", "sightings", "ORDER BY number")
-            rows = _select(database, "*", "inbox", "ORDER BY n")
+            rows = _in_order(database, "rules, record", "inbox")
             uptime = _select(database, "*", "uptime")
             visits = _select(database, "*", "visits")
         intervals = (UptimeInterval(*map(datetime.fromisoformat, times)) for times in uptime)
         inbox = Inbox([*map(InboxRow._make, rows)], intervals)
         for player, *times in visits:
             inbox.visits[player].append(UptimeInterval(*map(datetime.fromisoformat, times)))
-        lines = [records.read(text) for (text,) in texts]
+        lines = [records.read(text) for _n, text in journal]
         return Ledger(lines, map(Snapshot._make, snapshots), inbox) if lines else None
     except records.NewerFormat:
         message = _("The campaign file is for a newer sheets-sync. Upgrade the tool.")
@@ -238,6 +238,15 @@ def _select(
     if not database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
         return []  # the file is older than the table, or its first sync was cut short
     return database.execute(f"SELECT {columns} FROM {table} {clause}", values).fetchall()
+
+
+def _in_order(database: sqlite3.Connection, columns: str, table: str) -> list[sqlite3.Row]:
+    """Return a long table's rows, each after its number.
+
+    They are fetched as one, since sqlite3 would wait for the server's other threads at every row.
+    """
+    whole = _select(database, f"json_group_array(json_array(n, {columns}))", table)
+    return sorted(json.loads(whole[0][0])) if whole else []
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flask import Response, request
 from jinja2 import Environment, FileSystemLoader
+from jinja2.runtime import Context
 
 from sheets_sync.base.home import digest
 from sheets_sync.locale import Language, current_language
@@ -45,15 +46,32 @@ def preferred_language() -> Language:
     return language_named(best) or Language.ENGLISH
 
 
+class _ListedContext(Context):
+    """A template's context, which adds itself to its page's list of `contexts`.
+
+    It and its macros refer to each other, and so would keep a whole view until garbage is
+    collected. That stops all threads, and in a rush would take a fifth of the server's time.
+    """
+
+    def __init__(self, *args, **kwargs) -> None:  # type: ignore[no-untyped-def]
+        super().__init__(*args, **kwargs)
+        self.parent.get("contexts", []).append(self)
+
+
 @cache
 def _environment() -> Environment:
     folders = Path(__file__).with_name("templates"), templating.TEMPLATES
-    return templating.environment().overlay(loader=FileSystemLoader(folders))
+    jinja = templating.environment().overlay(loader=FileSystemLoader(folders))
+    jinja.context_class = _ListedContext
+    return jinja
 
 
 def render(template: str, **values: object) -> Page:
     common = {"assets": ASSETS, "languages": NAMES, "other_language": other_language()}
-    html = _environment().get_template(template).render(values | common, etag=_ETAG_MARK)
+    page, contexts = _environment().get_template(template), list[Context]()
+    html = page.render(values | common, etag=_ETAG_MARK, contexts=contexts)
+    while contexts:
+        contexts.pop().vars.clear()
     etag = digest(html)[:20]
     return Page(html.replace(_ETAG_MARK, etag, 1), etag)
 

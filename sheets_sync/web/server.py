@@ -103,7 +103,8 @@ class Server:
 @contextmanager
 def serving(only: Sequence[Ledger], opener: BookOpener, changes: Changes) -> Iterator[Server]:
     """Set up the one server. The `changes` to its settings are remembered once it listens."""
-    gc.set_threshold(50_000, 4)  # unlike a command, it must free each sync's campaign, and soon
+    # Unlike a command, it must collect garbage, though not in each sync of a large campaign.
+    gc.set_threshold(300_000, 1, 3)
     sys.setswitchinterval(0.001)  # or a request waits 5 ms for a sync at each read of a file
     with ExitStack() as held:
         try:

@@ -166,7 +166,8 @@ class CampaignWorker:
 
     def _players_waiting(self) -> int:
         ledger = self.page_cache.campaign.ledger
-        return sum(self.is_behind_for(player, ledger) for player in ledger.names.playing)
+        unread = range(ledger.inbox.taken + 1, file.last_inbox_number(ledger.id) + 1)
+        return sum(self._last_sent.get((ledger.id, it), 0) in unread for it in ledger.names.playing)
 
     def _has_seen_all_rows(self) -> bool:
         """Return whether the last snapshots say all that reading the books would."""

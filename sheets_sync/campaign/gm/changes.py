@@ -60,7 +60,8 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
     for edit in edits:
         together.setdefault(_decided_with(ledger, edit, parsed), []).append(edit)
     changes, seen = [], Counter[str]()
-    in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
+    gm_rows = (settled for slot, settled in ledger.settled.items() if not slot.round)
+    in_force = Counter(gm_rows if together else ())
     for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
         content = edits_digest(ledger, row)
         # Equal rulings all apply, so each needs an id of its own, whatever becomes of the rest.

@@ -110,22 +110,19 @@ class _FormBuilder:
     def _earlier(self) -> dict[str, list[Values]]:
         """Return his settled rows with a text such as a roster, by column, the latest first."""
         found: dict[str, dict[Fact, Values]] = {}
-        for slot, settled in reversed(self._ledger.settled.items()):
-            if slot.player == self._player and slot.step in self._game.form_of:
-                kinds = self._game.kinds(slot)
-                for row in map(self._game.steps[slot.step].values, settled.answer):
-                    for column, value in row.items():
-                        if value and type(kinds[column]) is Text:
-                            found.setdefault(column, {}).setdefault(value, row)
+        for slot, settled in reversed(self._campaign.answers_of[self._player].items()):
+            texts = [column for column, it in self._game.kinds(slot).items() if type(it) is Text]
+            for row in map(self._game.steps[slot.step].values, settled.answer if texts else ()):
+                for column in filter(row.get, texts):
+                    found.setdefault(column, {}).setdefault(row[column], row)
         return {column: list(rows.values()) for column, rows in found.items()}
 
     def _recent_slots(self) -> Iterable[Slot]:
         """Return the recent slots that he answers with a row of their own, the newest first."""
+        his = (slot for slot in reversed(self._told.recent.used) if slot.player == self._player)
+        steps = self._game.player_steps
         return dict.fromkeys(
-            slot
-            for slot in reversed(self._replay.transcript.trail)
-            if isinstance(slot, Slot) and slot.player == self._player and slot in self._told.recent
-            if slot.step in self._game.player_steps and not self._game.steps[slot.step].part_of
+            slot for slot in his if slot.step in steps and not self._game.steps[slot.step].part_of
         )
 
     def _given(self, question: Question) -> Answer:

@@ -42,7 +42,9 @@ class SentRows:
         self._campaign, self._form, self._transcript = campaign, form, campaign.replay.transcript
         self._ledger, self._game = campaign.ledger, campaign.ledger.game
         context, parsed = self._ledger.context, ParsedInput({player})
-        columns = {it.key: n for n, it in enumerate(form.columns, start=1) if context.uses(it)}
+        columns = {
+            key: n for key, n in form.column_numbers.items() if context.uses(form.column[key])
+        }
         name = context.names[player]
         sources = [Source(form.tab, "", n + 1, columns, name) for n in range(len(rows))]
         typed = [

@@ -25,9 +25,11 @@ class Recent:
 
     def __init__(self, ledger: Ledger, replay: Replay) -> None:
         self.since = replay.state.present_round - 1
-        lines = {slot: ledger.lines[slot] for slot in replay.transcript.used}
+        used = [slot for slot in replay.transcript.trail if isinstance(slot, Slot)]
+        lines = {slot: ledger.lines[slot] for slot in used}
         start = min((n for slot, n in lines.items() if slot.round >= self.since), default=math.inf)
         self._late = {(slot.round, slot.player) for slot, n in lines.items() if n > start}
+        self.used = [slot for slot in used if slot in self]  # in the order of play
 
     def __contains__(self, slot: Slot) -> bool:
         return slot.round >= self.since or (slot.round, slot.player) in self._late
@@ -38,7 +40,7 @@ def news(ledger: Ledger, replay: Replay, recent: Recent) -> Iterator[Note]:
     for it in replay.position.news_items:
         if it.round >= recent.since:
             yield Note(it.player, Joined(": ", describe.round_title(ledger, it.round), it.text))
-    for slot in sorted(slot for slot in transcript.used if slot in recent and slot.player):
+    for slot in sorted({slot for slot in recent.used if slot.player}):
         settled, settlement = ledger.settled[slot], ledger.settlements.get(ledger.lines[slot])
         act = ledger.acts.get(settlement.act) if settlement and settlement.slot == slot else None
         if act in SETTLED_WITHOUT_ANSWER and not settled.origin.is_typed:
