@@ -1,8 +1,8 @@
 """The cheapest ways to pair nodes. `Edges` has each node's neighbours, with what each costs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from math import inf
 
 import networkx
@@ -24,11 +24,13 @@ class _Graph(networkx.Graph):  # type: ignore[type-arg, explicit-any]
 def cheapest_matching(edges: Edges) -> set[tuple[int, int]]:
     """Return the cheapest matching that leaves no node out. There must be one."""
     owners, prices = cheapest_assignment(edges)
-    if all(owners[a] == b for b, a in owners.items()):  # as in most small fields
-        return {(a, b) for b, a in owners.items() if a < b}
     # A sum taken off all of a node's edges comes off every such matching alike. These sums make
     # the likely edges free, so that networkx has little left to search for.
     rebate = {a: edges[a][b] + prices[b] - prices[a] for b, a in owners.items()}
+    if pairs := _from_cycles(
+        owners, lambda a, b: 2 * edges[a].get(b, inf) == rebate[a] + rebate[b]
+    ):
+        return pairs  # all are free, so no matching is cheaper
     # networkx tries the last node first, and its first edge. Those who chose each other go last,
     # so that they are paired at once, and the hard cases are not searched again for each of them.
     graph = _Graph()
@@ -40,6 +42,30 @@ def cheapest_matching(edges: Edges) -> set[tuple[int, int]]:
         if a < b
     )
     return networkx.max_weight_matching(graph, maxcardinality=True)
+
+
+def _from_cycles(
+    owners: dict[int, int], is_free: Callable[[int, int], bool]
+) -> set[tuple[int, int]]:
+    """Pair the neighbours in each cycle of an assignment, whose edges are all free.
+
+    Two cycles of odd length are joined by a free edge. If one is left over, return no pairs.
+    """
+    unvisited, lines, odd = dict(owners), list[int](), list[list[int]]()
+    while unvisited:
+        cycle = [next(iter(unvisited))]
+        while (node := unvisited.pop(cycle[-1])) != cycle[0]:
+            cycle.append(node)
+        links = ((it, a, b) for it in odd for a, b in product(it, cycle) if is_free(a, b))
+        if len(cycle) % 2 == 0:
+            lines += cycle
+        elif link := next(links, None):
+            odd.remove(other := link[0])
+            end, start = other.index(link[1]) + 1, cycle.index(link[2])
+            lines += *other[end:], *other[:end], *cycle[start:], *cycle[:start]
+        else:
+            odd.append(cycle)
+    return set() if odd else set(zip(lines[::2], lines[1::2], strict=True))
 
 
 def cheapest_assignment(edges: Edges) -> tuple[dict[int, int], dict[int, float]]:

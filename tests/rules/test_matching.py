@@ -3,10 +3,12 @@
 import random
 from itertools import combinations
 
+import networkx
 import pytest
 
 from rules.bolt_action.entries import Entrant
 from rules.bolt_action.forces import new_force
+from rules.bolt_action.graph import cheapest_matching
 from rules.bolt_action.matching import fixtures, match, order_for_next_season
 from rules.bolt_action.settings import PairingMode, Settings
 from rules.bolt_action.standings import best_first
@@ -142,3 +144,17 @@ def test_own_pools_still_decide_the_bye_of_a_next_season(mode):
     repeated = old & first_round(next_season(entrants, settings, old), settings)
     level = [{"P1", "P4"}] if mode is PairingMode.SWISS else []
     assert repeated == set(map(frozenset, [{"P2"}, *level]))
+
+
+@pytest.mark.parametrize("highest", [1, 3, 50])
+def test_a_larger_matching_costs_what_networkx_alone_finds(highest):
+    """Few different costs give many ties, and so cycles of every length in the assignment."""
+    rng = random.Random(highest)
+    for size in [*range(2, 32, 2)] * 4:
+        graph = networkx.complete_graph(size)
+        for a, b in graph.edges:
+            graph[a][b]["weight"] = rng.randint(0, highest)
+        edges = {a: {b: it["weight"] for b, it in graph[a].items()} for a in graph}
+        pairs, best = cheapest_matching(edges), networkx.min_weight_matching(graph)
+        assert networkx.is_perfect_matching(graph, pairs)
+        assert sum(edges[a][b] for a, b in pairs) == sum(edges[a][b] for a, b in best)

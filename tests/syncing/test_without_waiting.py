@@ -51,13 +51,13 @@ def test_two_neighbours_fight_a_turn_in_four_rows_while_another_front_is_silent(
         "--players",
         "Ola,Jan,Ewa,Adam",
     )
-    # F5 lies between the first two, and G6 between the others.
-    assert [row[3] for row in club.rows("Players")[1:]] == ["F4", "F6", "G5", "G7"]
+    # F5 lies between the first two, and I6 between the others.
+    assert [row[3] for row in club.rows("Players")[1:]] == ["F4", "F6", "I5", "I7"]
     books = invite_all(club, private)
     for name in "Ola", "Jan":
         books[name].type(Orders="every | Fight\nevery | Field | | 30 | foot")
     for name in "Ewa", "Adam":
-        books[name].type(Orders="1 | Scout | G6 | 10 | horse")
+        books[name].type(Orders="1 | Scout | I6 | 10 | horse")
     ola, jan = books["Ola"], books["Jan"]
     four_rows = [
         partial(ola.type, Orders="1 | Scout | F5 | 10 | horse"),

@@ -1,9 +1,11 @@
 """What the server leaves for later while players wait for a sync, and what it never does."""
 
+import gc
 from contextlib import contextmanager
 
 import pytest
 
+from sheets_sync.campaign.views.view import View
 from sheets_sync.syncing.opener import BookOpener
 from sheets_sync.web import page_cache, worker
 from tests.support.served import pages_of
@@ -136,3 +138,18 @@ def test_a_tab_that_cannot_be_read_holds_up_its_players_in_a_rush_too(pages, by_
         pages.order("Jan", "Attack")
         sync()
         assert "Merry, order" not in pages.club.text("Log")
+
+
+def test_a_rendered_page_leaves_no_view_for_the_garbage_collector(pages):
+    def views():
+        return sum(isinstance(it, View) for it in gc.get_objects())
+
+    pages.rest()
+    gc.collect()
+    gc.disable()
+    try:
+        before = views()
+        assert len({*etags(pages).values()}) == len(EVERYBODY)
+        assert views() <= before
+    finally:
+        gc.enable()
