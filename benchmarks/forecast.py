@@ -26,6 +26,6 @@ if __name__ == "__main__":
                 name,
                 f"{time:.2f} s",
                 f"{base:.2f} s",
-                f"{time / base:.0f}",
+                f"{time / base:.1f}",
                 f"{max(megabytes):.0f} MB",
             )
