@@ -27,9 +27,11 @@ def cheapest_matching(edges: Edges) -> set[tuple[int, int]]:
     # A sum taken off all of a node's edges comes off every such matching alike. These sums make
     # the likely edges free, so that networkx has little left to search for.
     rebate = {a: edges[a][b] + prices[b] - prices[a] for b, a in owners.items()}
-    if pairs := _from_cycles(
-        owners, lambda a, b: 2 * edges[a].get(b, inf) == rebate[a] + rebate[b]
-    ):
+
+    def is_free(a: int, b: int) -> bool:
+        return 2 * edges[a].get(b, inf) == rebate[a] + rebate[b]
+
+    if pairs := _from_cycles(owners, is_free):
         return pairs  # all are free, so no matching is cheaper
     # networkx tries the last node first, and its first edge. Those who chose each other go last,
     # so that they are paired at once, and the hard cases are not searched again for each of them.
@@ -51,21 +53,23 @@ def _from_cycles(
 
     Two cycles of odd length are joined by a free edge. If one is left over, return no pairs.
     """
-    unvisited, lines, odd = dict(owners), list[int](), list[list[int]]()
+    unvisited, in_pairs, odd = dict(owners), list[int](), list[list[int]]()
     while unvisited:
         cycle = [next(iter(unvisited))]
         while (node := unvisited.pop(cycle[-1])) != cycle[0]:
             cycle.append(node)
         links = ((it, a, b) for it in odd for a, b in product(it, cycle) if is_free(a, b))
         if len(cycle) % 2 == 0:
-            lines += cycle
+            in_pairs += cycle
         elif link := next(links, None):
-            odd.remove(other := link[0])
-            end, start = other.index(link[1]) + 1, cycle.index(link[2])
-            lines += *other[end:], *other[:end], *cycle[start:], *cycle[:start]
+            # The two are laid end to end, so that the free edge's nodes become a pair.
+            other, last, first = link
+            odd.remove(other)
+            end, start = other.index(last) + 1, cycle.index(first)
+            in_pairs += *other[end:], *other[:end], *cycle[start:], *cycle[:start]
         else:
             odd.append(cycle)
-    return set() if odd else set(zip(lines[::2], lines[1::2], strict=True))
+    return set() if odd else set(zip(in_pairs[::2], in_pairs[1::2], strict=True))
 
 
 def cheapest_assignment(edges: Edges) -> tuple[dict[int, int], dict[int, float]]:

@@ -1,12 +1,10 @@
 """A campaign as a sync left it, secrets and all. Each audience sees it through `seen_by`."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from rules.slots import Settled, Slot
 from rules.transcript import Status
 from sheets_sync.base import clock
 from sheets_sync.base.problems import Problem
@@ -79,7 +77,7 @@ class Campaign:
             now=told.clock.local(self.now),
             position=self.replay.position,
             numbers={name: number for number, name in ledger.names.playing.items()},
-            discord_ids={} if audience else _discord_ids(ledger),
+            discord_ids=self._discord_ids,
             log=[] if audience else told.log,
             awaited=[asked for asked in questions if asked.status is Status.AWAITED],
             optional=[asked for asked in questions if asked.status is Status.OPTIONAL],
@@ -136,12 +134,8 @@ class Campaign:
         return Narration(self.ledger, self.replay, self.parsed, self.now)
 
     @cached_property
-    def answers_of(self) -> Mapping[int, dict[Slot, Settled]]:
-        """Each player's settled answers, sorted out once for all their pages."""
-        answers = defaultdict[int, dict[Slot, Settled]](dict)
-        for slot, settled in self.ledger.settled.items():
-            answers[slot.player][slot] = settled
-        return answers
+    def _discord_ids(self) -> dict[str, str]:
+        return {name_of(it): id for it in self.ledger.entrants if (id := id_in(discord_of(it)))}
 
     def _progress(self) -> Wording:
         ledger, state = self.ledger, self.replay.state
@@ -172,7 +166,3 @@ class Campaign:
                 ledger.game.form_of[slot.step].closed_by if slot in closable else None,
                 (slot.round, slot.player) in postponable,
             )
-
-
-def _discord_ids(ledger: Ledger) -> dict[str, str]:
-    return {name_of(it): id for it in ledger.entrants if (id := id_in(discord_of(it)))}

@@ -1,5 +1,6 @@
 """Render a page in a request's language, and send it with its ETag."""
 
+from collections.abc import Callable, Iterator, MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -53,9 +54,17 @@ class _ListedContext(Context):
     collected. That stops all threads, and in a rush would take a fifth of the server's time.
     """
 
-    def __init__(self, *args, **kwargs) -> None:  # type: ignore[no-untyped-def]
-        super().__init__(*args, **kwargs)
-        self.parent.get("contexts", []).append(self)
+    def __init__(
+        self,
+        environment: Environment,
+        parent: dict[str, object],
+        name: str | None,
+        blocks: dict[str, Callable[[Context], Iterator[str]]],
+        globals: MutableMapping[str, object] | None = None,
+    ) -> None:
+        super().__init__(environment, parent, name, blocks, globals)
+        if isinstance(contexts := parent.get("contexts"), list):
+            contexts.append(self)
 
 
 @cache

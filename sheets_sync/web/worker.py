@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from rules.slots import Settled, Slot
@@ -86,8 +86,7 @@ class CampaignWorker:
 
     def is_behind_for(self, player: int, ledger: Ledger) -> bool:
         """Return whether the player has sent an answer that this ledger has not taken."""
-        sent, taken = self._last_sent.get((ledger.id, player), 0), ledger.inbox.taken
-        return taken < sent <= file.last_inbox_number(ledger.id)  # `adopt` loses the answer
+        return self._count_waiting([player], ledger) > 0
 
     def receive(self, ledger: Ledger, player: int, new: Mapping[Slot, Settled]) -> None:
         """Save a player's answers in the inbox, and wake the worker."""
@@ -157,17 +156,21 @@ class CampaignWorker:
         pause_end = 0.0
         while time.monotonic() < end and self._has_seen_all_rows() and not self._is_stopping:
             self._wake.clear()
-            if waiting := self._players_waiting():
+            ledger = self.page_cache.campaign.ledger
+            if waiting := self._count_waiting(ledger.names.playing, ledger):
                 run_without_books(self.id, SyncRequest(), partial(self._show, is_rush=waiting > 1))
                 # An answer that came during a sync with the books would wait as long as this.
                 pause_end = time.monotonic() + self._seconds_a_sync
             elif not self._wake.wait(pause_end - time.monotonic()):
                 return
 
-    def _players_waiting(self) -> int:
-        ledger = self.page_cache.campaign.ledger
-        unread = range(ledger.inbox.taken + 1, file.last_inbox_number(ledger.id) + 1)
-        return sum(self._last_sent.get((ledger.id, it), 0) in unread for it in ledger.names.playing)
+    def _count_waiting(self, players: Iterable[int], ledger: Ledger) -> int:
+        """Return how many of these players have sent an answer that the ledger has not taken."""
+        sent = (self._last_sent.get((ledger.id, player), 0) for player in players)
+        if not (untaken := [number for number in sent if number > ledger.inbox.taken]):
+            return 0
+        last = file.last_inbox_number(ledger.id)  # `adopt` loses the answers beyond it
+        return sum(number <= last for number in untaken)
 
     def _has_seen_all_rows(self) -> bool:
         """Return whether the last snapshots say all that reading the books would."""

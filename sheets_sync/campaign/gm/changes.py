@@ -59,9 +59,10 @@ def changes_of(ledger: Ledger, edits: Iterable[Edit], parsed: ParsedInput) -> li
     together: dict[Hashable, list[Edit]] = {}
     for edit in edits:
         together.setdefault(_decided_with(ledger, edit, parsed), []).append(edit)
+    if not together:
+        return []
     changes, seen = [], Counter[str]()
-    gm_rows = (settled for slot, settled in ledger.settled.items() if not slot.round)
-    in_force = Counter(gm_rows if together else ())
+    in_force = Counter(settled for slot, settled in ledger.settled.items() if not slot.round)
     for row in (it for group in together.values() for it in _rejected_apart(ledger, group)):
         content = edits_digest(ledger, row)
         # Equal rulings all apply, so each needs an id of its own, whatever becomes of the rest.

@@ -109,13 +109,18 @@ class _FormBuilder:
     @cached_property
     def _earlier(self) -> dict[str, list[Values]]:
         """Return his settled rows with a text such as a roster, by column, the latest first."""
-        found: dict[str, dict[Fact, Values]] = {}
-        for slot, settled in reversed(self._campaign.answers_of[self._player].items()):
-            texts = [column for column, it in self._game.kinds(slot).items() if type(it) is Text]
-            for row in map(self._game.steps[slot.step].values, settled.answer if texts else ()):
-                for column in filter(row.get, texts):
-                    found.setdefault(column, {}).setdefault(row[column], row)
-        return {column: list(rows.values()) for column, rows in found.items()}
+        columns = (column for form in self._game.player_forms for column in form.columns)
+        return {it.key: self._rows_with(it.key) for it in columns if type(it.kind) is Text}
+
+    def _rows_with(self, column: str) -> list[Values]:
+        """Return his latest settled row for each text that he has had in this column."""
+        by_text: dict[Fact, Values] = {}
+        for slot, settled in reversed(self._ledger.settled.items()):
+            if slot.player == self._player:
+                for row in map(self._game.steps[slot.step].values, settled.answer):
+                    if text := row.get(column):
+                        by_text.setdefault(text, row)
+        return list(by_text.values())
 
     def _recent_slots(self) -> Iterable[Slot]:
         """Return the recent slots that he answers with a row of their own, the newest first."""

@@ -118,7 +118,7 @@ class View(NamedTuple):
     now: datetime  # in the league's zone, if it has one
     position: Position
     numbers: Mapping[str, int]  # the players' permanent numbers, by name
-    discord_ids: Mapping[str, str]  # by name, in the league's view alone
+    discord_ids: Mapping[str, str]  # by name
     log: Sequence[LogLine]  # in the league's view alone, since it is long
     awaited: Sequence[QuestionView]  # everybody's
     optional: Sequence[QuestionView]  # everybody's
